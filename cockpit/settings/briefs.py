@@ -1,0 +1,7 @@
+"""[briefs]: the guard on task briefs."""
+
+from cockpit.settings.table import Table
+
+
+class BriefSettings(Table, frozen=True):
+    pass

@@ -1,0 +1,1 @@
+"""Pure functions over text, shared by search, notes, hooks and screens."""

@@ -1,0 +1,78 @@
+"""Text and figures made fit to show."""
+
+from __future__ import annotations
+
+import re
+import time
+
+_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]P_^X][^\x07\x1b\n]*(?:\x07|\x1b\\)")
+_CONTROLS = dict.fromkeys(
+    [*range(9), *range(11, 32), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+)
+
+
+def strip_escapes(text: str) -> str:
+    """Without colour codes and the other terminal sequences that tools print."""
+    return _ESCAPES.sub("", text) if "\x1b" in text else text
+
+
+def inert(text: str) -> str:
+    """Text that cannot steer a terminal. Newlines stay."""
+    if text.isprintable():
+        return text
+    whole = strip_escapes(text).encode("utf-8", "replace").decode()  # no lone surrogates
+    return whole.translate(_CONTROLS).expandtabs(4)
+
+
+def one_line(text: str, limit: int = 120) -> str:
+    """Inert text on one line of at most `limit` characters."""
+    line = " ".join(inert(text.lstrip()[: 8 * limit]).split())
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def clip_middle(text: str, limit: int) -> str:
+    """The head and tail of long text, `limit` characters in all, with a mark between."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 2]}\n[…]\n{text[len(text) - limit // 2 :]}"
+
+
+def token_count(tokens: int) -> str:
+    """950, 8.2k, 136k, 1M."""
+    if tokens < 1000:
+        return str(tokens)
+    if tokens < 9950:
+        return f"{round(tokens / 1000, 1):g}k"
+    if tokens < 999_500:
+        return f"{round(tokens / 1000)}k"
+    return f"{round(tokens / 1e6, 1):g}M"
+
+
+def duration(seconds: float) -> str:
+    """40s, 9m, 3h, 12d. Never negative, for clocks disagree."""
+    for unit, length, from_ in (("d", 86400, 172_800), ("h", 3600, 7200), ("m", 60, 60)):
+        if seconds >= from_:
+            return f"{int(seconds // length)}{unit}"
+    return f"{max(0, int(seconds))}s"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("h", "x")) else "s")
+
+
+def day(moment: float | None) -> str:
+    """The local date, as 2026-04-14."""
+    return time.strftime("%Y-%m-%d", time.localtime(moment)) if moment else "undated"
+
+
+def short_day(moment: float | None, now: float) -> str:
+    """Apr 14 within the past year, else Apr 2025."""
+    if not moment:
+        return "undated"
+    local = time.localtime(moment)
+    recent = now - moment < 330 * 86400
+    return f"{time.strftime('%b', local)} {local.tm_mday if recent else local.tm_year}"
+
+
+def rfc3339(moment: float | None) -> str | None:
+    return None if moment is None else time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))
