@@ -1,0 +1,1 @@
+"""Figures about one session, derived from its events alone."""

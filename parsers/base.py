@@ -1,0 +1,193 @@
+"""What a parser is given, and what it gives back."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cockpit.model import Event, SessionInfo, Usage
+
+
+class Places(Struct, frozen=True):
+    """Where to look. A parser never reads the environment itself."""
+
+    home: Path
+    environ: Mapping[str, str]
+    platform: str = sys.platform
+    folders: tuple[str, ...] = ()  # the current folder, and those where agents worked
+    is_copy: bool = False  # a configured root, which any system may have written
+
+    def folder(self, variable: str, default: str) -> Path:
+        """The folder that an agent's own variable names, else `default` under the home folder."""
+        moved = self.environ.get(variable, "")
+        if moved == "~" or moved.startswith(("~/", "~\\")):
+            return self.home / moved[2:]
+        return Path(moved) if moved else self.home / default
+
+
+class Source(Struct, frozen=True):
+    """One transcript: a session, or a subagent that has its own."""
+
+    agent: str
+    key: str  # names it from one run to the next
+    files: tuple[str, ...]  # the main file first; a change in any may change the transcript
+    stamp: str  # differs whenever the content may
+    modified: float
+    size: int
+    part: str = ""  # which session of a file that holds many
+
+    @property
+    def path(self) -> Path:
+        return Path(self.files[0])
+
+
+Cursor = dict[str, Any]  # JSON that only its parser understands; stored with secrets redacted
+
+
+class Reading(Struct):
+    """What one read found."""
+
+    info: SessionInfo  # all that is known by now, not only what is new
+    events: list[Event]
+    replaces: bool = True  # else the events follow those read up to the cursor that was passed
+    cursor: Cursor | None = None
+    skipped: int = 0  # bad lines and unknown records
+    incomplete: bool = False  # history that it inherits from another file is gone
+
+
+class Scale(Struct, frozen=True):
+    """How an agent turns tokens into the percentage that it shows."""
+
+    window: int
+    estimated: bool = False
+    baseline: int = 0  # tokens left out of both sides of the fraction
+    compacts_at: int | None = None
+
+
+class Presence(Struct, frozen=True):
+    """An agent's own word that a session runs. The process may have died since."""
+
+    session: str
+    pid: int
+    status: Literal["waiting", "working", "idle", "unknown"]
+    since: float | None = None
+    started: float | None = None
+    cwd: str = ""
+    title: str = ""
+    pane: str = ""  # a tmux pane id
+    waiting_for: str = ""
+
+
+class UnreadableError(Exception):
+    """A source that gives nothing for now. What was read from it earlier stands."""
+
+
+class Parser(ABC):
+    name: ClassVar[str]
+    label: ClassVar[str]
+    version: ClassVar[int] = 1  # raise it, and sources that still exist are read again
+    programs: ClassVar[tuple[str, ...]] = ()  # what its process is called
+    records_outcomes: ClassVar[bool] = True  # else its count of failed calls is unknown
+
+    @abstractmethod
+    def roots(self, places: Places) -> list[Path]:
+        """The folders or files to look in, whether or not they exist."""
+
+    @abstractmethod
+    def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
+        """The transcripts under one root, quickly. What cannot be looked at joins `problems`."""
+
+    @abstractmethod
+    def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
+        """Raises OSError or UnreadableError, and nothing else."""
+
+    def refresh(self, source: Source) -> Source | None:
+        """The source as it is now, or None if it is gone."""
+        found = file_source(self.name, *source.files)
+        return found and replace(found, key=source.key, part=source.part)
+
+    def resume_command(self, session: str, source: Source | None = None) -> list[str] | None:
+        """What to run in the session's folder, or None if the agent cannot resume it."""
+        return None
+
+    def scale(self, usage: Usage, places: Places, cwd: str) -> Scale:
+        if usage.window:
+            return Scale(usage.window)
+        return Scale(guess_window(usage), estimated=True)
+
+    def presence_folder(self, places: Places) -> Path | None:
+        """Where the agent lists its running sessions, if it does."""
+        return None
+
+    def running(self, places: Places) -> list[Presence]:
+        return []
+
+
+_FAMILY_WINDOWS = (("gemini", 1_048_576), ("gpt-4o", 128_000), ("gpt-5", 272_000))
+
+
+def guess_window(usage: Usage) -> int:
+    """The usual window of the model's family, or a larger one if the usage disproves that."""
+    model = usage.model.lower()
+    usual = next((size for family, size in _FAMILY_WINDOWS if family in model), 200_000)
+    return next((size for size in (usual, 1_000_000) if usage.tokens <= size), 2_000_000)
+
+
+def file_source(agent: str, path: str, *companions: str) -> Source | None:
+    """A source stamped by its files, or None if `path` is not a regular file."""
+    try:
+        main = os.stat(path)
+    except OSError:
+        return None
+    if not stat.S_ISREG(main.st_mode):
+        return None
+    stamp = "|".join([_stamp(main), *map(file_stamp, companions)])
+    return Source(agent, path, (path, *companions), stamp, main.st_mtime, main.st_size)
+
+
+def file_stamp(path: str | Path) -> str:
+    """Empty for a missing file."""
+    try:
+        return _stamp(os.stat(path))
+    except OSError:
+        return ""
+
+
+def _stamp(status: os.stat_result) -> str:
+    # ctime shows a rewrite that kept the size and mtime.
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def walk(
+    folder: str | Path, endings: tuple[str, ...], depth: int, problems: list[str]
+) -> Iterator[str]:
+    """The regular files with one of `endings`, at most `depth` folders below `folder`."""
+    try:
+        with os.scandir(folder) as listing:
+            entries = list(listing)
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    except OSError as error:
+        problems.append(f"{folder}: {error.strerror}")
+        return
+    for entry in entries:
+        try:
+            is_folder, is_file = entry.is_dir(), entry.is_file()
+        except OSError:  # a loop of links
+            is_folder = is_file = False
+        if is_folder:
+            if depth:
+                yield from walk(entry.path, endings, depth - 1, problems)
+        elif entry.name.endswith(endings):
+            if is_file:
+                yield entry.path
+            else:
+                problems.append(f"{entry.path}: not a regular file")

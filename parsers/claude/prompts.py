@@ -1,0 +1,38 @@
+"""Tells what the person typed from what Claude Code put in their turn."""
+
+from __future__ import annotations
+
+import re
+
+_MACHINE_STARTS = (
+    "<task-notification",
+    "<local-command-",
+    "<bash-",
+    "<user-prompt-submit-hook",
+    "<user-memory-input",
+    "<teammate-message",
+    "Caveat: The messages below were generated",
+    "This session is being continued from a previous conversation",
+)
+_ADDED = re.compile(r"<(system-reminder|ide_[a-z_]+)>.*?(?:</\1>|\Z)", re.DOTALL)
+_COMMAND = re.compile(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)
+_BUILT_IN = """add-dir agents autocompact clear compact config context cost effort exit export fast
+hooks mcp memory model permissions plugin rename resume rewind status statusline theme usage"""
+
+
+def typed_text(text: str) -> str:
+    """Empty if none of it is the person's."""
+    text = _ADDED.sub("", text).strip() if "<" in text else text.strip()
+    if text.startswith(_MACHINE_STARTS):
+        return ""
+    if text.startswith("<command-"):
+        # The arguments of a command of the person's own are a request like any other.
+        parts = dict(_COMMAND.findall(text))
+        name, arguments = parts.get("name", "").strip(), parts.get("args", "").strip()
+        is_request = arguments and name.lstrip("/") not in _BUILT_IN.split()
+        return f"{name} {arguments}" if is_request else ""
+    return text
+
+
+def is_interrupt(text: str) -> bool:
+    return text.startswith("[Request interrupted by user")
