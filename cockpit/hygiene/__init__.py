@@ -1,0 +1,1 @@
+"""When to compact, and how to lose nothing by it."""
