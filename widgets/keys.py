@@ -1,0 +1,69 @@
+"""Key bindings that can be remapped, and that work with a Korean input method on.
+
+In Korean mode the C key sends ㅊ, so each letter is bound with that twin. An input method may also
+hold a letter back while it composes, and a text field takes letters for itself, so each action
+has a key that is no letter too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from textual.binding import Binding
+from textual.keys import format_key
+
+_TWINS = dict(
+    zip(
+        "qwertyuiopasdfghjklzxcvbnmQWERTOP",
+        "ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡㅃㅉㄸㄲㅆㅒㅖ",
+        strict=True,
+    )
+)
+_NAMES = {"escape": "esc", "enter": "enter", "pageup": "pgup", "pagedown": "pgdn"}
+
+ACTIONS: dict[str, Binding] = {}  # by name, of the screens imported so far
+
+
+def bind(
+    name: str,
+    keys: str,
+    action: str,
+    description: str,
+    *,
+    tooltip: str = "",
+    show: bool = True,
+    priority: bool = False,
+) -> Binding:
+    """For example `bind("review.dismiss", "d,delete", "dismiss_item", "dismiss")`.
+
+    `name` is what [app.keys] remaps. The footer shows the first key and the description, which is
+    a lower-case word or two. Help shows every key and the tooltip.
+    """
+    if all(len(key) == 1 and key.isalpha() for key in keys.split(",")):
+        raise ValueError(f"{name} needs a key that is not a letter")
+    ACTIONS[name] = Binding(
+        with_twins(keys), action, description, show, priority=priority, tooltip=tooltip, id=name
+    )
+    return ACTIONS[name]
+
+
+def with_twins(keys: str) -> str:
+    named = [key.strip() for key in keys.split(",")]
+    return ",".join(dict.fromkeys([*named, *(_TWINS[key] for key in named if key in _TWINS)]))
+
+
+def keymap(remapped: Mapping[str, str]) -> dict[str, str]:
+    """The person's [app.keys], as Textual takes them."""
+    return {name: with_twins(keys) for name, keys in remapped.items()}
+
+
+def key_labels(name: str, remapped: Mapping[str, str]) -> list[str]:
+    """An action's keys as a person would write them, without the twins."""
+    keys = with_twins(remapped.get(name) or ACTIONS[name].key).split(",")
+    return [key_label(key) for key in keys if key not in _TWINS.values()] or keys
+
+
+def key_label(key: str) -> str:
+    *modifiers, last = key.split("+") if len(key) > 1 else [key]
+    label = _NAMES.get(last) or format_key(last)
+    return "+".join([*modifiers, label]).replace("ctrl+", "^")
