@@ -1,0 +1,1 @@
+"""Sessions as they are now: transcripts, state files and presence, merged into snapshots."""
