@@ -1,0 +1,160 @@
+"""cockpit install, cockpit uninstall."""
+
+from __future__ import annotations
+
+import click
+
+from cockpit.cli.output import say, warn
+from cockpit.errors import CockpitError
+from cockpit.install.agents import WIRINGS, Wiring, without_settings
+from cockpit.install.commands import runs_from_a_cache
+from cockpit.install.compaction import OFF
+from cockpit.install.edits import Edit, plan, plan_removal
+from cockpit.install.part import Choices
+from cockpit.install.receipt import Receipt
+from cockpit.paths import Paths
+from cockpit.settings.context import parse_level
+from cockpit.workspace import Workspace
+
+_agent_option = click.option(
+    "--agent",
+    "agents",
+    type=click.Choice(list(WIRINGS), case_sensitive=False),
+    multiple=True,
+    help="Only this agent. May be repeated.",
+)
+_dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change; write nothing.")
+
+
+def _check_level(ctx: click.Context, option: click.Parameter, level: str | None) -> str | None:
+    if level not in (None, OFF):
+        try:
+            parse_level(level or "", 1)
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+    return level
+
+
+@click.command()
+@click.option("--all", "every", is_flag=True, help="Wire all six agents, not only Claude Code.")
+@_agent_option
+@click.option(
+    "--statusline/--no-statusline",
+    default=None,
+    help="Add our status line to your own, or leave ours out.",
+)
+@click.option(
+    "--rules/--no-rules", default=None, help="Give the short rules to new sessions and subagents."
+)
+@click.option(
+    "--compact-at",
+    metavar="POINT",
+    callback=_check_level,
+    help="Make Claude Code compact near this point: 50%, 100k, or off.",
+)
+@click.option("--force", is_flag=True, help="Accept hook events that cockpit does not know.")
+@_dry_run_option
+def install(
+    every: bool,
+    agents: tuple[str, ...],
+    statusline: bool | None,
+    rules: bool | None,
+    compact_at: str | None,
+    force: bool,
+    dry_run: bool,
+) -> None:
+    """Add the hooks, status line and MCP server to your agents.
+
+    Your own settings stay as they are, and each file is backed up first. Run it again after an
+    upgrade; earlier choices are kept.
+    """
+    names = list(WIRINGS if every else dict.fromkeys(agents or ["claude"]))
+    if "claude" not in names and (statusline or compact_at):
+        raise click.UsageError("--statusline and --compact-at are for Claude Code alone")
+    workspace = Workspace.load()
+    choices = Choices(statusline, rules, compact_at, force)
+    wirings = [WIRINGS[name](workspace) for name in names]
+    receipts = Receipt.load(workspace.paths)
+    try:
+        plans = [[plan(t, receipts, choices) for t in w.targets if not t.is_spare] for w in wirings]
+    except CockpitError as error:
+        raise CockpitError(f"{error}. Nothing was changed.") from None
+
+    steps = []
+    for wiring, edits in zip(wirings, plans, strict=True):
+        _carry_out(wiring, edits, workspace.paths, dry_run)
+        if any(edit.is_needed for edit in edits):
+            steps.append(wiring.next_step)
+    if dry_run:
+        say("Dry run: nothing was written.")
+    elif steps:
+        say("Still to do:")
+        for step in ("Restart running agents, so that they load the change.", *filter(None, steps)):
+            say(f"  - {step}")
+        say("  - Run `cockpit doctor` to check it all.")
+    _name_others(workspace, names, receipts)
+    if runs_from_a_cache():
+        warn("This cockpit runs from a cache that may be deleted. Use `uv tool install` instead.")
+
+
+@click.command()
+@_agent_option
+@_dry_run_option
+def uninstall(agents: tuple[str, ...], dry_run: bool) -> None:
+    """Take cockpit out of every agent's settings.
+
+    Your archive, notes and checkpoints stay.
+    """
+    workspace = without_settings()
+    receipts = Receipt.load(workspace.paths)
+    faults, found = [], False
+    for wiring in (WIRINGS[name](workspace) for name in dict.fromkeys(agents or WIRINGS)):
+        edits = []
+        for target in wiring.targets:
+            try:
+                edits += filter(None, [plan_removal(target, receipts)])
+            except (CockpitError, OSError) as error:
+                faults.append(str(error))
+        if edits:
+            found = True
+            _carry_out(wiring, edits, workspace.paths, dry_run)
+    if faults:
+        raise CockpitError(f"{'; '.join(faults)}. Mend that, and uninstall again.")
+    if not found:
+        say("cockpit is not installed in any agent's settings.")
+    else:
+        say(
+            "Dry run: nothing was written."
+            if dry_run
+            else f"Your data stays in {workspace.paths.data}"
+        )
+
+
+def _carry_out(wiring: Wiring, edits: list[Edit], paths: Paths, dry_run: bool) -> None:
+    say(wiring.label)
+    for edit in edits:
+        file = edit.target.file
+        backup = None if dry_run else edit.apply(wiring.agent, paths)
+        say(f"  {file.path}")
+        for change in edit.changes(file.parse(edit.text) if dry_run else file.read()):
+            remark = f" ({change.remark})" if change.remark else ""
+            say(f"    {change.part:12} {change.action}{remark}")
+        if backup:
+            say(f"    {'backup':12} {backup}")
+        for line in edit.diff() if dry_run else ():
+            say(f"    {line}")
+    say()
+
+
+def _name_others(workspace: Workspace, wired: list[str], receipts: Receipt) -> None:
+    others = [make(workspace) for name, make in WIRINGS.items() if name not in wired]
+    unwired = [
+        wiring
+        for wiring in others
+        if wiring.is_found(workspace)
+        and not any(str(target.file.path) in receipts.files for target in wiring.targets)
+    ]
+    if unwired:
+        options = " ".join(f"--agent {wiring.agent}" for wiring in unwired)
+        say(f"Also found: {', '.join(wiring.label for wiring in unwired)}.")
+        say(f"  Wire them with `cockpit install {options}`, or every agent with --all.")

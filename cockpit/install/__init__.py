@@ -1,0 +1,1 @@
+"""Wiring cockpit into the agents' own settings, and taking it out again."""

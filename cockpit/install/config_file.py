@@ -1,0 +1,71 @@
+"""An agent's settings file: read strictly, and written back as its owner keeps it."""
+
+from __future__ import annotations
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from cockpit.errors import CockpitError
+from cockpit.install import json_edit, toml_edit
+from cockpit.install.saved_text import SavedText
+
+Config = dict[str, Any]
+
+
+class UnfitError(Exception):
+    """Something in a settings file stands in the way. The message does not name the file."""
+
+
+class ConfigFile(Struct, frozen=True):
+    path: Path
+    syntax: Literal["json", "jsonc", "toml"] = "json"
+
+    def read(self) -> Config:
+        """Empty if the file is missing or blank."""
+        return self.parse(SavedText.load(self.path).text)
+
+    def parse(self, text: str) -> Config:
+        try:
+            if self.syntax == "toml":
+                return tomllib.loads(text)
+            config = json_edit.parse(_with_root(text), comments=self.syntax == "jsonc")
+        except (ValueError, RecursionError) as error:
+            raise CockpitError(f"{self.path} {self._explain(text, error)}") from None
+        if not isinstance(config, dict):
+            raise CockpitError(f"{self.path} must hold one JSON object, {{...}}")
+        return config
+
+    def rewrite(self, text: str, wanted: Config) -> str:
+        if self.syntax == "toml":
+            return toml_edit.rewrite(text, wanted)
+        return json_edit.rewrite(_with_root(text), wanted)
+
+    def _explain(self, text: str, error: Exception) -> str:
+        if isinstance(error, RecursionError):
+            return "is nested too deeply to be read"
+        if not isinstance(error, json.JSONDecodeError):
+            return f"is not valid {'TOML' if self.syntax == 'toml' else 'JSON'}: {error}"
+        try:
+            json_edit.parse(text, comments=True)
+        except ValueError:
+            return f"is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}"
+        return f"has a comment or a trailing comma near line {error.lineno}, which JSON forbids"
+
+
+def _with_root(text: str) -> str:
+    """A file of nothing but blank lines and comments stands for an empty object."""
+    if not json_edit.is_blank(text):
+        return text
+    return f"{text.rstrip()}\n{{}}\n".lstrip()
+
+
+def table_at(config: Config, key: str) -> Config:
+    """The object under `key`, made if it is missing."""
+    table = config.setdefault(key, {})
+    if not isinstance(table, dict):
+        raise UnfitError(f'"{key}" must be an object')
+    return table

@@ -1,0 +1,52 @@
+"""One thing that cockpit keeps in an agent's settings."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from msgspec import Struct
+
+from cockpit.install.config_file import Config
+from cockpit.install.receipt import FileReceipt
+from cockpit.workspace import Workspace
+
+
+class Choices(Struct, frozen=True):
+    """What the person asked for. None leaves a choice as the last install made it."""
+
+    status_line: bool | None = None
+    rules: bool | None = None
+    compact_at: str | None = None
+    force: bool = False
+
+
+class Part(ABC):
+    """`add` and `remove` change the parsed settings in place, and may raise UnfitError."""
+
+    name: ClassVar[str]
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    @abstractmethod
+    def ours(self, config: Config, receipt: FileReceipt) -> Any:
+        """The settings that belong to this part; false if it is not installed."""
+
+    @abstractmethod
+    def add(self, config: Config, receipt: FileReceipt, choices: Choices) -> None:
+        """Install it, or bring it up to date."""
+
+    @abstractmethod
+    def remove(self, config: Config, receipt: FileReceipt) -> None: ...
+
+    def remark(self, config: Config, receipt: FileReceipt) -> str:
+        """What the person should know about it, as it stands in `config`."""
+        return ""
+
+
+def drop_if_emptied(table: Config, key: str, receipt: FileReceipt) -> None:
+    """Delete what a removal left empty, unless the person had it so. `key` may be dotted."""
+    name = key.partition(".")[2] or key
+    if not table[name] and key not in receipt.empty:
+        del table[name]
