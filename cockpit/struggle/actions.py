@@ -1,0 +1,150 @@
+"""Pairs calls with their results, and judges how each one really went."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from cockpit.model import FAILURES, REFUSALS, Call, Edit, Outcome, Result
+from cockpit.struggle.commands import Command, Run, understand
+from cockpit.struggle.outputs import shows_failure, shows_success, window
+from cockpit.struggle.steps import Step, command_step, edit_step
+
+Verdict = Literal["passed", "failed", "neither"]
+
+_OPEN_CALLS_KEPT = 32
+_EDITS_KEPT = 12
+_NEVER_RAN = r"(?i)sibling tool call|cancelled: parallel"
+_IN_BACKGROUND = ("Command running in background", "Command moved to background")
+_SPEAKER = r"(?m)^(?:/\S*/)?([\w()-]+): ?\S"
+_COMPLAINERS = frozenset(("bash", "zsh", "sh", "(eval)", "fatal", "error", "Error", "ERROR"))
+
+
+class Action(Struct, gc=False):
+    """A call that has ended."""
+
+    position: int  # of the call
+    call: Call
+    outcome: Outcome
+    output: str
+    verdict: Verdict
+    command: Command | None  # for a shell call
+
+    @property
+    def run(self) -> Run:
+        """What it tried. For a tool other than the shell: the tool, and the file's name."""
+        if self.command:
+            return self.command.main
+        call = self.call
+        name = call.kind if call.paths else call.name
+        target = file_name(call.subject) if call.paths else call.subject or call.detail
+        return Run(name, (target[:120],), purpose="look")
+
+    def settles(self, failed: Run, error: str) -> bool:
+        runs = self.command.runs if self.command else (self.run,)
+        return self.verdict == "passed" and any(run.settles(failed, error) for run in runs)
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        """Those that it made. In `sed -i ... && pytest`, the edit stands though the line failed."""
+        if not self.command:
+            return self.call.edits if self.verdict == "passed" else ()
+        went_on = self.outcome == "failed" and len(self.command.runs) > 1
+        return self.command.edits if went_on or self.outcome in ("ok", "unknown") else ()
+
+    @property
+    def steps(self) -> list[Step]:
+        """What it did that might fix something."""
+        if not self.command:
+            return [edit_step(self.position, edit) for edit in self.edits[:_EDITS_KEPT]]
+        acts = self.command.changes or self.command.main.name.endswith("build")
+        worked = self.verdict != "failed" and self.outcome in ("ok", "unknown")
+        return [command_step(self.position, self.call.subject)] * bool(
+            (acts and worked) or self.edits
+        )
+
+    def fix_after(self, steps: list[Step], failed_line: str) -> tuple[Step, ...]:
+        """The steps before this pass, and the pass itself if it was run in a new way."""
+        if not self.command:
+            return (*steps, *self.steps)
+        before = understand(failed_line)
+        moved = self.command.main.folder and not before.main.folder and not steps
+        own = command_step(self.position, self.call.subject)
+        is_new = own.subject != failed_line and (moved or _adds_to(self.command, before))
+        return (*steps, own) if is_new else tuple(steps)
+
+
+class Actions(Struct, omit_defaults=True):
+    open: dict[str, tuple[int, Call]] = {}
+    stashed: bool = False
+
+    def begin(self, position: int, call: Call) -> None:
+        self.open[call.id] = position, call
+        if len(self.open) > _OPEN_CALLS_KEPT:
+            del self.open[next(iter(self.open))]
+
+    def end(self, result: Result) -> Action | None:
+        if result.outcome == "running" or result.call not in self.open:
+            return None
+        position, call = self.open.pop(result.call)
+        command = understand(call.subject) if call.kind == "shell" else None
+        verdict = _verdict(command, result)
+        if command and (self.stashed or "stash" in call.subject) and self._on_stash(command):
+            verdict = "neither"
+        return Action(position, call, result.outcome, result.text, verdict, command)
+
+    def _on_stash(self, command: Command) -> bool:
+        """Whether it checks the code with the work set aside, which says nothing of the work."""
+        checked = False
+        for run in command.runs:
+            if run.name.startswith("git stash") and run.purpose != "look":
+                self.stashed = not run.name.endswith(("pop", "apply", "drop"))
+            checked |= self.stashed and run.purpose == "check"
+        return checked
+
+
+def file_name(path: str) -> str:
+    return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
+
+
+def _adds_to(passed: Command, failed: Command) -> bool:
+    """A new option, variable or preceding command. Other tests to run are not a fix."""
+    added = passed.words - failed.words
+    if passed.main.purpose == "check":
+        added -= {word for word in added if word.removeprefix("./") in passed.main.targets}
+    return bool(added)
+
+
+def _verdict(command: Command | None, result: Result) -> Verdict:
+    if result.outcome in REFUSALS:
+        return "neither"
+    if result.outcome in FAILURES:
+        if result.outcome == "invalid" and re.search(_NEVER_RAN, result.text[:100]):
+            return "neither"
+        return _bad_exit(command, result.text) if command else "failed"
+    if not command or (command.main.purpose == "look" and result.outcome == "ok"):
+        return "passed"
+    if result.text.startswith(_IN_BACKGROUND):
+        return "neither"
+    if result.outcome == "unknown" and (command.main.purpose == "look" or not result.text):
+        return "neither"
+    if command.hides_exit or result.outcome == "unknown":
+        return _by_output(command, result.text)
+    return "passed"
+
+
+def _bad_exit(command: Command, output: str) -> Verdict:
+    """grep, diff and test answer with their exit code. They fail only when they say so."""
+    if command.main.purpose == "look":
+        speakers = set(re.findall(_SPEAKER, window(output))) if ":" in output else set()
+        own = _COMPLAINERS.union(run.name.partition(" ")[0] for run in command.runs)
+        return "failed" if speakers & own else "neither"
+    if command.filtered and command.hides_exit:
+        return "failed" if shows_failure(output) else "neither"
+    return "failed"
+
+
+def _by_output(command: Command, output: str) -> Verdict:
+    if shows_failure(output):
+        return "failed"
+    return "passed" if not command.filtered or shows_success(output) else "neither"

@@ -1,0 +1,95 @@
+"""Finds each failure that a session resolved, and the steps that resolved it."""
+
+from msgspec import Struct, field
+
+from cockpit.model import Call, Event, Prompt, Result
+from cockpit.struggle.actions import Action, Actions
+from cockpit.struggle.commands import Run
+from cockpit.struggle.outputs import telling_lines, window
+from cockpit.struggle.signature import line_signature
+from cockpit.struggle.steps import Step, command_step, steps_text
+
+_FAILURES_KEPT = 5
+_MOST_STEPS = 20  # after more than these, nobody can tell which of them was the fix
+
+
+class Fix(Struct, frozen=True, omit_defaults=True):
+    """The archive stores these by field name."""
+
+    signature: str
+    position: int  # of the call that last failed
+    time: float | None  # of the pass
+    error: str  # one line, as it was printed
+    command: str  # the one that failed
+    steps: tuple[Step, ...]
+
+
+class _Failure(Struct, gc=False):
+    position: int
+    run: Run
+    command: str
+    output: str
+
+
+class FixFinder(Struct, omit_defaults=True):
+    """Give it a transcript's cleaned events in order. It can be saved between any two.
+
+    It sees all history, so it puts work off: output is searched for its error only after a pass.
+    """
+
+    actions: Actions = field(default_factory=Actions)
+    failures: list[_Failure] = []
+    steps: list[Step] = []  # since the oldest of the failures
+
+    def add(self, position: int, event: Event) -> list[Fix]:
+        if type(event) is Call:
+            if event.kind == "shell" or (event.edits and self.failures):
+                self.actions.begin(position, event)
+        elif type(event) is Result:
+            if event.call in self.actions.open and (action := self.actions.end(event)):
+                return self._add_action(action, event.time)
+        elif type(event) is Prompt:
+            self.actions.stashed = False
+        return []
+
+    def _add_action(self, action: Action, time: float | None) -> list[Fix]:
+        if action.command and action.command.main.purpose == "look":
+            return []
+        fixes = self._settle(action, time) if self.failures and action.command else []
+        if self.failures and (steps := action.steps):
+            self.steps += steps
+            if len(self.steps) > _MOST_STEPS:
+                too_old = self.steps[-_MOST_STEPS - 1].position
+                self._keep([failure for failure in self.failures if failure.position >= too_old])
+        if action.verdict == "failed" and action.command and action.outcome != "invalid":
+            command = command_step(action.position, action.call.subject).subject
+            failure = _Failure(action.position, action.run, command, window(action.output))
+            self._keep([*self.failures, failure][-_FAILURES_KEPT:])
+        return fixes
+
+    def _settle(self, action: Action, time: float | None) -> list[Fix]:
+        settled = [f for f in self.failures if action.settles(f.run, f.output)]
+        if not settled:
+            return []
+        fixes, seen = [], set()
+        for failure in reversed(settled):  # for each error, its last failure
+            error = next(iter(telling_lines(failure.output)), "")
+            signature = line_signature(error)
+            between = [step for step in self.steps if step.position > failure.position]
+            steps = action.fix_after(between, failure.command)
+            if signature and steps and signature not in seen:
+                fixes.append(Fix(signature, failure.position, time, error, failure.command, steps))
+            seen.add(signature)
+        self._keep([failure for failure in self.failures if failure not in settled])
+        return fixes
+
+    def _keep(self, failures: list[_Failure]) -> None:
+        self.failures = failures
+        oldest = failures[0].position if failures else float("inf")
+        if self.steps and self.steps[0].position <= oldest:
+            self.steps = [step for step in self.steps if step.position > oldest]
+
+
+def fix_text(fix: Fix) -> str:
+    """For a person or a model to read. The caller says when and where it was."""
+    return f"Error: {fix.error}\nFrom: {fix.command}\nIt passed after:\n{steps_text(fix.steps)}"

@@ -1,0 +1,1 @@
+"""One watcher per kind of episode."""

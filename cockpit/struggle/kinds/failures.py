@@ -1,0 +1,123 @@
+"""failure_loop: one command or one error keeps failing, or several calls in a row fail."""
+
+from cockpit.settings.struggle import StruggleSettings
+from cockpit.struggle.actions import Action
+from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
+from cockpit.struggle.commands import Run
+from cockpit.struggle.outputs import error_of, window
+from cockpit.struggle.signature import gist, line_signature
+from cockpit.struggle.steps import command_step
+
+_RUNS_KEPT = 6
+_STREAK_OVER_AFTER = 10  # calls; a streak has no one command whose pass would end it
+
+
+class Trouble(Case):
+    """A failure that has not passed since."""
+
+    runs: list[Run] = []
+    identity: str = ""  # of its last error
+    names: str = ""  # the words of its output that could name a test or a file
+    one_error: bool = True
+    is_streak: bool = False
+    in_work: bool = False  # a program failed, and not just a look or an edit
+
+
+class Failures(Watcher[Trouble]):
+    kind = "failure_loop"
+    streak: list[int] = []  # the positions of the calls that just failed in a row
+
+    def add(self, action: Action, book: Casebook, settings: StruggleSettings) -> list[Trouble]:
+        """Returns the troubles that the action settled."""
+        if action.verdict == "failed":
+            self._add_failure(action, book, settings)
+            return []
+        if action.call.kind != "todo":
+            self.streak = []
+        settled = [trouble for trouble in self.cases if _settles(action, trouble)]
+        for trouble in settled:
+            fix = action.fix_after(book.steps_after(trouble.position), trouble.command)
+            self.resolve(trouble, book, action.position, fix)
+        for trouble in [trouble for trouble in self.cases if trouble.is_streak]:
+            if book.calls_since(trouble) > _STREAK_OVER_AFTER:
+                self.drop(trouble, book)
+        return settled
+
+    def _add_failure(self, action: Action, book: Casebook, settings: StruggleSettings) -> None:
+        error = error_of(action.output)
+        line, run = error.partition("\n")[0], action.run
+        identity = _identity(line, action)
+        same_run = [t for t in self.cases if any(map(run.is_same, t.runs))]
+        same_error = [t for t in self.cases if identity and t.identity == identity]
+        known = next(iter(same_run + same_error), None)
+        if known and _is_polling(action, book) and not book.steps_after(known.position):
+            return
+        trouble = known or self.start(Trouble(identity=identity), book)
+        tried = (
+            action.call.subject if action.command else f"{action.call.name} {action.call.subject}"
+        )
+        trouble.command = command_step(action.position, tried).subject
+        trouble.one_error &= trouble.identity == identity
+        trouble.is_streak &= not same_run
+        trouble.in_work |= run.purpose != "look"
+        trouble.error, trouble.identity, trouble.names = error, identity, _names(action.output)
+        trouble.runs = [*(r for r in trouble.runs if r != run), run][-_RUNS_KEPT:]
+        is_known_by_error = trouble.one_error and line_signature(line)
+        trouble.subject = gist(line) if is_known_by_error else trouble.command
+        short = trouble.command.partition("\n")[0][:60]
+        book.note(trouble, action.position, f"{short} → {gist(line) or 'failed'}")
+        trouble.reported |= reaches(trouble.count, settings.failure_loop)
+
+        self.streak = [*self.streak, action.position][-max(1, settings.failures_in_a_row) :]
+        if settings.failure_loop and reaches(len(self.streak), settings.failures_in_a_row):
+            self._join_streak(trouble)
+        if trouble.reported:
+            book.note_attempts(trouble)
+
+    def _join_streak(self, last: Trouble) -> None:
+        """Make one episode of the troubles in the streak, unless they are a loop already."""
+        others = [t for t in self.cases if t is not last and t.position in self.streak]
+        if last.reported or any(other.reported and not other.is_streak for other in others):
+            return
+        for other in reversed(others):
+            self.cases.remove(other)
+            if other.evidence[0].position < last.evidence[0].position:
+                last.time, last.began = other.time, other.began
+            signs = sorted(other.evidence + last.evidence, key=lambda sign: sign.position)
+            last.evidence = [signs[0], *signs[1:][-_RUNS_KEPT:]]
+            last.runs = (other.runs + last.runs)[-_RUNS_KEPT:]
+            last.count += other.count
+            last.in_work |= other.in_work
+        last.reported = last.is_streak = True
+        last.one_error = False
+        last.subject = f"in a row, last {last.command}"
+
+
+def _settles(action: Action, trouble: Trouble) -> bool:
+    if action.verdict != "passed":
+        return False
+    # A look that works again does not show that the program does.
+    runs = [run for run in trouble.runs if run.purpose != "look" or not trouble.in_work]
+    if trouble.is_streak and action.run.purpose in ("check", "probe"):
+        return any(action.run.is_same_program(run) or run.purpose == "run" for run in runs)
+    return any(action.settles(run, trouble.names) for run in runs)
+
+
+def _identity(line: str, action: Action) -> str:
+    """What makes two failures the same error. A generic one must be a program's, to the letter."""
+    if action.outcome == "invalid" or action.call.paths:
+        return ""
+    is_worth_comparing = action.run.purpose != "look" and len(line.split()) >= 4
+    return line_signature(line) or (line if is_worth_comparing else "")
+
+
+def _names(output: str) -> str:
+    lines = window(output).splitlines()
+    marks = ("FAIL", "rror", "ERROR", "●", "git ")
+    return " ".join(line[:160] for line in lines if any(mark in line for mark in marks))[-800:]
+
+
+def _is_polling(action: Action, book: Casebook) -> bool:
+    """A service that is not up yet fails each time that it is asked."""
+    waited = book.waited or bool(action.command and action.command.waits)
+    return waited and action.run.purpose in ("look", "probe")

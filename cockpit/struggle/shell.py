@@ -1,0 +1,59 @@
+"""Splits a command line into its simple commands. It runs nothing, and forgives bad syntax."""
+
+import re
+
+from msgspec import Struct
+
+_LONGEST = 20_000
+_HEREDOC = r"""(?s)<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)\n(.*?)(?:\n[ \t]*\2\b|\Z)"""
+_TOKEN = (
+    r"""(?s)(?<!\S)#[^\n]*|[\d&]?>>?(?:&[\d-])?|<+|&&|\|[|&]?|[;&\n()]"""
+    r"""|(?:\$\([^()]*+\)|[^\s'"|&;<>()\\]|'[^']*+'|"(?:[^"\\]|\\.)*+"|\\.)++"""
+)
+_QUOTED = r"""(?s)'([^']*+)'|"((?:[^"\\]|\\.)*+)\""""
+_SPECIAL = frozenset("|&;<>()'\"\n#\\")
+_SEPARATORS = frozenset(("&&", "||", "|", "|&", ";", "&", "\n"))
+
+
+class Part(Struct, gc=False):
+    """One simple command."""
+
+    words: list[str]
+    then: str = ""  # the operator after it
+    output: str = ""  # the file that its output goes to
+    script: str = ""  # its here-document
+
+
+def split_command(line: str) -> list[Part]:
+    if _SPECIAL.isdisjoint(line):
+        return [Part(words)] if (words := line.split()) else []
+    line, scripts = _without_heredocs(line[:_LONGEST].replace("\\\n", " "))
+    parts, redirect = [Part([])], ""
+    for token in re.findall(_TOKEN, line):
+        part = parts[-1]
+        if token in _SEPARATORS:
+            if part.words:
+                part.then = {"\n": ";", "|&": "|"}.get(token, token)
+                parts.append(Part([]))
+        elif token == "<<":
+            part.script = scripts.pop(0) if scripts else ""
+        elif token.lstrip("0123456789&")[:1] in ("<", ">"):
+            redirect = token if token[-1] in "<>" else ""
+        elif redirect:
+            if redirect in (">", ">>", "1>", "&>"):
+                part.output = _unquoted(token)
+            redirect = ""
+        elif token[0] not in "#()":
+            part.words.append(_unquoted(token))
+    return [part for part in parts if part.words]
+
+
+def _without_heredocs(line: str) -> tuple[str, list[str]]:
+    if "<<" not in line:
+        return line, []
+    scripts = [match[4] for match in re.finditer(_HEREDOC, line)]
+    return re.sub(_HEREDOC, r"<< \3", line), scripts
+
+
+def _unquoted(word: str) -> str:
+    return re.sub(_QUOTED, r"\1\2", word) if "'" in word or '"' in word else word
