@@ -1,0 +1,1 @@
+"""Trap notes: Markdown files in Caveat's format, and all that is derived from them."""

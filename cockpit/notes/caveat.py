@@ -1,0 +1,59 @@
+"""Where Caveat keeps its notes, and whether its own hook already shows them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from cockpit.errors import CockpitError
+from cockpit.files import read_text
+from cockpit.parsers.base import Places
+
+
+def root(places: Places) -> Path:
+    return places.folder("CAVEAT_HOME", ".caveat")
+
+
+def vault(places: Places) -> Path:
+    chosen = _read_json(places.home / ".caveatrc.json").get("knowledgeRepo")
+    if not isinstance(chosen, str) or not chosen or "\0" in chosen:
+        chosen = "own"
+    return places.home / chosen[2:] if chosen.startswith(("~/", "~\\")) else root(places) / chosen
+
+
+def is_hooked(places: Places, agent: str, cwd: str) -> bool:
+    """Whether Caveat's prompt hook is registered with an agent."""
+    files = {
+        "claude": [
+            places.folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
+            Path(cwd, ".claude/settings.json"),
+            Path(cwd, ".claude/settings.local.json"),
+        ],
+        "codex": [places.folder("CODEX_HOME", ".codex") / "hooks.json"],
+    }
+    return any(
+        "caveat" in command.lower() and "hook " in command
+        for file in files.get(agent, [])
+        for command in _commands(_read_json(file).get("hooks"))
+    )
+
+
+def _commands(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        if isinstance(command := value.get("command"), str):
+            yield command
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _commands(item)
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        value = msgspec.json.decode(read_text(path))
+    except (OSError, CockpitError, msgspec.DecodeError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}

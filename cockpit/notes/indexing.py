@@ -1,0 +1,162 @@
+"""Brings the note index up to date: on a copy in memory, which then replaces the file."""
+
+from __future__ import annotations
+
+import math
+import os
+import sqlite3
+import time
+from collections import defaultdict
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+from msgspec import msgpack
+
+from cockpit.errors import CockpitError
+from cockpit.files import make_private_folder
+from cockpit.locks import FileLock
+from cockpit.notes.index import VERSION, NoteIndex
+from cockpit.notes.matching.profile import profile_of
+from cockpit.notes.sources import Source
+from cockpit.notes.survey import Stamp, Survey
+
+# What a hook spends on reading notes for itself while another process writes the index.
+_BYSTANDER_SECONDS = 0.1
+_SCHEMA = """
+CREATE TABLE about (version TEXT, watch BLOB, files INTEGER);
+CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, source TEXT, stamp BLOB, problem TEXT);
+CREATE INDEX files_by_source ON files (source);
+CREATE TABLE notes (id INTEGER PRIMARY KEY, profile BLOB, note BLOB);
+CREATE TABLE terms (term TEXT PRIMARY KEY, notes BLOB) WITHOUT ROWID;
+"""
+
+
+def updated_index(
+    path: Path, sources: list[Source], patience: float | None, *, anew: bool = False
+) -> NoteIndex:
+    """Answers rightly even where the file cannot be written."""
+    started = time.monotonic()
+    survey = Survey(sources)
+    with ExitStack() as stack:
+        stored = None if anew else NoteIndex.open(path)
+        if stored:
+            stack.callback(stored.close)
+            if _is_unchanged(stored, survey):
+                with suppress(OSError):
+                    os.utime(path)  # the time of the last survey
+                stack.pop_all()
+                return stored
+        index = _copy_of(stored)
+    with ExitStack() as stack:
+        may_write = bool(stored or survey.files) and _lock(stack, path)
+        if patience is not None and not may_write:
+            patience = min(patience, _BYSTANDER_SECONDS)
+        _Update(index).follow(survey, math.inf if patience is None else started + patience)
+        if may_write:
+            with suppress(OSError, sqlite3.Error):
+                _store(index, path)
+    return index
+
+
+def _is_unchanged(index: NoteIndex, survey: Survey) -> bool:
+    return index.watch() == survey.watch() and _known_files(index) == survey.files
+
+
+def _known_files(index: NoteIndex) -> dict[str, tuple[str, Stamp]]:
+    decode = msgpack.Decoder(Stamp).decode
+    rows = index.connection.execute("SELECT path, source, stamp FROM files")
+    return {path: (source, decode(stamp)) for path, source, stamp in rows}
+
+
+def _copy_of(stored: NoteIndex | None) -> NoteIndex:
+    connection = sqlite3.connect(":memory:")
+    connection.execute("PRAGMA secure_delete = ON")  # a deleted note leaves no text behind
+    if stored:
+        stored.connection.backup(connection)
+    else:
+        connection.executescript(_SCHEMA)
+        connection.execute("INSERT INTO about VALUES (?, NULL, 0)", (VERSION,))
+    return NoteIndex(connection)
+
+
+def _lock(stack: ExitStack, path: Path) -> bool:
+    try:
+        make_private_folder(path.parent)
+        stack.enter_context(FileLock(path.with_suffix(".lock")))
+    except OSError:
+        return False
+    return True
+
+
+def _store(index: NoteIndex, path: Path) -> None:
+    draft = path.with_suffix(".tmp")
+    draft.unlink(missing_ok=True)
+    draft.touch(0o600)
+    with closing(sqlite3.connect(draft)) as file:
+        file.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        index.connection.backup(file)
+    os.replace(draft, path)
+
+
+class _Update:
+    def __init__(self, index: NoteIndex) -> None:
+        self._index = index
+        self._execute = index.connection.execute
+        self._dropped: set[int] = set()
+        self._added: defaultdict[str, list[int]] = defaultdict(list)  # every term that changes
+
+    def follow(self, survey: Survey, deadline: float) -> None:
+        """What is out of date goes first, so that an unfinished update is never wrong."""
+        known = _known_files(self._index)
+        for path in known:
+            if known[path] != survey.files.get(path):
+                self._drop(path)
+        unread = [path for path in survey.newest_first() if known.get(path) != survey.files[path]]
+        unread.reverse()
+        while unread:
+            path = unread.pop()
+            self._add(path, *survey.files[path])
+            if time.monotonic() > deadline:
+                break
+        self._write_terms()
+        watch = None if unread else msgpack.encode(survey.watch())
+        self._execute("UPDATE about SET watch = ?, files = (SELECT count(*) FROM files)", (watch,))
+        self._index.connection.commit()
+
+    def _drop(self, path: str) -> None:
+        query = "SELECT id, problem FROM files WHERE path = ?"
+        number, problem = self._execute(query, (path,)).fetchone()
+        if not problem:
+            self._dropped.add(number)
+            for term in self._index.profile(number).terms():
+                self._added.setdefault(term, [])
+        self._execute("DELETE FROM files WHERE id = ?", (number,))
+        self._execute("DELETE FROM notes WHERE id = ?", (number,))
+
+    def _add(self, path: str, source: str, stamp: Stamp) -> None:
+        from cockpit.notes.reading import parse_note, read_note_text
+        from cockpit.text.secrets import redact
+
+        note, problem = None, ""
+        try:
+            note = parse_note(read_note_text(path), path, source)
+        except OSError as error:
+            problem = error.strerror or "cannot be read"
+        except CockpitError as error:
+            problem = redact(str(error).encode(errors="replace").decode())
+        row = (path, source, msgpack.encode(stamp), problem)
+        number = self._execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
+        if note:
+            profile = profile_of(note)
+            packed = (number, msgpack.encode(profile), msgpack.encode(note))
+            self._execute("INSERT INTO notes VALUES (?, ?, ?)", packed)
+            for term in profile.terms():
+                self._added[term].append(number)
+
+    def _write_terms(self) -> None:
+        for term, added in sorted(self._added.items()):
+            held = self._index.holders([term]).get(term, [])
+            if numbers := [number for number in held if number not in self._dropped] + added:
+                self._execute("REPLACE INTO terms VALUES (?, ?)", (term, msgpack.encode(numbers)))
+            else:
+                self._execute("DELETE FROM terms WHERE term = ?", (term,))

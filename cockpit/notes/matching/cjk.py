@@ -1,0 +1,70 @@
+"""The stems in a run of Korean, Japanese or Chinese, found without a dictionary."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from cockpit.text.words import korean_stem
+
+_VERB_MAKERS = "하해했한할함합되돼된됐될됨됩"  # 저장하고, 저장된 and 저장돼서 are all 저장
+_PARTICLES = "에서는 에서도 에서만 으로는 에서 으로 에는 에도 마다 부터 까지 은 는 이 가 을 를 에 의 도 만 로 과 와"
+_ENDINGS = "는데 은데 던데 더니 지만 니까 다고 다가 는지 거나 마다 이랑 인데 이야 이다 면서 어서 아서 으면 서 면 고 다 요 데 대 게 야 들 랑"
+_FIRST_SYLLABLE, _VOWELS, _FINALS = 0xAC00, 21, 28
+_TENSE_FINALS = (4, 8, 16, 17, 20)  # ㄴ ㄹ ㅁ ㅂ ㅆ
+_PLAIN_VOWELS = {6: 20, 14: 13, 9: 8}  # ㅕ is ㅣ with an ending; so ㅝ is ㅜ, and ㅘ is ㅗ
+_LONGEST_HAN_WORD = 6
+
+
+def cjk_stems(run: str) -> Iterator[tuple[str, str, bool]]:
+    """Each stem, the word as written, and whether it is surely a word in its own right."""
+    for script, characters in groupby(run, _script):
+        word = "".join(characters)
+        if script == "hangul":
+            stem = _korean_stem(word)
+            if len(stem) > 1 or stem != word:
+                yield stem, word, len(stem) > 1
+        elif script == "han" and len(word) > _LONGEST_HAN_WORD:  # Chinese, with no word breaks
+            pairs = (word[at : at + 2] for at in range(len(word) - 1))
+            yield from ((pair, pair, at % 2 == 0) for at, pair in enumerate(pairs))
+        elif script != "hiragana":  # which spells the grammar
+            yield word, word, len(word) > 1
+
+
+def _script(character: str) -> str:
+    if "가" <= character <= "힣":
+        return "hangul"
+    if "ぁ" <= character <= "ゖ":
+        return "hiragana"
+    return "katakana" if "ァ" <= character <= "ー" else "han"
+
+
+def _korean_stem(word: str) -> str:
+    for at in range(2, len(word)):
+        if word[at] in _VERB_MAKERS:
+            return word[:at]
+    if word[1:] in _PARTICLES.split():  # a noun of one syllable, as in 맥에서
+        return word[0]
+    stem = word
+    while len(stem) > 2 and (shorter := _without_ending(stem)) != stem:
+        stem = shorter
+    return stem
+
+
+def _without_ending(word: str) -> str:
+    for ending in _ENDINGS.split():
+        if word.endswith(ending) and len(word) - len(ending) >= 2:
+            return korean_stem(word) if word.endswith("에서") else word.removesuffix(ending)
+    return korean_stem(word)
+
+
+def plain_form(stem: str) -> str:
+    """A verb's stem without the tense that is fused into it: 깨져, 깨짐 and 깨진 give 깨지."""
+    if len(stem) < 2 or _script(stem[-1]) != "hangul":
+        return stem
+    lead_and_vowel, final = divmod(ord(stem[-1]) - _FIRST_SYLLABLE, _FINALS)
+    lead, vowel = divmod(lead_and_vowel, _VOWELS)
+    if final and final not in _TENSE_FINALS:
+        return stem
+    vowel = _PLAIN_VOWELS.get(vowel, vowel)
+    return stem[:-1] + chr(_FIRST_SYLLABLE + (lead * _VOWELS + vowel) * _FINALS)

@@ -1,0 +1,105 @@
+"""The words that a text and a note have in common, and how much they weigh together."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from itertools import pairwise
+
+from msgspec import Struct
+
+from cockpit.notes.matching.profile import MARGINAL, Profile
+from cockpit.notes.matching.terms import COMMON, FAMILIAR, RARE, Term, is_cjk_key, listed_weight
+
+_WINDOW = 40  # terms; words further apart than this meet by chance
+_PHRASE_BONUS = 0.4
+_COMMON_LIMIT = 1.1  # what common words can add, however many they are
+_STRAY_COST = 0.04  # for each unit of weight nearby that the note lacks
+
+
+class Overlap(Struct):
+    words: list[str] = []
+    weight: float = 0
+    distinctive: int = 0  # words that are not common; a shared phrase counts as one more
+    rare_in_title: int = 0
+
+
+class _Shared(Struct):
+    at: int
+    key: str  # the note's
+    weight: float
+    place: float
+
+
+def find_overlap(terms: list[Term], profile: Profile, frequent: Collection[str]) -> Overlap:
+    """In the passage that shares most. `frequent` terms are in many notes, so they say less."""
+    shared = [
+        _Shared(at, key, min(weight, FAMILIAR) if key in frequent else weight, profile.places[key])
+        for at, term in enumerate(terms)
+        if term.weight
+        for key, weight in _counterparts(term, profile)
+    ]
+    said = [term.key for term in (*profile.title, *profile.symptom) if term.weight]
+    phrases = set(pairwise(said))
+    best = Overlap()
+    for start in range(0, max(1, len(terms) - _WINDOW // 2), _WINDOW // 2):
+        within = [word for word in shared if start <= word.at < start + _WINDOW]
+        if len(within) > 1:
+            overlap = _weigh(within, terms, profile, phrases)
+            found = {word.at for word in within}
+            window = enumerate(terms[start : start + _WINDOW], start)
+            overlap.weight -= _STRAY_COST * sum(t.weight for at, t in window if at not in found)
+            best = max(best, overlap, key=lambda candidate: candidate.weight)
+    return best
+
+
+def _counterparts(term: Term, profile: Profile) -> list[tuple[str, float]]:
+    """The note's terms that stand for this one. A CJK word may be a part or a form of another."""
+    if term.key in profile.places:
+        return [(term.key, term.weight)]
+    if len(term.key) < 2 or not is_cjk_key(term.key):
+        return []
+    from cockpit.notes.matching.cjk import plain_form
+
+    found = []
+    plain = plain_form(term.key)
+    for key in profile.places:
+        if len(key) > 1 and (key in term.key or term.key in key):
+            found.append((key, min(term.weight, listed_weight(key), FAMILIAR)))
+        elif key[0] == plain[0] and plain_form(key) == plain:
+            found.append((key, min(term.weight, listed_weight(plain), FAMILIAR)))
+    found.sort(key=lambda counterpart: (-counterpart[1], -profile.places[counterpart[0]]))
+    return found[: 2 if len(term.key) > 3 else 1]
+
+
+def _weigh(
+    shared: list[_Shared], terms: list[Term], profile: Profile, phrases: set[tuple[str, str]]
+) -> Overlap:
+    overlap = Overlap()
+    title = {term.key for term in profile.title}
+    counted: set[str] = set()
+    common, has_phrase = 0.0, False
+    for before, word in pairwise([None, *shared]):
+        if word.key in counted:
+            continue
+        counted.add(word.key)
+        term = terms[word.at]
+        follows = before is not None and not any(t.weight for t in terms[before.at + 1 : word.at])
+        is_tagged = before is not None and {before.key, word.key} <= profile.tags
+        weight = word.weight * word.place
+        if follows and (term.joined or (is_tagged and before and before.at + 1 == word.at)):
+            overlap.weight += weight / 2  # the rest of one name
+            overlap.words[-1] += f" {term.shown}"
+            continue
+        overlap.words.append(term.shown)
+        if follows and before and (before.key, word.key) in phrases and not is_tagged:
+            overlap.weight += _PHRASE_BONUS
+            has_phrase = True
+        if word.weight <= COMMON or word.place <= MARGINAL:
+            common += weight
+        else:
+            overlap.weight += weight
+            overlap.distinctive += 1
+            overlap.rare_in_title += word.weight >= RARE and word.key in title
+    overlap.weight += min(common, _COMMON_LIMIT)
+    overlap.distinctive += has_phrase
+    return overlap

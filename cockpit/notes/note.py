@@ -1,0 +1,59 @@
+"""A note as the rest of cockpit sees it."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from cockpit.notes.sections import section_text
+
+OWN = "own"
+Visibility = Literal["public", "private"]
+
+
+class Note(Struct, frozen=True):
+    id: str
+    title: str
+    body: str = ""  # Markdown
+    source: str = OWN  # or caveat, community/NAME or caveat/community/NAME
+    path: str = ""
+    visibility: Visibility = "private"
+    confidence: str = "tentative"
+    outcome: str = ""
+    tags: tuple[str, ...] = ()
+    project: str = ""  # where it was learned
+    session: str = ""
+    created: str = ""
+    updated: str = ""
+
+    @property
+    def key(self) -> str:
+        """Names it among all sources."""
+        return self.id if self.is_own else f"{self.source}/{self.id}"
+
+    @property
+    def is_own(self) -> bool:
+        return self.source == OWN
+
+    @property
+    def symptom(self) -> str:
+        return section_text(self.body, "Symptom")
+
+    @property
+    def cause(self) -> str:
+        return section_text(self.body, "Cause")
+
+    @property
+    def resolution(self) -> str:
+        return section_text(self.body, "Resolution")
+
+
+class Problem(Struct, frozen=True):
+    """A file or a source that gives no note."""
+
+    path: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.reason}"

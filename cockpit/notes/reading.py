@@ -1,0 +1,68 @@
+"""From a file, as people save one, to a Note."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Any
+
+from cockpit.errors import CockpitError
+from cockpit.files import decode
+from cockpit.notes.front_matter import read_fields, split_note
+from cockpit.notes.note import OWN, Note
+from cockpit.text.display import one_line
+from cockpit.text.secrets import redact
+from cockpit.text.words import composed
+
+SIZE_LIMIT = 1_000_000
+
+
+def read_note_text(path: str) -> str:
+    with open(path, "rb") as file:
+        data = file.read(SIZE_LIMIT + 1)
+    if len(data) > SIZE_LIMIT:
+        raise CockpitError(f"the file is larger than {SIZE_LIMIT // 1_000_000} MB")
+    return decode(data, "the file")
+
+
+def parse_note(text: str, path: str = "", source: str = OWN) -> Note:
+    """Redacted, and so fit to index and show. A CockpitError says why the text is no note."""
+    yaml, body = split_note(composed(text))
+    written = read_fields(yaml)
+    fields = {key.lower(): value for key, value in written.items()}
+    if not (title := _text(fields.get("title"))):
+        raise CockpitError("the front matter has no title")
+    file_name = os.path.splitext(os.path.basename(path))[0]
+    return Note(
+        id=_text(fields.get("id")) or _text(composed(file_name)),
+        title=title,
+        body=redact(body),
+        source=source,
+        path=path,
+        visibility="public" if written.get("visibility") == "public" else "private",
+        confidence=_text(fields.get("confidence")).lower() or "tentative",
+        outcome=_text(fields.get("outcome")).lower(),
+        tags=_tags(fields.get("tags")),
+        project=_text(fields.get("source_project")),
+        session=_text(fields.get("source_session")),
+        created=_text(fields.get("created_at"))[:10],
+        updated=_text(fields.get("updated_at") or fields.get("created_at"))[:10],
+    )
+
+
+def split_tags(text: str) -> tuple[str, ...]:
+    """Tags as people type them: `a, b` or `#a #b`."""
+    return _tags(re.split("," if "," in text else r"\s", text))
+
+
+def _tags(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str):
+        return split_tags(value)
+    tags = (_text(tag).lstrip("#") for tag in value) if isinstance(value, list) else ()
+    return tuple(dict.fromkeys(filter(None, tags)))
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str) or value in ("null", "Null", "NULL", "~"):
+        return ""
+    return one_line(redact(value.encode(errors="replace").decode()), 300)

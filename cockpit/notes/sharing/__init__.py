@@ -1,0 +1,1 @@
+"""Sharing notes through git repositories, with no server."""

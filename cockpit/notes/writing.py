@@ -1,0 +1,151 @@
+"""The text of new and changed notes."""
+
+from __future__ import annotations
+
+import os
+import platform
+import re
+import sys
+from collections.abc import Container
+from datetime import UTC, date, datetime
+
+from msgspec import Struct
+
+from cockpit.errors import CockpitError
+from cockpit.notes.front_matter import read_fields, split_note, with_fields
+from cockpit.notes.note import Visibility
+from cockpit.notes.sections import with_section
+from cockpit.text.display import inert, one_line
+from cockpit.text.secrets import redact, redact_values
+from cockpit.text.words import composed
+
+CONFIDENCES = ("confirmed", "reproduced", "tentative")
+OUTCOMES = ("resolved", "impossible")
+_SECTIONS = ("Context", "Symptom", "Cause", "Resolution", "Evidence")
+_EMPTY_BODY = "\n## Symptom\n\n## Cause\n\n## Resolution\n\n## Evidence\n"
+_ID_LIMIT = 80
+_WINDOWS_DEVICE = r"con|prn|aux|nul|com\d|lpt\d"
+
+
+class Contents(Struct, kw_only=True):
+    """What a person or an agent says of a trap. None leaves a part as it is, or at its default."""
+
+    title: str | None = None
+    context: str | None = None
+    symptom: str | None = None
+    cause: str | None = None
+    resolution: str | None = None
+    evidence: str | None = None
+    tags: tuple[str, ...] | None = None
+    visibility: Visibility | None = None
+    confidence: str | None = None
+    outcome: str | None = None
+    project: str | None = None  # its folder; a private note reaches only that project's sessions
+    session: str | None = None  # AGENT/ID
+
+
+def new_text(contents: Contents) -> str:
+    """A note in Caveat's format. Its id is settled when it is saved."""
+    defaults: dict[str, object] = {
+        "id": "",
+        "title": "",
+        "visibility": "private",
+        "confidence": "tentative",
+        "outcome": "resolved",
+        "tags": [],
+        "environment": {"os": sys.platform, "arch": platform.machine().lower()},
+        "source_project": None,
+        "source_session": f"manual/{_today()}",
+        "created_at": _today(),
+        "updated_at": _today(),
+    }
+    return changed_text(f"---\n{with_fields('', defaults)}---\n{_EMPTY_BODY}", contents)
+
+
+def changed_text(text: str, contents: Contents) -> str:
+    """Redacted, and dated today. Unknown fields and sections stay as they are."""
+    yaml, body = split_note(text)
+    for name in _SECTIONS:
+        if (section := getattr(contents, name.lower())) is not None:
+            body = with_section(body, name, _clean(section))
+    return with_note_fields(f"---\n{yaml}---\n{body}", _fields(contents) | {"updated_at": _today()})
+
+
+def with_note_fields(text: str, changes: dict[str, object]) -> str:
+    yaml, body = split_note(text)
+    # Reading ignores the case of a name, so `Title` is changed rather than joined by `title`.
+    spelled = {key.lower(): key for key in read_fields(yaml) if key.lower() != "visibility"}
+    respelled = {spelled.get(key, key): value for key, value in changes.items()}
+    return f"---\n{with_fields(yaml, respelled)}---\n{body}"
+
+
+def redacted_text(text: str) -> str:
+    """Fields are redacted one by one, for a mark put straight into YAML can break it."""
+    yaml, body = split_note(text.encode(errors="replace").decode())
+    fields = read_fields(yaml)
+    changes = {
+        key: safe for key, value in fields.items() if (safe := redact_values(value)) != value
+    }
+    return f"---\n{with_fields(yaml, changes) if changes else yaml}---\n{redact(body)}"
+
+
+def completed(text: str, note_id: str) -> str:
+    """With this id, and the fields without which Caveat refuses a whole vault."""
+    fields = read_fields(split_note(text)[0])
+    required = {"visibility": "private", "confidence": "tentative"}
+    changes: dict[str, object] = {k: v for k, v in required.items() if not fields.get(k)}
+    if fields.get("id") != note_id:
+        changes["id"] = note_id
+    return with_note_fields(text, changes) if changes else text
+
+
+def new_id(title: str, taken: Container[str]) -> str:
+    """By Caveat's rule."""
+    slug = re.sub("[^a-z0-9]+", "-", title.lower()).strip("-")[:_ID_LIMIT].rstrip("-")
+    if not slug or re.fullmatch(_WINDOWS_DEVICE, slug):
+        slug = f"entry-{_today():%Y%m%d}-{os.urandom(3).hex()}"
+    candidate, number = slug, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{slug}-{number}"
+    return candidate
+
+
+def _fields(contents: Contents) -> dict[str, object]:
+    for name, choices in (
+        ("visibility", ("public", "private")),
+        ("confidence", CONFIDENCES),
+        ("outcome", OUTCOMES),
+    ):
+        if (value := getattr(contents, name)) not in (None, *choices):
+            raise CockpitError(f"{name} is one of {', '.join(choices)}, not {value!r}")
+    fields: dict[str, object] = {
+        "title": contents.title and _line(contents.title),
+        "visibility": contents.visibility,
+        "confidence": contents.confidence,
+        "outcome": contents.outcome,
+        "tags": contents.tags and [*dict.fromkeys(filter(None, map(_line, contents.tags)))],
+        "source_session": contents.session,
+    }
+    given = {key: value for key, value in fields.items() if value is not None}
+    if contents.project is not None:
+        given["source_project"] = from_home(contents.project) or None
+    return given
+
+
+def from_home(text: str) -> str:
+    """With `~` for the home folder, whose name is the person's and differs between machines."""
+    home = os.path.expanduser("~").rstrip("\\/")
+    return re.sub(rf"(?<![\w/]){re.escape(home)}(?![\w.-])", "~", text) if home else text
+
+
+def _clean(text: str) -> str:
+    return redact(composed(inert(text)))
+
+
+def _line(text: str) -> str:
+    return one_line(_clean(text), 300)
+
+
+def _today() -> date:
+    return datetime.now(UTC).date()
