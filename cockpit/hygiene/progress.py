@@ -1,0 +1,94 @@
+"""What a session set out to do and how far it got, gathered event by event in bounded space."""
+
+from typing import TypeVar
+
+from msgspec import Struct, field
+
+from cockpit.model import REFUSALS, Call, Event, Outcome, Prompt, Reply, Result
+from cockpit.struggle.actions import Action, Actions
+from cockpit.struggle.outputs import error_of
+from cockpit.text.display import one_line
+from cockpit.text.reference import is_own_call, without_references
+
+_GOAL_WORTH = 20  # a shorter prompt, such as "hi", is the goal only until a longer one comes
+_REQUESTS_KEPT = 5
+_TODOS_KEPT = 30
+_FILES_KEPT = 60
+_COMMANDS_KEPT = 12
+
+_Value = TypeVar("_Value")
+
+
+class DeadEnd(Struct):
+    outcome: Outcome
+    error: str  # the error
+    count: int = 1
+
+
+class Progress(Struct):
+    """It must be fed cleaned events. Each collection holds its newest entry last."""
+
+    goal: str = ""
+    prompts: int = 0
+    requests: list[str] = []
+    todos: list[str] = []  # those still open, in their order
+    files: dict[str, int] = {}  # with the number of edits
+    worked: dict[str, int] = {}  # commands, with the number of runs
+    dead_ends: dict[str, DeadEnd] = {}
+    last_reply: str = ""
+    actions: Actions = field(default_factory=Actions)
+
+    def add(self, position: int, event: Event) -> None:
+        if isinstance(event, Call):
+            self.actions.begin(position, event)
+        elif isinstance(event, Result) and (action := self.actions.end(event)):
+            self._add_action(action)
+        elif isinstance(event, Prompt) and not event.subagent:
+            self._add_request(one_line(without_references(event.text), 600))
+        elif isinstance(event, Reply) and not event.subagent:
+            self.last_reply = one_line(event.text, 400)
+
+    def _add_request(self, request: str) -> None:
+        if not request:
+            return
+        self.prompts += 1
+        self.actions.stashed = False
+        if len(self.goal.encode()) < _GOAL_WORTH and self.prompts <= 3:
+            self.goal = max(self.goal, request, key=len)
+        others = [earlier for earlier in self.requests if earlier != request]
+        self.requests = [*others, request][-_REQUESTS_KEPT:]
+
+    def _add_action(self, action: Action) -> None:
+        call, command = action.call, action.command
+        if call.kind == "todo" and not call.subagent and action.verdict == "passed":
+            todos = [one_line(todo.text, 160) for todo in call.todos if not todo.done]
+            self.todos = todos[:_TODOS_KEPT]
+        for path in dict.fromkeys(one_line(edit.path, 300) for edit in action.edits):
+            _put(self.files, path, self.files.get(path, 0) + 1, _FILES_KEPT)
+
+        label = one_line(call.subject if command else f"{call.name} {call.subject}", 160)
+        matters = command and command.main.purpose != "look" and not is_own_call(call)
+        if action.outcome in REFUSALS:
+            self._add_dead_end(label, action.outcome, "")
+        elif action.verdict == "failed" and matters:
+            self._add_dead_end(label, "failed", one_line(error_of(action.output), 160))
+        elif action.verdict == "passed":
+            self.dead_ends.pop(label, None)
+            if matters:
+                _put(self.worked, label, self.worked.get(label, 0) + 1, _COMMANDS_KEPT)
+
+    def _add_dead_end(self, label: str, outcome: Outcome, error: str) -> None:
+        self.worked.pop(label, None)
+        before = self.dead_ends.pop(label, None)
+        count = before.count + 1 if before and before.outcome == outcome else 1
+        if len(self.dead_ends) >= _COMMANDS_KEPT:  # what the person refused is the last to go
+            failures = (name for name, end in self.dead_ends.items() if end.outcome == "failed")
+            del self.dead_ends[next(failures, next(iter(self.dead_ends)))]
+        self.dead_ends[label] = DeadEnd(outcome, error, count)
+
+
+def _put(entries: dict[str, _Value], key: str, value: _Value, limit: int) -> None:
+    entries.pop(key, None)
+    entries[key] = value
+    if len(entries) > limit:
+        del entries[next(iter(entries))]
