@@ -1,0 +1,30 @@
+"""Adding the working rules to a brief."""
+
+from __future__ import annotations
+
+import shlex
+
+from cockpit.briefs.section import with_section
+from cockpit.hygiene.rules import short_rules
+from cockpit.workspace import Workspace
+
+_CHECKPOINT = {
+    "en": "Checkpoint: `{command}` writes {path}",
+    "ko": "체크포인트: `{command}` → {path}",
+}
+
+
+def inject_rules(text: str, task_id: str = "", *, workspace: Workspace | None = None) -> str:
+    """The brief with the rules and the checkpoint's path at its end: once, however often called."""
+    workspace = workspace or Workspace.load()
+    command = shlex.join(["cockpit", "checkpoint", *(["--task", task_id] if task_id else [])])
+    path = _checkpoint_path(workspace, task_id)
+    checkpoint = _CHECKPOINT[workspace.language].format(command=command, path=path)
+    return with_section(
+        text, f"{short_rules(workspace.settings, workspace.language)}\n{checkpoint}"
+    )
+
+
+def _checkpoint_path(workspace: Workspace, task_id: str) -> str:
+    template = workspace.settings.hygiene.checkpoint_path
+    return template.replace("{task_id}", task_id) or str(workspace.paths.checkpoints)

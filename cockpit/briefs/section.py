@@ -1,0 +1,58 @@
+"""The one marked section of a document or a brief that holds the rules."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from cockpit.errors import CockpitError
+
+BEGIN, END = "<!-- cockpit:rules:begin -->", "<!-- cockpit:rules:end -->"
+_MARKER_OR_FENCE = re.compile(rf"(?m)^ {{0,3}}({BEGIN}|{END}|`{{3,}}(?!.*`)|~{{3,}})")
+
+
+def with_section(document: str, rules: str) -> str:
+    """The document with `rules` as its one marked section. All else stays as it is."""
+    newline = "\r\n" if "\r\n" in document else "\n"
+    section = f"{BEGIN}\n{rules}\n{END}".replace("\n", newline)
+    spans = _checked_spans(document)
+    if not spans:
+        ending = "" if not document or document.endswith("\n") else newline
+        return document + ending + (newline if document.strip() else "") + section + newline
+    for start, end in reversed(spans):
+        document = document[:start] + (section if start == spans[0][0] else "") + document[end:]
+    return document
+
+
+def section_spans(document: str) -> list[tuple[int, int]]:
+    """Where the whole sections are. A marker without its mate is passed over."""
+    markers = _markers(document)
+    return [
+        (first.start(1), second.end())
+        for first, second in pairwise(markers)
+        if (first[1], second[1]) == (BEGIN, END)
+    ]
+
+
+def _checked_spans(document: str) -> list[tuple[int, int]]:
+    spans = section_spans(document)
+    for marker in _markers(document):
+        if not any(start <= marker.start(1) < end for start, end in spans):
+            line = document.count("\n", 0, marker.start()) + 1
+            raise CockpitError(f"line {line} has {marker[1]} without its mate; mend or delete it")
+    return spans
+
+
+def _markers(document: str) -> list[re.Match[str]]:
+    """Not those that a block of code shows as an example."""
+    markers: list[re.Match[str]] = []
+    fenced: list[re.Match[str]] = []
+    fence = ""
+    for match in _MARKER_OR_FENCE.finditer(document):
+        if match[1] in (BEGIN, END):
+            (fenced if fence else markers).append(match)
+        elif not fence:
+            fence = match[1]
+        elif match[1].startswith(fence):
+            fenced, fence = [], ""
+    return markers + fenced  # a fence that never closes hides nothing
