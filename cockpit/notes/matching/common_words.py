@@ -4,71 +4,105 @@ COMMON words never make a match. FAMILIAR ones are everyday vocabulary among pro
 count, but for less than a word that is in neither list. Words are in their base forms.
 """
 
-FILLER = """able actually already although always another anymore anything around away back cannot
-could cant didn doesn don dont either else even ever every everything going got hi however instead
-isn let lot many maybe much must never no nor not nothing now ok okay other own please quite rather
-really same seem since something sometimes soon still sure thank thanks though today unless until
-via wasn whenever whether within without won yes yet
-그리고 그런데 그래서 하지만 그냥 너무 자꾸 계속 다시 전부 모두 모든 아직 이미 지금 정말 조금 제발 혹시 어디
-어떻게 무슨 어떤 이런 그런 저런 이거 그거 이것 그것 여기 거기 우리 때문 경우 정도 대로 가끔 결국 먼저 같은
-같아 같다 있다 있어 있는 있고 없다 없어 없는 없고 않는 않고 않아 않게 않음 된다 되는 되지 하는 하고 한다
-해서 하면 해요 주세요 싶어 위해 대해 통해 관련 이후 이전 동안 그동안 갑자기 분명 아무 원래"""
+FILLER = """
+able actually almost along already although always another anymore anyone anything anyway around
+away back cannot cant currently didn doesn don dont each either else enough etc even ever every
+everyone everything except going got hi however instead isn less let lot many maybe mine much must
+never no nobody nor not nothing now ok okay other own perhaps please pretty probably properly quite
+rather really same seem several since somehow someone something sometimes somewhere soon still sure
+thank thanks therefore though today unless unlike until upon usually via wasn well whatever whenever
+whether within without won yes yesterday yet
+가끔 갑자기 같다 같아 같은 거기 결국 경우 계속 관련 그거 그것 그냥 그동안 그래서 그런 그런데 그리고
+너무 다시 대로 대해 동안 되는 되지 된다 때문 먼저 모두 모든 무슨 분명 싶어 아무 아직 않게 않고
+않는 않아 않음 어디 어떤 어떻게 없고 없는 없다 없어 여기 우리 원래 위해 이거 이것 이런 이미 이전
+이후 있고 있는 있다 있어 자꾸 저런 전부 정도 정말 제발 조금 주세요 지금 통해 하고 하는 하면 하지만
+한다 해서 해요 혹시
+"""
 
-COMMON = """accept access action add again allow answer app appear application apply argument ask
-bad base before begin behind best better big bit both break bring broke broken bug build built button
-call case cause change check class clean clear close code come command comment commit complete config
-contain continue correct create current data date day default delete describe detail dev different
-directory document drop early easy edit empty end enough entry err error example exception exist
-expect explain fail failure false fatal feature few field file find fine finish first fix folder
-follow form format found full function gave get give go good great half happen hard help here high
-hour idea implement include info inside install internal invalid issue item job keep kind know large
-last late later leave left less like line list little load local locally log long look low machine
-made main make mean message method minute miss mode module move name need new next none normal note
-null number object often old one open option order output outside package page part pass path people
-place plain plan point print problem process program project push put question ran read ready real
-reason receive remove repo repository request require response result return review right run runtime
-save saw say screen script second see seen send sent server service set setting setup short show side
-simple size small source src start state status step stop string support system table take task tell
-test text thing think three time tool top true try turn two type unable unexpected unknown update use
-user value version view wait want warn warning way week whole word work write wrong wrote year
-assertion attribute filenotfound modulenotfound referenc reference syntax traceback
-추가 수정 변경 삭제 제거 생성 작성 확인 설명 사용 사용자 실행 실패 성공 오류 에러 문제 버그 원인 해결 방법
-기능 코드 파일 함수 테스트 서버 데이터 화면 목록 이름 내용 결과 설정 작업 프로젝트 페이지 버튼 메시지 문서
-시간 부분 필요 가능 발생 정상 표시 처리 적용 구현 정리 요청 응답 로그 커밋 빌드 설치 버전 상태 저장 정보
-기본 다른 다음 처음 하나 전체 일부 만들 바꾸 고치 나오 보이 알리 올리 넣어 찾아 나는 난다 나고 나요 나서 생기
-追加 修正 変更 削除 作成 確認 説明 使用 実行 失敗 成功 問題 原因 方法 機能 関数 画面 結果 設定 発生 表示
-処理 必要 場合 時間 名前 一覧 内容 実装 対応 エラー ファイル テスト コード データ サーバー サーバ ユーザー
-ページ ボタン バグ ログ ビルド 文件 错误 问题 失败 代码 测试 使用 运行 添加 修改"""
+COMMON = """
+above accept access across action add again ago ahead allow alone answer apart app appear
+application apply argument ask assertion attribute bad base became become before began begin behind
+below beside best better between big bit both bottom break bring broke broken brought bug build
+built button call came care careful carry case cause certain change check choose class clean clear
+close code come command comment commit complete config consider contain continue correct couple
+course create current data date day decide default delete describe detail dev different directory
+document drop early easy edit empty end entry err errno error example exc exception exist expect
+explain fact fail failure false far fatal feature feel felt few field file filenotfound find fine
+finish first fix folder follow forget forgot form format found four full function further gave
+general get give go gone good great guess half happen happy hard hear held help here high hold home
+hope hour huge idea implement important include info inside install internal invalid issue item job
+keep kept kind knew know known large last late later lead learn least leave left life like likely
+line list little live load local locally log long look lost low machine made main make matter mean
+mention message method middle mind minute miss mode module modulenotfound moment month morning move
+name near need new next nice night none normal note notice null number object often old one open
+option order output outside package page part pass past path people person pick place plain plan
+point possible print problem process program project push put question quick quickly ran read ready
+real reason receive reference remove repo repository request require response rest result return
+review right run runtime said save saw say screen script second see seen send sense sent server
+service set setting setup short show side similar simple single sit size small sort sound source
+special src start state status stay stderr stdout step stop strange string stuff support suppose
+syntax system table take talk task tell ten test text thing think thought three time told took tool
+top toward traceback trouble true try turn two type typo unable uncaught understand unexpected
+unknown update use user usual value version view wait want warn warning way week weird went whole
+word work world worth write written wrong wrote year
+가능 결과 고치 구현 기능 기본 나고 나는 나서 나오 나요 난다 내용 넣어 다른 다음 데이터 로그 만들
+메시지 목록 문서 문제 바꾸 발생 방법 버그 버전 버튼 변경 보이 부분 빌드 사용 사용자 삭제 상태 생기
+생성 서버 설명 설정 설치 성공 수정 시간 실패 실행 알리 에러 오류 올리 요청 원인 응답 이름 일부
+작성 작업 저장 적용 전체 정리 정보 정상 제거 찾아 처리 처음 추가 커밋 코드 테스트 파일 페이지 표시
+프로젝트 필요 하나 함수 해결 화면 확인
+エラー コード サーバ サーバー テスト データ バグ ビルド ファイル ページ ボタン ユーザー ログ
+一覧 代码 作成 使用 修改 修正 内容 処理 削除 原因 名前 問題 場合 変更 失敗 失败 実行
+実装 対応 必要 成功 文件 方法 時間 機能 测试 添加 画面 発生 確認 結果 表示 設定 説明
+运行 追加 错误 関数 问题
+"""
 
-FAMILIAR = """abort account active address admin alias api area array arrive asset async attach auth
-authentication backend background backup batch binary bind block body boot branch browser bucket
-bundle byte cache card channel character chart checkout child chunk ci cli click client clone cloud
-cluster collect collection color column compile compiler component compose condition configuration
-configure conflict connect connection console constant container content context convert copy core
-count crash credential css csv custom customer database db debug declare define deny dependency
-deploy deployment design desktop detect development device disable disk display doc domain download
-driver dump duplicate element email enable endpoint engine env environment event exec execute exit
-export extension external fast fetch filter fixture flag font frame framework fresh front frontend
-generate global graph group handle handler hash header helper history home hook host html http https
-id image import index init input insert instance integer interface js json key label language laptop
-latest launch layer layout letter level library limit link lint linux lock logic login loop mac mail
-manage manager map match max member memory menu merge migrate migration mobile model modify mount
-native nest network node operation operational os owner parameter parent parse password payment
-permission phone pipeline platform plugin pod policy pool port post pr prefix prepare private prod
-production profile property provider proxy public publish pull py query queue raise random range
-rate reach record redirect reference refresh refuse register reject release reload remote rename
-render replace report reset resolve resource restart restore retry role root route router row rule
-safe schedule schema scope search secret section security select session sh share shell sign site
-slow sort space sql stack stage statement static storage store stream style suite switch sync tab tag
-target team template terminal thread timeout title token total transaction trigger ts tsx ui
-undefined unique unit unsupported upgrade upload url usage util valid validate validation variable
-verify volume watch web window worker workflow workspace yaml
-로그인 결제 주문 검색 테이블 컬럼 쿼리 조회 배포 연결 입력 출력 이미지 컨테이너 마이그레이션 그래프 차트 업로드
-다운로드 캐시 세션 메모리 디스크 포트 주소 이벤트 클래스 모듈 패키지 라이브러리 브랜치 환경 변수 경로 폴더 권한
-계정 인증 토큰 날짜 숫자 문자 문자열 한글 영어 고객 상품 알림 메일 이메일 전송 호출 명령 스크립트 로컬 운영
-개발 브라우저 컴포넌트 데이터베이스 인덱스 업데이트 마지막 서비스 관리자 회원 모델 항목 디자인 푸시 링크
-保存 検索 接続 入力 出力 文字 画像 注文 環境 変数 権限 認証 更新 起動 本番 開発 日付 登録 送信 取得 指定
-日本語 コメント テーブル クエリ ログイン コンテナ デプロイ キャッシュ イメージ ブラウザ メール"""
+FAMILIAR = """
+abort accident account active address admin alias amount annoy api area array arrive asset async
+attach attempt auth authentication automatic automatically available avoid backend background backup
+batch behavior behaviour binary bind blank block body book boot branch browser bucket bundle
+business byte cache calledprocess cancel card catch channel character chart checkout child choice
+chunk ci city clearly cli click client clone cloud cluster coffee colleague collect collection color
+colour column company compare compile compiler component compose condition configuration configure
+conflict connect connection console constant container content context convert copy core cost count
+cover coworker crash credential css csv custom customer cut daily database db debug declare define
+deny depend dependency deploy deployment design desktop detect development device difference direct
+directly disable disk display doc domain double download draw driver due dump duplicate earlier edge
+effect element email enable endpoint engine entire env environment equal event exact exactly exec
+execute exit export extension external extra face fall family fast fetch fill filter final fit
+fixture flag flow font force forward frame framework free fresh friend front frontend future game
+generate global graph group grow hand handle handler hash head header heavy helper hidden hide
+history hit hook host house html http https human id ignore illegalargument illegalstate image
+immediately import improve increase index indicate individual init initial input insert instance
+instruction integer integrity intend interface join js json jsondecode jump key label lack language
+laptop latest launch layer layout letter level library light limit link lint linux lock logic login
+loop lose lower mac mail manage manager manual manually map mark market match max meet meeting
+member memory menu merge migrate migration mistake mix mobile model modify money mount multiple
+music native negative nest network node nullpointer office official operation operational original
+os overall owner pair paper parameter parent parse party password pay payment perform period
+permission phone picture piece pipeline platform play plugin pod policy pool port position positive
+post power pr practice prefix prepare present press prevent previous price private prod produce
+product production profile proper property provide provider proxy public publish pull purpose py
+quality query queue raise random range rate raw reach recent record redirect reduce refresh refuse
+register regular reject relate release reload remain remember remote rename render repeat replace
+reply report reset resolve resource restart restore retry rise role room root round route router row
+rule safe sample scale schedule schema school scope search secret section security select separate
+session sh shape share shell shut sign site sleep slow solve space speed spend split sql stack stage
+stand standard statement static stick storage store story stream strict strong structure style
+subject success successful successfully suggest suite summary supply surprise switch sync tab tag
+target team template temporary term terminal thread timeout tiny title together token tomorrow topic
+total touch track transaction treat trigger ts tsx twice ui undefined unicodedecode unique unit
+unsupported unused upgrade upload url usage util valid validate validation variable various verify
+visible volume walk watch water weather web weekend wide window wonder worker workflow workspace
+wrap yaml zero
+개발 검색 결제 경로 계정 고객 관리자 권한 그래프 날짜 다운로드 데이터베이스 디스크 디자인 라이브러리
+로그인 로컬 링크 마이그레이션 마지막 메모리 메일 명령 모델 모듈 문자 문자열 배포 변수 브라우저 브랜치
+상품 서비스 세션 숫자 스크립트 알림 업데이트 업로드 연결 영어 운영 이메일 이미지 이벤트 인덱스 인증
+입력 전송 조회 주문 주소 차트 출력 캐시 컨테이너 컬럼 컴포넌트 쿼리 클래스 테이블 토큰 패키지 포트
+폴더 푸시 한글 항목 호출 환경 회원
+イメージ キャッシュ クエリ コメント コンテナ テーブル デプロイ ブラウザ メール ログイン 保存
+入力 出力 取得 変数 指定 接続 文字 日付 日本語 更新 本番 検索 権限 注文 環境 画像 登録
+認証 起動 送信 開発
+"""
 
 # What systems and languages say of a thousand different faults. Each counts as one word.
 STOCK_PHRASES = """no such file or directory
@@ -89,8 +123,8 @@ is not a function
 is not defined
 is not assignable to type
 does not exist
-cannot read properties of undefined
-cannot read properties of null
+cannot read properties of undefined reading
+cannot read properties of null reading
 unexpected token
 internal server error
 exited with code

@@ -65,7 +65,7 @@ def _counterparts(term: Term, profile: Profile) -> list[tuple[str, float]]:
     for key in profile.places:
         if len(key) > 1 and (key in term.key or term.key in key):
             found.append((key, min(term.weight, listed_weight(key), FAMILIAR)))
-        elif key[0] == plain[0] and plain_form(key) == plain:
+        elif len(key) > 1 and key[0] == plain[0] and plain.startswith(plain_form(key)):
             found.append((key, min(term.weight, listed_weight(plain), FAMILIAR)))
     found.sort(key=lambda counterpart: (-counterpart[1], -profile.places[counterpart[0]]))
     return found[: 2 if len(term.key) > 3 else 1]
@@ -78,28 +78,31 @@ def _weigh(
     title = {term.key for term in profile.title}
     counted: set[str] = set()
     common, has_phrase = 0.0, False
-    for before, word in pairwise([None, *shared]):
+    for before, word in pairwise([_Shared(0, "", 0, 0), *shared]):
         if word.key in counted:
             continue
-        counted.add(word.key)
         term = terms[word.at]
-        follows = before is not None and not any(t.weight for t in terms[before.at + 1 : word.at])
-        is_tagged = before is not None and {before.key, word.key} <= profile.tags
+        follows = bool(counted) and not any(t.weight for t in terms[before.at + 1 : word.at])
+        is_phrase = follows and (before.key, word.key) in phrases
+        tags = profile.tags & {before.key, word.key}
         weight = word.weight * word.place
-        if follows and (term.joined or (is_tagged and before and before.at + 1 == word.at)):
-            overlap.weight += weight / 2  # the rest of one name
+        if word.key in profile.tags and not counted.isdisjoint(profile.tags):
+            weight = word.weight * MARGINAL  # more of the subject is not yet the trouble
+        counted.add(word.key)
+        if follows and term.joined:  # the rest of one name
+            overlap.weight += weight / 2
             overlap.words[-1] += f" {term.shown}"
             continue
         overlap.words.append(term.shown)
-        if follows and before and (before.key, word.key) in phrases and not is_tagged:
+        if is_phrase and not tags:
             overlap.weight += _PHRASE_BONUS
             has_phrase = True
-        if word.weight <= COMMON or word.place <= MARGINAL:
+        if word.weight <= COMMON or (word.place <= MARGINAL and word.weight < RARE):
             common += weight
         else:
             overlap.weight += weight
             overlap.distinctive += 1
             overlap.rare_in_title += word.weight >= RARE and word.key in title
     overlap.weight += min(common, _COMMON_LIMIT)
-    overlap.distinctive += has_phrase
+    overlap.distinctive += has_phrase and overlap.distinctive > 0
     return overlap

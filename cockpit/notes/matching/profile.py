@@ -11,7 +11,7 @@ from cockpit.notes.sections import split_sections
 from cockpit.text.display import clip_middle
 
 # How much a word counts, by where the note has it. People describe what they see, not the cure.
-CENTRAL, TAGGED, MARGINAL = 1.0, 0.8, 0.45
+CENTRAL, TAGGED, MARGINAL = 1.0, 0.8, 0.5
 _SYMPTOM_LIMIT, _OTHER_LIMIT = 4000, 600
 _LONG_SYMPTOM = 80  # terms; a symptom longer than this shares words with anything
 

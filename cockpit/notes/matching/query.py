@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import dropwhile
 from typing import Literal
 
 from msgspec import Struct
 
 from cockpit.notes.matching.output import steady, telling_lines
-from cockpit.notes.matching.terms import Term, lookup_keys, read_terms
+from cockpit.notes.matching.terms import Term, listed_weight, lookup_keys, read_terms
 from cockpit.text.display import strip_escapes
 from cockpit.text.reference import without_references
 from cockpit.text.words import composed
@@ -23,9 +24,10 @@ _LAST_LINES, _ALARMING_LINES = 6, 12
 _ALARMS = ("err", "fail", "fatal", "exception", "panic", "warn", "denied", "cannot", "unable")
 _ALARMS += ("invalid", "not ", "killed", "refused", "abort", "오류", "실패", "エラー", "失敗")
 _TROUBLE = """although anymore broke broken bug but cannot crash debug despite die dies dying error
-fail failure fix hang instead never not nothing problem refuse still stuck though t why wrong"""
-_CJK_TROUBLE = """않 못 왜 는데 실패 오류 에러 버그 문제 고쳐 원인 깨지 깨져 깨진 멈 이상 안돼 안되 안됨
-ない ません けど のに なぜ 失敗 エラー バグ 直して 原因 错误 失败 为什么 无法"""
+fail failure fix hang instead keeps never not nothing problem refuse stuck suddenly though t
+whenever why wrong"""
+_CJK_TROUBLE = """않 못 왜 는데 실패 오류 에러 버그 문제 고쳐 원인 현상 막아 자꾸 깨지 깨져 깨진 멈 이상해 안돼 안되 안됨
+ない ません けど のに なぜ 失敗 エラー バグ 直して 原因 调查 調べて 错误 失败 为什么 无法"""
 _COURTESIES = (
     "also and can could d do how i just let like me need now ok please s then to want we would you"
 )
@@ -34,9 +36,11 @@ document draft draw drop enable explain export extract format generate give impl
 make merge migrate move open optimise optimize plot port push put refactor remove rename replace
 review rewrite run set show sort split summarise summarize switch tag teach tidy translate turn
 update upgrade use wire write"""
-_CJK_ORDERS = (
-    "줘 줘요 주세요 줄래 싶어 싶어요 싶다 하자 해봐 부탁해 ください 下さい たい たいです て"
-)
+_QUESTIONS = "are does is should what where which"
+_WISHES = ("should", "needs", "want")
+_ARTICLES = "a an the this these those my our all"
+_CJK_ORDERS = """줘 줘요 주세요 줄래 싶어 싶어요 싶다 하자 들자 해봐 부탁해 뭐야
+ください 下さい たい たいです て"""
 _MACHINE_STARTS = (
     "Caveat: The messages below were generated",
     "This session is being continued from a previous conversation",
@@ -115,6 +119,8 @@ def _kind(text: str, terms: list[Term]) -> Kind:
             return "complaint"
         if text.rstrip(" .!?~。！？").endswith(tuple(_CJK_ORDERS.split())):
             return "task"
-    opening = (term.shown.lower() for term in terms)
-    verb = next((word for word in opening if word not in _COURTESIES.split()), "")
-    return "task" if verb in _ORDERS.split() else "remark"
+    opening = dropwhile(_COURTESIES.split().__contains__, (term.shown.lower() for term in terms))
+    verb, after = next(opening, ""), next(opening, "")
+    is_verb = listed_weight(verb) > 0 and not verb.endswith(("ed", "ing", "s", "ly"))
+    is_order = verb in _ORDERS.split() or (is_verb and after in _ARTICLES.split())
+    return "task" if is_order or verb in _QUESTIONS.split() or said & {*_WISHES} else "remark"

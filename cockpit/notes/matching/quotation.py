@@ -95,16 +95,19 @@ def _measured(
     noted_after = _sentence_after(profile.symptom, last_noted, 20)
     prose = next((at for at, term in enumerate(noted_after) if term.key in _PROSE), None)
     said = {term.key for term in terms}
-    rest_of_note = sum(term.weight for term in noted_after[:prose] if term.key not in said)
+    unsaid = [term.weight for term in noted_after[:prose] if term.weight and term.key not in said]
     before_weight, after_weight = (
         sum(term.weight for term in part if term.key not in profile.places and not term.joined)
         for part in (terms[start:first], after)
     )
+    # One word that differs is a value. After a stock phrase, that value is the whole error.
+    goes_elsewhere = after_weight >= FAMILIAR and len(unsaid) > 1 and sum(unsaid) > weight / 3
+    lacks_object = " " in terms[last].key and bool(unsaid) and noted_after[0].weight >= FAMILIAR
     return Quotation(
         " ".join(term.shown for term in terms[first : last + 1]),
         weight,
         len(run),
         before_weight + after_weight,
-        rest_of_note,
-        diverges=min(rest_of_note, after_weight) >= 1,
+        sum(unsaid),
+        diverges=lacks_object or goes_elsewhere,
     )

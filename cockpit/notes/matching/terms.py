@@ -11,8 +11,7 @@ from msgspec import Struct
 from cockpit.notes.matching import common_words
 from cockpit.text.words import STOP_WORDS, cjk_runs, composed
 
-FILLER, COMMON, FAMILIAR, RARE, LONG_NAME = 0.0, 0.35, 0.65, 1.0, 2.0
-_LONG_NAME_LETTERS = 20  # only an identifier is that long, and then it is as good as a quotation
+FILLER, COMMON, FAMILIAR, RARE = 0.0, 0.35, 0.65, 1.0
 
 _WEIGHTS = {
     **dict.fromkeys(common_words.FAMILIAR.split(), FAMILIAR),
@@ -94,7 +93,10 @@ def _latin_terms(text: str) -> list[Term]:
 def _stem_and_weight(word: str) -> tuple[str, float]:
     """An empty stem for a count, a size or a time, which differ from one run to the next."""
     if word[0].isdigit():
-        return (word, RARE) if word.isdigit() and 3 <= len(word) <= 5 else ("", FILLER)
+        number = word.removesuffix("s")
+        if not number.isdigit() or not 3 <= len(number) <= 5:
+            return "", FILLER
+        return number, RARE if len(number) == 3 and not number.endswith("00") else FAMILIAR
     if len(word) == 1 or _WEIGHTS.get(word) == FILLER:
         return word, FILLER
     stem = _stem(word)
@@ -103,7 +105,7 @@ def _stem_and_weight(word: str) -> tuple[str, float]:
     for form in (word, stem, stem + "e", kind):
         if form in _WEIGHTS:
             return stem, _WEIGHTS[form]
-    return stem, LONG_NAME if len(word) >= _LONG_NAME_LETTERS else RARE
+    return stem, RARE
 
 
 def _stem(word: str) -> str:

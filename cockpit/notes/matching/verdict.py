@@ -10,11 +10,12 @@ from cockpit.notes.matching.overlap import Overlap, find_overlap
 from cockpit.notes.matching.profile import Profile
 from cockpit.notes.matching.query import Kind, Query
 from cockpit.notes.matching.quotation import Quotation, find_quotation
-from cockpit.notes.matching.terms import LONG_NAME
+from cockpit.notes.matching.terms import RARE, Term
 
 # Tools print an error the same way each time, so one that is not quoted is seldom the same.
-_OVERLAP_NEEDED: dict[Kind, float] = {"complaint": 1.8, "remark": 1.9, "task": 3.2, "error": 3.0}
-_SHORT_QUOTATION, _LONG_QUOTATION = 1.6, 3.0
+_OVERLAP_NEEDED: dict[Kind, float] = {"complaint": 1.45, "remark": 1.7, "task": 3.2, "error": 3.0}
+_HALF_QUOTATION, _SHORT_QUOTATION, _LONG_QUOTATION = 1.3, 1.6, 3.0
+_LONG_NAME = 22  # characters
 
 
 class Verdict(Struct):
@@ -30,9 +31,9 @@ def judge(query: Query, profile: Profile, frequent: Collection[str] = ()) -> Ver
         return Verdict(score + 1, f'quotes "{quotation.text}"')
     if query.kind == "error" and quotation.diverges:
         return None
-    if name := _shared_name(query, profile):
-        return Verdict(score + LONG_NAME, f'quotes "{name}"')
-    if _is_enough(overlap, query.kind):
+    if query.kind != "task" and (name := _shared_name(query, profile)):
+        return Verdict(score + _SHORT_QUOTATION, f'quotes "{name}"')
+    if _is_enough(overlap, quotation, query.kind):
         return Verdict(score, f"shares {', '.join(overlap.words[:8])}")
     return None
 
@@ -49,13 +50,37 @@ def _is_proof(quotation: Quotation, kind: Kind) -> bool:
 
 
 def _shared_name(query: Query, profile: Profile) -> str:
-    names = {term.key for term in profile.symptom if term.weight == LONG_NAME}
-    if query.kind == "task":
-        return ""
-    return next((term.shown for term in query.terms if term.key in names), "")
+    """A tool's own output needs a longer name: short ones, such as ENOSPC, have many causes."""
+    said = {name.lower() for name in _names(query.terms)}
+    shortest = _LONG_NAME if query.kind == "error" else 0
+    shared = (name for name in _names(profile.symptom) if name.lower() in said)
+    return next((name for name in shared if len(name) >= shortest and _is_error_name(name)), "")
 
 
-def _is_enough(overlap: Overlap, kind: Kind) -> bool:
-    if kind != "error" and overlap.rare_in_title >= 2:
-        return True
-    return overlap.distinctive >= 2 and overlap.weight >= _OVERLAP_NEEDED[kind]
+def _names(terms: list[Term]) -> list[str]:
+    """The rare words, and the words in capitals that are joined into one."""
+    names = [term.shown for term in terms if term.weight == RARE]
+    constants: list[str] = []
+    for term in terms:
+        if term.shown.isupper() and term.joined and constants:
+            constants[-1] += f"_{term.shown}"
+        elif term.shown.isupper():
+            constants.append(term.shown)
+    return names + [constant for constant in constants if constant.count("_") > 1]
+
+
+def _is_error_name(name: str) -> bool:
+    """Such as ERESOLVE, TS2322, ERR_OSSL_EVP_UNSUPPORTED and MissingGreenlet."""
+    if name.isupper():
+        return "_" in name or (len(name) >= 5 and (name[0] == "E" or name[-3:].isdigit()))
+    return len(name) >= 14 and name[0].isupper() and not name[1:].islower()
+
+
+def _is_enough(overlap: Overlap, quotation: Quotation, kind: Kind) -> bool:
+    if overlap.distinctive < 2:
+        return False
+    if kind == "error":
+        is_half_quoted = quotation.weight >= _HALF_QUOTATION
+        relief = 1.2 if overlap.rare_in_title > 1 else 0.5 if is_half_quoted else 0
+        return overlap.weight >= _OVERLAP_NEEDED[kind] - relief
+    return overlap.weight >= _OVERLAP_NEEDED[kind] or (kind != "task" and overlap.rare_in_title > 1)
