@@ -105,6 +105,7 @@ def plan(target: Target, receipts: Receipt, choices: Choices | None) -> Edit:
     if config != before:
         saved.check_writable()
         text = file.rewrite(text, config)
+        file.parse(text)  # never write what the agent could not read
     return Edit(target, saved, text, receipt_before, receipt, is_removal=choices is None)
 
 

@@ -41,6 +41,10 @@ def _blank(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda m: re.sub(r"[^\r\n]", " ", m[1]) if m[1] else m[0], text)
 
 
+def _ends_a_line(text: str) -> bool:
+    return text.rstrip(" \t")[-1:] in ("", "\n")
+
+
 class _Member(NamedTuple):
     key: str | int
     start: int
@@ -68,7 +72,8 @@ class _Editor:
 
     def _change(self, node: _Member, wanted: Any) -> str:
         if type(node.value) is not type(wanted) or not isinstance(wanted, dict | list):
-            written = json.dumps(wanted, ensure_ascii=False)
+            written = self._comments(node.value_start, node.end)
+            written += json.dumps(wanted, ensure_ascii=False)
             return self.text[: node.value_start] + written + self.text[node.end :]
         members = self._members(node)
         if isinstance(wanted, list):
@@ -107,8 +112,9 @@ class _Editor:
         is_multiline = "\n" in text[node.value_start : closing]
         margin = self._margin(node.value_start)
         written = "" if key is None else f"{json.dumps(key, ensure_ascii=False)}: "
-        if members and not is_multiline:
-            written = f" {written}{json.dumps(value, ensure_ascii=False)}"
+        has_own_line = _ends_a_line(text[: node.start])
+        if not is_multiline and (members or not has_own_line):
+            written = (" " if members else "") + written + json.dumps(value, ensure_ascii=False)
         else:
             written = f"\n{written}{json.dumps(value, ensure_ascii=False, indent=self.indent)}"
             written = written.replace("\n", self.newline + margin + self.indent)
@@ -128,12 +134,11 @@ class _Editor:
         before, after = self.text[: member.start], self.text[end:]
         if at and not comma and (earlier := _COMMA.match(self.code, members[at - 1].end)):
             before = before[: earlier.end() - 1] + before[earlier.end() :]
-        for comment in filter(None, _COMMENT.findall(self.text, member.start, end)):
-            before += comment + self.newline + self._margin(member.start)
+        before += self._comments(member.start, end)
 
         if re.match(r"[ \t]*[\r\n]", after):
             before = before.rstrip()
-        elif at and not before.rstrip(" \t").endswith("\n"):
+        elif at and not _ends_a_line(before):
             before = before.rstrip(" \t")
         else:
             after = after.lstrip(" \t")
@@ -141,6 +146,11 @@ class _Editor:
         if not before[opened:].strip() and after.lstrip().startswith(("}", "]")):
             return before[:opened] + after.lstrip()
         return before + after
+
+    def _comments(self, start: int, end: int) -> str:
+        """Those in a stretch of the text that is about to go, each on a line."""
+        comments = filter(None, _COMMENT.findall(self.text, start, end))
+        return "".join(comment + self.newline + self._margin(start) for comment in comments)
 
     def _skip(self, at: int) -> int:
         between = _BETWEEN.match(self.plain, at)

@@ -21,12 +21,14 @@ Values = dict[str, Any]
 def rewrite(text: str, wanted: Values) -> str:
     """`text` with the fewest changes that make it mean `wanted`."""
     is_crlf = "\r\n" in text
-    text = text.replace("\r\n", "\n")
+    added = "\n" if text and not text.endswith("\n") else ""
+    text = text.replace("\r\n", "\n") + added
     changed = _by_lines(text, wanted)
     if not _means(changed, wanted):
         document = tomlkit.parse(text)
         _update(document, tomllib.loads(text), wanted)
         changed = document.as_string()
+    changed = changed.removesuffix(added)
     return changed.replace("\n", "\r\n") if is_crlf else changed
 
 

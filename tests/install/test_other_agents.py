@@ -1,0 +1,143 @@
+import sys
+import tomllib
+
+import pytest
+
+from cockpit.install import json_edit
+
+JSONC = """// my settings
+{
+  /* the look */
+  "theme": "http://dark", // not too dark
+  "%s": {
+    "docs": { "command": "docs-server" } // keep this
+    // and this
+  }
+}
+"""
+TOML = """# my settings
+model = "gpt-5"  # the default
+
+[mcp_servers.docs]
+command = "docs-server"
+
+# work only
+[profiles.work]
+model = "o3"
+"""
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("agent", "name", "key"),
+    [
+        ("gemini", ".gemini/settings.json", "mcpServers"),
+        ("opencode", ".config/opencode/opencode.jsonc", "mcp"),
+        ("qwen", ".qwen/settings.json", "mcpServers"),
+        ("copilot", ".copilot/mcp-config.json", "mcpServers"),
+    ],
+)
+def test_comments_in_json_survive(cockpit, file_at, home, agent, name, key, newline):
+    file, before = file_at(name), (JSONC % key).replace("\n", newline)
+    file.write(before)
+    cockpit("install", "--agent", agent)
+    text = file.path.read_text()
+    assert list(json_edit.parse(text, comments=True)[key]) == ["docs", "cockpit"]
+    for comment in ("my settings", "the look", "not too dark", "keep this", "and this"):
+        assert comment in text
+    assert not (home / ".claude").exists()
+    cockpit("uninstall")
+    assert file.path.read_bytes().decode() == before
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        TOML,
+        TOML.replace("\n", "\r\n"),
+        TOML.rstrip(),
+        "[mcp_servers] # none yet\n",
+        'mcp_servers.docs.command = "docs-server" # dotted\n',
+        'mcp_servers = {docs = {command = "docs-server"}} # inline\n',
+    ],
+)
+def test_comments_in_toml_survive(cockpit, file_at, before):
+    file = file_at(".codex/config.toml")
+    file.write(before)
+    cockpit("install", "--agent", "codex")
+    config = tomllib.loads(file.path.read_text())
+    assert config["mcp_servers"].pop("cockpit")["args"][-1] == "mcp"
+    assert config == tomllib.loads(before)
+    cockpit("uninstall")
+    assert file.path.read_bytes().decode() == before
+
+
+def test_what_was_written_after_our_table_stays(cockpit, file_at):
+    file, later = file_at(".codex/config.toml"), '\n# trusted\n[projects."/a"]\ntrust = true\n'
+    file.write(TOML)
+    cockpit("install", "--agent", "codex")
+    file.write(file.path.read_text() + later)
+    cockpit("uninstall")
+    assert file.path.read_text() == TOML + later
+
+
+def test_a_server_added_by_hand_is_updated_and_keeps_its_options(cockpit, file_at):
+    file = file_at(".codex/config.toml")
+    file.write('[mcp_servers.cockpit]\ncommand = "cockpit"\nargs = ["mcp"]\ntimeout = 9 # slow\n')
+    cockpit("install", "--agent", "codex")
+    assert "timeout = 9 # slow" in file.path.read_text()
+    assert tomllib.loads(file.path.read_text())["mcp_servers"]["cockpit"]["command"] != "cockpit"
+
+
+def test_another_server_of_the_same_name_is_never_touched(cockpit, file_at):
+    file, theirs = file_at(".qwen/settings.json"), {"mcpServers": {"cockpit": {"url": "http://a"}}}
+    file.write(theirs)
+    assert "another MCP server" in cockpit("install", "--all", exit_code=1).stderr
+    cockpit("uninstall")
+    assert file.read() == theirs
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="these hooks need a POSIX shell")
+def test_each_agent_gets_its_own_events_and_unit_of_time(cockpit, file_at):
+    assert "trust the hooks" in cockpit("install", "--all").stdout
+    codex = file_at(".codex/hooks.json").read()["hooks"]["Stop"][0]["hooks"][0]
+    gemini = file_at(".gemini/settings.json").read()["hooks"]["AfterAgent"][0]["hooks"][0]
+    assert gemini["timeout"] == 1000 * codex["timeout"]
+    assert "run.py codex" in codex["command"]
+    assert "run.py gemini" in gemini["command"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "variable", "name"),
+    [
+        ("codex", "CODEX_HOME", "config.toml"),
+        ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
+        ("opencode", "XDG_CONFIG_HOME", "opencode/opencode.json"),
+        ("qwen", "QWEN_HOME", "settings.json"),
+        ("copilot", "COPILOT_HOME", "mcp-config.json"),
+    ],
+)
+def test_each_agents_variable_is_honoured(cockpit, home, monkeypatch, agent, variable, name):
+    monkeypatch.setenv(variable, str(home / "moved"))
+    cockpit("install", "--agent", agent)
+    assert "cockpit" in (home / "moved" / name).read_text()
+
+
+def test_a_plain_install_names_the_agents_that_are_not_wired(cockpit, home, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    (home / ".codex").mkdir()
+    (home / ".qwen").mkdir()
+    assert "Also found: Codex, Qwen Code." in cockpit("install").stdout
+    assert list((home / ".codex").iterdir()) == []
+    assert "Also found: Qwen Code." in cockpit("install", "--agent", "codex").stdout
+
+
+def test_one_broken_file_does_not_stop_the_rest_of_an_uninstall(cockpit, file_at, settings):
+    file_at(".qwen/settings.json").write("{ never wired")
+    cockpit("install", "--agent", "claude", "--agent", "codex")
+    codex = file_at(".codex/config.toml")
+    codex.write(codex.path.read_text() + "[broken")
+    message = cockpit("uninstall", exit_code=1).stderr
+    assert "config.toml is not valid TOML" in message
+    assert ".qwen" not in message
+    assert not settings.path.exists()
