@@ -1,0 +1,195 @@
+"""Reads the archive. Safe to share between threads, and to keep open while others write."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from cockpit.errors import CockpitError
+from cockpit.history.chunks import unpack
+from cockpit.history.database import DamagedError, damage_report, is_damage, open_for_reading
+from cockpit.meters.tally import Tally
+from cockpit.model import Event
+from cockpit.parsers.base import Source
+from cockpit.paths import Paths
+
+UNTITLED = "(no prompt)"
+_COLUMNS = f"""session, agent, coalesce(nullif(title, ''), '{UNTITLED}'), cwd, project, started,
+updated, subagent, team, number, length, tally, source"""  # as in Session
+_CHUNKS_AT_ONCE = 64
+
+
+class Session(msgspec.Struct, frozen=True):
+    """An archived transcript: a session's own, unless `subagent` is set."""
+
+    id: str
+    agent: str
+    title: str
+    cwd: str
+    project: str
+    started: float
+    updated: float
+    subagent: str = ""
+    team: str = ""
+    transcript: int = 0  # its number in the archive
+    length: int = 0  # in events
+    tally: Tally = msgspec.field(default_factory=Tally)
+    source: Source | None = None  # where it was last read; the file may be gone
+
+    @property
+    def short_id(self) -> str:
+        """Enough of the id to find it by. Ids that begin with a time need more of their start."""
+        is_uuid = len(self.id) == 36 and self.id[8::5][:4] == "----"
+        return self.id[: 18 if self.id[14] == "7" else 8] if is_uuid else self.id
+
+
+_decode_tally = msgspec.msgpack.Decoder(Tally).decode
+_decode_source = msgspec.msgpack.Decoder(Source).decode
+
+
+class Archive:
+    def __init__(self, paths: Paths, connection: sqlite3.Connection | None = None) -> None:
+        """A writer passes its own `connection`, to see what it has not committed yet."""
+        self.paths = paths
+        self._connection = connection
+        self._is_borrowed = connection is not None
+        self._inode = 0
+        self._lock = threading.Lock()
+
+    def sessions(self, project: str | None = None, limit: int = -1) -> list[Session]:
+        """The latest first. Subagents are not sessions."""
+        condition = "subagent = '' AND (?1 IS NULL OR project = ?1)"
+        return self.select(f"{condition} ORDER BY updated DESC LIMIT ?2", project, limit)
+
+    def latest(
+        self, among: list[int] | None, since: float | None, until: float | None, limit: int = -1
+    ) -> list[Session]:
+        """The sessions that were active in a period, of the transcripts `among` or of all."""
+        return self.select(
+            """subagent = '' AND (?1 IS NULL OR number IN (SELECT value FROM json_each(?1)))
+            AND updated >= ?2 AND (?3 IS NULL OR started < ?3) ORDER BY updated DESC LIMIT ?4""",
+            *(None if among is None else str(among), since or 0, until, limit),
+        )
+
+    def get(self, agent: str, session_id: str) -> Session | None:
+        found = self.select("session = ? AND agent = ? AND subagent = ''", session_id, agent)
+        return found[0] if found else None
+
+    def find(self, id_or_prefix: str, *, with_hidden: bool = False) -> Session:
+        """Raises CockpitError unless it names exactly one session."""
+        wanted = id_or_prefix.strip()
+        condition = "lower(substr(session, 1, length(?1))) = lower(?1) AND subagent = ''"
+        found = self.select(
+            f"{condition} ORDER BY updated DESC", wanted or None, with_hidden=with_hidden
+        )
+        found = [session for session in found if session.id == wanted][:1] or found
+        if not found:
+            raise CockpitError(f"no session has the id {wanted!r}; `cockpit sessions` lists them")
+        if len(found) > 1:
+            some = ", ".join(session.id for session in found[:3])
+            raise CockpitError(f"{wanted!r} starts the ids of {len(found)} sessions: {some}")
+        return found[0]
+
+    def transcript(self, number: int) -> Session | None:
+        found = self.select("number = ?", number)
+        return found[0] if found else None
+
+    def owner(self, transcript: int) -> Session | None:
+        """The session that a transcript belongs to. A subagent stands in for a lost parent."""
+        found = self.transcript(transcript)
+        return self.get(found.agent, found.id) or found if found and found.subagent else found
+
+    def subagents(self, session: Session) -> list[Session]:
+        condition = "session = ? AND agent = ? AND subagent != '' ORDER BY started"
+        return self.select(condition, session.id, session.agent)
+
+    def events(self, transcript: int, start: int = 0, stop: int | None = None) -> list[Event]:
+        return list(self.stream(transcript, start, stop))
+
+    def stream(self, transcript: int, start: int = 0, stop: int | None = None) -> Iterator[Event]:
+        """The same as `events`, a few chunks in memory at a time."""
+        stop = 2**62 if stop is None else stop
+        while start < stop:
+            chunks = self.rows(
+                """SELECT first, events FROM chunks WHERE transcript = ?1 AND first < ?3
+                AND first >= (SELECT max(first) FROM chunks WHERE transcript = ?1 AND first <= ?2)
+                ORDER BY first LIMIT ?4""",
+                *(transcript, max(0, start), stop, _CHUNKS_AT_ONCE),
+            )
+            for first, data in chunks:
+                try:
+                    events = unpack(data)
+                except ValueError as error:
+                    raise self._damaged(error) from None
+                yield from events[max(0, start - first) : stop - first]
+                start = first + len(events)
+            if len(chunks) < _CHUNKS_AT_ONCE:
+                return
+
+    def count(self) -> int:
+        counts = self.rows("SELECT count(*) FROM transcripts WHERE subagent = '' AND NOT hidden")
+        return counts[0][0] if counts else 0
+
+    def folders(self) -> list[str]:
+        """Where agents worked, and the roots of those projects."""
+        sql = "SELECT cwd FROM transcripts UNION SELECT project FROM transcripts"
+        return [folder for (folder,) in self.rows(sql)]
+
+    def mark(self, name: str) -> str:
+        found = self.rows("SELECT value FROM marks WHERE name = ?", name)
+        return found[0][0] if found else ""
+
+    def select(self, condition: str, *values: object, with_hidden: bool = False) -> list[Session]:
+        """`condition` is SQL of ours over the transcripts table; all else goes in `values`."""
+        sql = f"SELECT {_COLUMNS} FROM transcripts WHERE hidden <= {with_hidden:d} AND {condition}"
+        return [_session(row) for row in self.rows(sql, *values)]
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        """Empty while there is no archive."""
+        with self._lock:
+            try:
+                connection = self._connected()
+                return connection.execute(sql, values).fetchall() if connection else []
+            except sqlite3.DatabaseError as error:
+                if is_damage(error):
+                    raise self._damaged(error) from None
+                raise
+
+    def close(self) -> None:
+        if self._connection and not self._is_borrowed:
+            self._connection.close()
+            self._connection = None
+
+    __del__ = close
+
+    def _connected(self) -> sqlite3.Connection | None:
+        if not self._is_borrowed:
+            try:
+                inode = os.stat(self.paths.archive).st_ino  # a repair replaces the file
+            except OSError:
+                inode = 0
+            if self._connection is None or inode != self._inode:
+                self.close()
+                self._connection, self._inode = open_for_reading(self.paths.archive), inode
+        return self._connection
+
+    def _damaged(self, cause: Exception) -> DamagedError:
+        with suppress(OSError):
+            damage_report(self.paths.archive).touch(0o600)
+        return DamagedError(f"the archive is damaged ({cause}); `cockpit index` repairs it")
+
+
+def _session(row: Sequence[Any]) -> Session:
+    fields = list(row)
+    try:
+        fields[-2] = _decode_tally(row[-2])
+    except msgspec.DecodeError:  # another version's: the next catch-up derives it again
+        fields[-2] = Tally()
+    fields[-1] = row[-1] and _decode_source(row[-1])
+    return Session(*fields)

@@ -1,0 +1,69 @@
+"""Events packed into small compressed chunks, so that any one of them is read quickly."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+
+import msgspec
+import zstandard
+
+from cockpit.model import Call, Event
+
+_CHUNK_BYTES = 32_768
+_UNIQUE_ID_LENGTH = 16  # shorter ids, such as Bash_0, repeat from one session to the next
+_FINGERPRINT_BYTES = 8
+
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(list[Event]).decode
+
+
+class _Codecs(threading.local):
+    """A zstd context serves one thread."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=3, write_checksum=True).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_codecs = _Codecs()
+
+
+class Chunk(msgspec.Struct):
+    first: int
+    calls: bytes
+    events: bytes
+
+
+def pack(events: Iterable[Event], first: int) -> Iterator[Chunk]:
+    encoded: list[msgspec.Raw] = []
+    calls, size = b"", 0
+    for event in events:
+        encoded.append(msgspec.Raw(_encode(event)))
+        size += len(encoded[-1])
+        if isinstance(event, Call):
+            calls += _fingerprint(event)
+        if size >= _CHUNK_BYTES:
+            yield Chunk(first, calls, _codecs.compress(_encode(encoded)))
+            first, encoded, calls, size = first + len(encoded), [], b"", 0
+    if encoded:
+        yield Chunk(first, calls, _codecs.compress(_encode(encoded)))
+
+
+def unpack(data: bytes) -> list[Event]:
+    """Raises ValueError if the chunk is damaged."""
+    try:
+        return _decode(_codecs.decompress(data))
+    except (zstandard.ZstdError, msgspec.DecodeError, MemoryError, TypeError) as error:
+        raise ValueError(f"a chunk of events cannot be read: {error}") from None
+
+
+def fingerprints(calls: bytes) -> list[bytes]:
+    return [calls[at : at + _FINGERPRINT_BYTES] for at in range(0, len(calls), _FINGERPRINT_BYTES)]
+
+
+def _fingerprint(call: Call) -> bytes:
+    """The same for a call and for its copy in a fork."""
+    name = call.id if len(call.id) >= _UNIQUE_ID_LENGTH else f"{call.id} {call.time}"
+    return blake2b(f"{name} {call.subject}".encode(), digest_size=_FINGERPRINT_BYTES).digest()

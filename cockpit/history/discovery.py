@@ -1,0 +1,67 @@
+"""Finds every agent's transcripts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cockpit.parsers import all_parsers
+from cockpit.parsers.base import Parser, Places, Source
+from cockpit.projects import is_within, project_name
+from cockpit.text.words import composed
+from cockpit.workspace import Workspace
+
+
+class Store(Struct):
+    """What one agent has on this machine."""
+
+    parser: Parser
+    roots: list[Path]
+    sources: list[Source]
+    problems: list[str]
+
+
+def discover(
+    workspace: Workspace,
+    folders: Iterable[str] = (),
+    parsers: Iterable[Parser] | None = None,
+    *,
+    with_copies: bool = True,
+) -> list[Store]:
+    """`folders` are where agents are known to have worked, for one that keeps its files there."""
+    known = tuple(dict.fromkeys((*workspace.places.folders, *filter(None, folders))))
+    places = [replace(workspace.places, folders=known)]
+    for root in workspace.settings.history.roots if with_copies else ():
+        places.append(Places(Path(os.path.expanduser(root)).absolute(), {}, is_copy=True))
+    return [_store(parser, places) for parser in parsers or all_parsers()]
+
+
+def is_excluded(workspace: Workspace, cwd: str, project: str = "") -> bool:
+    """Whether the settings keep this folder, or the project that it belongs to, out of history."""
+    folders = {composed(folder) for folder in (cwd, project) if folder}
+    for written in workspace.settings.history.exclude:
+        rule = composed(os.path.expanduser(written)).rstrip("\\/")
+        is_name = project_name(rule) == rule
+        for folder in folders if rule else ():
+            if is_name and any(fnmatchcase(x, rule) for x in folder.replace("\\", "/").split("/")):
+                return True
+            if is_within(folder, rule) or fnmatchcase(f"{folder}/", f"{rule}/*"):
+                return True
+    return False
+
+
+def _store(parser: Parser, places: list[Places]) -> Store:
+    roots = list(dict.fromkeys(root for place in places for root in parser.roots(place)))
+    problems: list[str] = []
+    sources: dict[str, Source] = {}
+    for root in roots:
+        try:
+            sources |= {source.key: source for source in parser.discover(root, problems)}
+        except OSError as error:
+            problems.append(f"{root}: {error.strerror or error}")
+    return Store(parser, roots, list(sources.values()), problems)

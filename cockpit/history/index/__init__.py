@@ -1,0 +1,1 @@
+"""The Tantivy index. It holds no text, and can be built again from the archive at any time."""

@@ -1,0 +1,87 @@
+"""Cuts a transcript into the passages that are indexed: a message and the tool traffic after it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from cockpit.model import Call, Event, Prompt, Reply, Result, Thought
+from cockpit.text.events import role_of, text_of
+from cockpit.text.reference import is_own_call, without_references
+
+NOWHERE = -1
+_TOOL_TEXT_PER_PASSAGE = 24_000  # more starts another passage, which keeps snippets quick
+_NEIGHBOUR_TEXT = 4000
+
+
+class Message(Struct):
+    position: int = NOWHERE
+    role: str = ""
+    text: str = ""
+
+
+class Passage(Struct):
+    start: int
+    stop: int
+    time: float | None
+    message: Message  # the one that it starts with, or follows on from
+    asked: Message  # the last prompt before that
+    before: Message
+    after: Message
+    inputs: list[str]
+    outputs: list[str]
+
+    @property
+    def speech(self) -> str:
+        return self.message.text if self.message.position == self.start else ""
+
+    @property
+    def neighbours(self) -> tuple[Message, Message, Message]:
+        """Where the other words of a query may be."""
+        before = self.before if self.message.position == self.start else self.message
+        return self.asked if self.asked is not before else Message(), before, self.after
+
+    @property
+    def window(self) -> str:
+        around = [message.text[:_NEIGHBOUR_TEXT] for message in self.neighbours]
+        return "\n".join([self.speech, *around])
+
+
+def searchable(events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
+    """Each event with its text, less cockpit's own: what was recalled is no new knowledge."""
+    own_calls = set()
+    for event in events:
+        if isinstance(event, Call) and is_own_call(event):
+            own_calls.add(event.id)
+            yield event, ""
+        elif isinstance(event, Result) and event.call in own_calls:
+            yield event, ""
+        else:
+            yield event, without_references(text_of(event))
+
+
+def passages(events: Iterable[Event], first: int = 0) -> Iterator[Passage]:
+    """`first` is the position of the first event."""
+    nobody = message = asked = before = Message()
+    waiting: list[Passage] = []  # for the next message
+    size = 0
+    for position, (event, text) in enumerate(searchable(events), first):
+        if not text:
+            continue
+        is_message = isinstance(event, Prompt | Reply | Thought)
+        if is_message:
+            asked = message if message.role == "user" else asked
+            before, message = message, Message(position, role_of(event) or "", text)
+            for passage in waiting:
+                passage.after = message
+            yield from waiting
+            waiting = []
+        if not waiting or (size > _TOOL_TEXT_PER_PASSAGE and isinstance(event, Call)):
+            waiting.append(Passage(position, 0, event.time, message, asked, before, nobody, [], []))
+            size = 0
+        waiting[-1].stop = position + 1
+        if not is_message:
+            (waiting[-1].inputs if isinstance(event, Call) else waiting[-1].outputs).append(text)
+            size += len(text)
+    yield from waiting

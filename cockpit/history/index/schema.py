@@ -1,0 +1,74 @@
+"""The fields of the index, and how it is opened."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import tantivy
+
+from cockpit.history.archive import Archive
+from cockpit.history.database import DamagedError, UnwritableError
+
+VERSION = 1  # raise it with any change to the fields or to what goes in them
+_LONGEST_WORD = 130  # bytes; a SHA-512 fits
+_DAMAGE_REPORT = "damaged"
+_NO_FAULT_OF_ITS_OWN = ("No space left", "StorageFull", "Permission", "Read-only", "File too large")
+
+ANALYZER = (
+    tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
+    .filter(tantivy.Filter.remove_long(_LONGEST_WORD))
+    .filter(tantivy.Filter.lowercase())
+    .build()
+)
+NEIGHBOURS = ("asked", "before", "after")  # positions of the messages in `window`
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_integer_field("transcript", indexed=True, fast=True)
+    for name in ("start", "stop", "time", *NEIGHBOURS):
+        builder.add_integer_field(name, fast=True)
+    for name in ("speech", "input", "output"):
+        builder.add_text_field(name, tokenizer_name="words")
+    builder.add_text_field("window", tokenizer_name="words", index_option="freq")
+    builder.add_text_field("flags", tokenizer_name="whitespace", index_option="basic")
+    builder.add_text_field("role", tokenizer_name="raw", index_option="basic")
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+def current_folder(archive: Archive) -> Path | None:
+    """The archive names its index, so a new one takes over in a single transaction."""
+    name = archive.mark("index")
+    folder = archive.paths.index / name
+    return folder if name.startswith(f"v{VERSION}-") and folder.is_dir() else None
+
+
+def open_index(folder: Path, *, create: bool = False) -> tantivy.Index:
+    index = tantivy.Index(SCHEMA, str(folder)) if create else tantivy.Index.open(str(folder))
+    index.register_tokenizer("words", ANALYZER)
+    return index
+
+
+def is_reported_damaged(folder: Path) -> bool:
+    return (folder / _DAMAGE_REPORT).exists()
+
+
+@contextmanager
+def watching_for_damage(folder: Path) -> Iterator[None]:
+    """Tantivy raises ValueError for every fault, or panics. Damage is left for the next writer."""
+    try:
+        yield
+    except BaseException as error:
+        if type(error) is not ValueError and type(error).__name__ != "PanicException":
+            raise
+        cause = " ".join(str(error).split())[:160]
+        if any(sign in str(error) for sign in _NO_FAULT_OF_ITS_OWN):
+            raise UnwritableError(f"cannot write the search index in {folder}: {cause}") from None
+        with suppress(OSError):
+            (folder / _DAMAGE_REPORT).touch(0o600)
+        raise DamagedError(f"the search index is damaged ({cause})") from None

@@ -1,0 +1,178 @@
+"""Brings the index up to the archive.
+
+A transcript's documents are deleted before they are added, and the archive notes what is indexed
+only after the commit. So a kill at any point loses and doubles nothing.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import tantivy
+from tantivy import Document, FieldType, Query
+
+from cockpit.files import make_private_folder
+from cockpit.history.database import DamagedError
+from cockpit.history.index.passages import NOWHERE, Passage, passages
+from cockpit.history.index.schema import (
+    NEIGHBOURS,
+    SCHEMA,
+    VERSION,
+    current_folder,
+    is_reported_damaged,
+    open_index,
+    watching_for_damage,
+)
+from cockpit.history.workers import usable_cores
+from cockpit.history.writer import Writer
+from cockpit.text.words import split_cjk
+
+FLAG = re.compile(r"--[A-Za-z][\w-]*")
+_HEAP_BYTES = 160_000_000
+# Each commit adds segments, so commits come early, for a first answer, and then rarely.
+_FIRST_COMMIT_SECONDS, _COMMIT_GROWTH, _LONGEST_COMMIT_SECONDS = 1.5, 8, 60
+_SEGMENTS_WORTH_MERGING = 12
+
+
+def abandon_index(writer: Writer) -> None:
+    writer.set_mark("index", "")
+    writer.connection.execute("UPDATE transcripts SET indexed = 0, index_context = 0")
+
+
+def remove_abandoned(writer: Writer) -> None:
+    current = current_folder(writer.archive)
+    for folder in writer.workspace.paths.index.glob("*"):
+        if folder != current:
+            shutil.rmtree(folder, ignore_errors=True)  # Windows keeps what a reader has open
+
+
+class IndexWriter:
+    def __init__(self, writer: Writer, repairs: list[str]) -> None:
+        self._writer = writer
+        self._folder, self._index = self._open(repairs)
+        self._documents: tantivy.IndexWriter | None = None
+        self._added: dict[int, tuple[int, int]] = {}  # length and context, by transcript
+        self._interval = _FIRST_COMMIT_SECONDS
+        self._committed = time.monotonic()
+
+    def add(self, number: int) -> None:
+        """Index what is new in one transcript."""
+        if number in self._added:
+            self._commit()
+        ((indexed, context, length, updated),) = self._writer.archive.rows(
+            "SELECT indexed, index_context, length, updated FROM transcripts WHERE number = ?",
+            number,
+        )
+        if indexed == length:
+            return
+        with watching_for_damage(self._folder):
+            self._added[number] = length, self._replace_tail(number, indexed, context, updated)
+        if time.monotonic() - self._committed > self._interval:
+            self._commit()
+            self._interval = min(self._interval * _COMMIT_GROWTH, _LONGEST_COMMIT_SECONDS)
+
+    def add_all_due(self, progress: Callable[[float], None]) -> None:
+        rows = self._writer.archive.rows(
+            "SELECT number FROM transcripts WHERE indexed != length ORDER BY updated DESC"
+        )
+        due = [number for (number,) in rows if number not in self._added]
+        for done, number in enumerate(due):
+            self.add(number)
+            if done % 20 == 19:
+                progress(done / len(due))
+
+    def finish(self, *, merge: bool) -> None:
+        with watching_for_damage(self._folder):
+            if merge and self._index.searcher().num_segments > _SEGMENTS_WORTH_MERGING:
+                self._open_documents()
+            self._commit()
+            if merge and self._documents:
+                self._documents.wait_merging_threads()
+
+    def close(self) -> None:
+        self._documents = None
+
+    def _open(self, repairs: list[str]) -> tuple[Path, tantivy.Index]:
+        folder = current_folder(self._writer.archive)
+        if folder and not is_reported_damaged(folder):
+            try:
+                with watching_for_damage(folder):
+                    return folder, open_index(folder)
+            except DamagedError:
+                pass
+        if self._writer.archive.mark("index"):
+            repairs.append("The search index was damaged, missing or outdated, and is built again")
+        abandon_index(self._writer)
+        folder = self._writer.workspace.paths.index / f"v{VERSION}-{os.urandom(4).hex()}"
+        make_private_folder(folder)
+        with watching_for_damage(folder):
+            index = open_index(folder, create=True)
+        self._writer.set_mark("index", folder.name)
+        self._writer.connection.commit()
+        remove_abandoned(self._writer)
+        return folder, index
+
+    def _open_documents(self) -> tantivy.IndexWriter:
+        if self._documents is None:
+            self._documents = self._index.writer(_HEAP_BYTES, min(usable_cores(), 2))
+        return self._documents
+
+    def _replace_tail(self, number: int, indexed: int, context: int, updated: float) -> int:
+        """New events change the passages of the last message indexed, and no earlier ones.
+
+        Returns the position to read from next time, to know that message's neighbours.
+        """
+        documents = self._open_documents()
+        cut = passages(self._writer.archive.stream(number, context), context)
+        if indexed:
+            known = list(cut)
+            last = max([0, *(p.message.position for p in known if p.message.position < indexed)])
+            cut = (passage for passage in known if passage.start >= last)
+            tail = Query.range_query(SCHEMA, "start", FieldType.Integer, last, 2**40)
+            own = Query.term_query(SCHEMA, "transcript", number)
+            documents.delete_documents_by_query(own.and_must_match(tail))
+        else:
+            documents.delete_documents_by_term("transcript", number)
+        for passage in cut:
+            documents.add_document(_document(number, passage, updated))
+            needed = (passage.asked.position, passage.before.position, passage.message.position)
+            context = min((x for x in needed if x != NOWHERE), default=0)
+        return context
+
+    def _commit(self) -> None:
+        self._writer.connection.commit()  # the index never runs ahead of the archive
+        if self._documents:
+            with watching_for_damage(self._folder):
+                self._documents.commit()
+        self._writer.connection.executemany(
+            "UPDATE transcripts SET indexed = ?, index_context = ? WHERE number = ?",
+            [(*reached, number) for number, reached in self._added.items()],
+        )
+        self._writer.connection.commit()
+        self._added.clear()
+        self._committed = time.monotonic()
+
+
+def _document(transcript: int, passage: Passage, fallback_time: float) -> Document:
+    document = Document()
+    document.add_integer("transcript", transcript)
+    document.add_integer("start", passage.start)
+    document.add_integer("stop", passage.stop)
+    document.add_integer("time", int(passage.time or fallback_time))
+    for name, neighbour in zip(NEIGHBOURS, passage.neighbours, strict=True):
+        document.add_integer(name, neighbour.position)
+    document.add_text("window", split_cjk(passage.window))
+    if passage.speech:
+        document.add_text("role", passage.message.role)
+    fields = {"speech": [passage.speech], "input": passage.inputs, "output": passage.outputs}
+    for name, texts in fields.items():
+        for text in texts:
+            document.add_text(name, split_cjk(text))
+            if "--" in text:
+                document.add_text("flags", " ".join(FLAG.findall(text)).lower())
+    return document

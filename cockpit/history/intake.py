@@ -1,0 +1,99 @@
+"""Turns what a parser read into all that the archive keeps of it. Runs in worker processes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from msgspec import Struct, field
+
+from cockpit.history.chunks import Chunk, pack
+from cockpit.meters.tally import Tally
+from cockpit.model import Call, Event, SessionInfo
+from cockpit.parsers import parser_for
+from cockpit.parsers.base import Source, UnreadableError
+from cockpit.struggle.fixes import FixFinder
+from cockpit.text.display import one_line
+from cockpit.text.events import cleaned
+from cockpit.text.secrets import RULES_VERSION, redact, redact_values
+
+# Raise it when Tally, FixFinder or signatures change: all is then derived again from the events.
+_DERIVED_VERSION = 1
+RULES = f"{RULES_VERSION}.{_DERIVED_VERSION}"
+
+
+class Content(Struct):
+    """Redacted events and what they give. `tally` and `finder` cover earlier events too."""
+
+    tally: Tally = field(default_factory=Tally)
+    finder: FixFinder = field(default_factory=FixFinder)
+    chunks: list[Chunk] = []
+    files: dict[tuple[str, bool], int] = {}  # path and whether it was edited, to the position
+    fixes: list[tuple[str, bytes]] = []
+
+    def extend(self, events: Iterable[Event]) -> Content:
+        self.chunks += pack(self._derive(events), self.tally.events)
+        return self
+
+    def _derive(self, events: Iterable[Event]) -> Iterator[Event]:
+        for position, event in enumerate(map(cleaned, events), self.tally.events):
+            self.tally.add(event)
+            for fix in self.finder.add(position, event):
+                self.fixes.append((fix.signature, msgspec.msgpack.encode(fix)))
+            if isinstance(event, Call):
+                for path in event.paths:
+                    self.files[path, event.kind == "edit"] = position
+            yield event
+
+
+class Job(Struct):
+    source: Source
+    cursor: bytes | None = None  # these three as archived, to go on from there
+    tally: bytes = b""
+    finder: bytes = b""
+
+
+class Intake(Struct):
+    source: Source
+    info: SessionInfo = field(default_factory=SessionInfo)
+    content: Content = field(default_factory=Content)
+    replaces: bool = True
+    incomplete: bool = False
+    cursor: bytes | None = None
+    skipped: int = 0
+    problem: str = ""
+    is_passing: bool = False  # the problem may go away with no change to the file
+
+
+def take_in(job: Job) -> Intake:
+    """Never raises: one bad file must not stop the rest."""
+    try:
+        return _take_in(job)
+    except (OSError, UnreadableError) as error:
+        problem = safe_line(getattr(error, "strerror", None) or str(error))
+        return Intake(job.source, problem=problem, is_passing=True)
+    except Exception as error:
+        return Intake(job.source, problem=f"cockpit could not parse it ({type(error).__name__})")
+
+
+def take_in_all(jobs: list[Job]) -> list[Intake]:
+    return [take_in(job) for job in jobs]
+
+
+def safe_line(text: str) -> str:
+    return one_line(redact(text.encode(errors="replace").decode()), 200)
+
+
+def _take_in(job: Job) -> Intake:
+    cursor = msgspec.json.decode(job.cursor) if job.cursor else None
+    reading = parser_for(job.source.agent).read(job.source, cursor)
+    content = Content()
+    if not reading.replaces:
+        content.tally = msgspec.msgpack.decode(job.tally, type=Tally)
+        content.finder = msgspec.msgpack.decode(job.finder, type=FixFinder)
+    content.extend(reading.events)
+    info = msgspec.structs.replace(reading.info, title=safe_line(reading.info.title))
+    saved = msgspec.json.encode(redact_values(reading.cursor)) if reading.cursor else None
+    return Intake(
+        job.source, info, content, reading.replaces, reading.incomplete, saved, reading.skipped
+    )

@@ -1,0 +1,95 @@
+"""Sets a damaged archive aside, and saves what can still be read of it into a new one."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from cockpit.history.chunks import unpack
+from cockpit.history.database import damage_report
+from cockpit.history.intake import Content
+from cockpit.history.writer import HEADING_COLUMNS, Heading, Writer, open_writer
+from cockpit.model import Event
+from cockpit.paths import Paths
+from cockpit.text.display import plural
+from cockpit.workspace import Workspace
+
+_MOST_ROWS_TRIED_IN_VAIN = 5000
+
+
+def set_aside_archives(paths: Paths) -> list[Path]:
+    return sorted(paths.data.glob("archive.damaged-*.db"))
+
+
+def salvage(workspace: Workspace) -> str:
+    """The caller holds the lock. Returns a sentence for the person."""
+    archive = workspace.paths.archive
+    report = damage_report(archive)
+    # The report names the old file, so that a salvage that is killed goes on from it.
+    report.touch(0o600)
+    name = report.read_text() or f"archive.damaged-{time.time_ns()}.db"
+    report.write_text(name)
+    aside = archive.with_name(name)
+    for suffix in () if aside.exists() else ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            os.replace(f"{archive}{suffix}", f"{aside}{suffix}")
+    saved = 0
+    with (
+        open_writer(workspace) as writer,
+        suppress(sqlite3.DatabaseError),
+        closing(sqlite3.connect(f"{aside.as_uri()}?mode=ro", uri=True)) as old,
+    ):
+        old.execute("PRAGMA writable_schema = ON")  # lets a file that was cut short be read
+        saved = _copy(old, writer)
+    report.unlink()
+    return f"The archive was damaged: {plural(saved, 'transcript')} saved, the old file is {aside}"
+
+
+def _copy(old: sqlite3.Connection, writer: Writer) -> int:
+    for tombstone in _rows(old, "tombstones", "*"):
+        writer.connection.execute("INSERT INTO tombstones VALUES (?, ?, ?, ?)", tombstone)
+    chunks: dict[int, list[tuple[int, int]]] = {}
+    for transcript, first, row in _rows(old, "chunks", "transcript, first, rowid"):
+        chunks.setdefault(transcript, []).append((first, row))
+    saved = 0
+    for number, *fields in _rows(old, "transcripts", f"number, {HEADING_COLUMNS}"):
+        with suppress(msgspec.ValidationError, TypeError):
+            heading = msgspec.convert(
+                dict(zip(Heading.__struct_fields__, fields, strict=True)), Heading
+            )
+            content = Content().extend(_events(old, sorted(chunks.get(number, []))))
+            if content.chunks:
+                writer.save(heading, content, None)
+                saved += 1
+    return saved
+
+
+def _rows(old: sqlite3.Connection, table: str, columns: str) -> Iterator[Any]:
+    """One at a time, stepping over those on damaged pages."""
+    sql = f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT 1"
+    last = misses = 0
+    while misses < _MOST_ROWS_TRIED_IN_VAIN:
+        try:
+            found = old.execute(sql, (last,)).fetchone()
+        except sqlite3.DatabaseError:
+            last, misses = last + 1, misses + 1
+            continue
+        if found is None:
+            return
+        last, misses = max(found[0], last + 1), 0
+        yield found[1:]
+
+
+def _events(old: sqlite3.Connection, chunks: list[tuple[int, int]]) -> Iterator[Event]:
+    for _, row in chunks:
+        with suppress(sqlite3.DatabaseError, ValueError):
+            yield from unpack(
+                old.execute("SELECT events FROM chunks WHERE rowid = ?", (row,)).fetchone()[0]
+            )
