@@ -1,0 +1,1 @@
+"""Finding past work: the query language, ranking and snippets."""

@@ -1,0 +1,151 @@
+"""Answers a query: exactly if it can, else nearly, else with what is most related."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import tantivy
+
+from cockpit.history.archive import Archive
+from cockpit.history.index.schema import current_folder, open_index, watching_for_damage
+from cockpit.search.evidence import Sought
+from cockpit.search.filters import Filters
+from cockpit.search.loose import Loosener, Reach
+from cockpit.search.needles import exact_needle, highlights
+from cockpit.search.plans import Planner
+from cockpit.search.query import Query, Term, parse_query
+from cockpit.search.ranking import Ranked, Ranker
+from cockpit.search.results import Answer, Found, Match
+from cockpit.workspace import Workspace
+
+_NO_FILTERS = Filters()
+_MOST_TERMS_WITH_PARTS = 4  # a longer query is a sentence, whose words are meant whole
+_MOST_TERMS_WITH_SPELLINGS = 12
+_MOST_RELATED_WORDS = 32
+_MOST_RESULTS = 100_000
+
+
+class Searcher:
+    """Sees each commit of any process at its next search, and never waits for one.
+
+    Raises DamagedError on a damaged index or archive, which the next catch-up mends.
+    """
+
+    def __init__(self, workspace: Workspace, archive: Archive | None = None) -> None:
+        self.workspace = workspace
+        self.archive = archive or Archive(workspace.paths)
+        self._opened: tuple[Path, tantivy.Index] | None = None
+        self._commit: tuple[int, int] | None = None
+        self._lock = threading.Lock()
+
+    def search(self, text: str, filters: Filters = _NO_FILTERS, limit: int = 20) -> Answer:
+        query = parse_query(text, filters, time.time())
+        transcripts = query.filters.transcripts(self.archive, self.workspace.cwd)
+        if not query.terms:
+            return self._latest(query.filters, transcripts, limit)
+        folder = current_folder(self.archive)
+        if folder is None or transcripts == []:
+            return Answer("none", [])
+        with watching_for_damage(folder):
+            searcher = self._searcher(folder)
+            ranker = Ranker(self.archive, searcher, min(limit, _MOST_RESULTS))
+            return _Search(query, transcripts, ranker, Loosener(searcher)).answer()
+
+    def _searcher(self, folder: Path) -> tantivy.Searcher:
+        with self._lock:
+            if self._opened is None or self._opened[0] != folder:
+                self._opened, self._commit = (folder, open_index(folder)), None
+                self._opened[1].config_reader("manual")
+            index = self._opened[1]
+            meta = (folder / "meta.json").stat()
+            if self._commit != (meta.st_ino, meta.st_mtime_ns):
+                index.reload()
+                self._commit = meta.st_ino, meta.st_mtime_ns
+            return index.searcher()
+
+    def _latest(self, filters: Filters, transcripts: list[int] | None, limit: int) -> Answer:
+        sessions = self.archive.latest(transcripts, filters.since, filters.until, limit)
+        match: Match = "exact" if sessions else "none"
+        return Answer(match, [Found(session) for session in sessions], is_listing=True)
+
+
+class _Search:
+    def __init__(
+        self, query: Query, transcripts: list[int] | None, ranker: Ranker, loosener: Loosener
+    ) -> None:
+        self._query = query
+        self._transcripts = transcripts
+        self._ranker = ranker
+        self._loosener = loosener
+        excluded = [needle for term in query.excluded if (needle := exact_needle(term.text))]
+        self._planner = Planner(query.filters, transcripts, excluded)
+
+    def answer(self) -> Answer:
+        sought = self._exactly(self._query.terms)
+        if not sought.needles:
+            return Answer("none", [])
+        if self._query.excluded and (pasted := self._as_pasted()):
+            return pasted
+        match: Match = "exact"
+        ranked = self._ranker.by_tiers(self._planner.exact(sought), sought)
+        if not ranked:
+            match, (sought, ranked) = "near", self._near()
+        if any(not _is_scattered(one, sought) for one in ranked):
+            ranked.sort(key=lambda one: _is_scattered(one, sought))
+            return _answer(match, ranked, sought)
+        loosely, related = self._related()
+        # Common words all turn up somewhere in a long output. What someone said about most of
+        # them is the better answer.
+        if ranked and not any(2 * len(x.evidence.spoken) > len(loosely.needles) for x in related):
+            return _answer(match, ranked, sought)
+        return _answer("related" if related else "none", related, loosely)
+
+    def _exactly(self, terms: Sequence[Term]) -> Sought:
+        texts = dict.fromkeys(term.text for term in terms)
+        needles = [needle for text in texts if (needle := exact_needle(text))]
+        phrase = exact_needle(" ".join(term.text for term in terms)) if len(needles) > 1 else None
+        literals = list(dict.fromkeys(term.literal for term in terms if term.literal))
+        return Sought(needles, phrase, literals, self._query.filters.roles)
+
+    def _as_pasted(self) -> Answer | None:
+        """`rm -rf build` is a command, not an exclusion, if history holds it just so."""
+        line = " ".join(term.text for term in self._query.as_typed)
+        sought = self._exactly([Term(line, quoted=True)])
+        tiers = Planner(self._query.filters, self._transcripts).exact(sought)
+        ranked = [one for one in self._ranker.by_tiers(tiers, sought) if one.is_literal]
+        return _answer("exact", ranked, sought) if ranked else None
+
+    def _near(self) -> tuple[Sought, list[Ranked]]:
+        terms = self._query.terms
+        reaches = [Reach.PARTS, Reach.SPELLINGS]
+        if len(terms) > _MOST_TERMS_WITH_PARTS:
+            reaches = [Reach.FORMS] if len(terms) <= _MOST_TERMS_WITH_SPELLINGS else []
+        elif len(terms) == 1:
+            reaches.append(Reach.ANY_PART)
+        for reach in reaches if not all(term.quoted for term in terms) else ():
+            needles = [needle for term in terms if (needle := self._loosener.near(term, reach))]
+            sought = Sought(needles, roles=self._query.filters.roles)
+            if ranked := self._ranker.by_tiers(self._planner.near(needles), sought):
+                return sought, ranked
+        return Sought([]), []
+
+    def _related(self) -> tuple[Sought, list[Ranked]]:
+        text = " ".join(term.text for term in self._query.terms)
+        needles = self._loosener.related(text, _MOST_RELATED_WORDS)
+        sought = Sought(needles, roles=self._query.filters.roles)
+        return sought, self._ranker.by_score(
+            self._planner.related(needles), sought
+        ) if needles else []
+
+
+def _is_scattered(ranked: Ranked, sought: Sought) -> bool:
+    """Whether a sentence's words are there only by chance, far apart in what tools printed."""
+    return len(sought.needles) >= 3 and len(ranked.evidence.together) < len(sought.needles)
+
+
+def _answer(match: Match, ranked: list[Ranked], sought: Sought) -> Answer:
+    return Answer(match, [one.found() for one in ranked], partial(highlights, sought.needles))

@@ -1,0 +1,122 @@
+"""Reads a passage that the index proposed, to confirm the match and cut its snippets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from msgspec import Struct
+
+from cockpit.history.archive import Archive
+from cockpit.history.index.passages import searchable
+from cockpit.model import Event, Role
+from cockpit.search.needles import Needle, folded
+from cockpit.search.results import Hit
+from cockpit.text.display import inert
+from cockpit.text.events import role_of
+from cockpit.text.words import composed
+
+SPOKEN: tuple[Role, ...] = ("user", "assistant", "thinking")
+_BEFORE, _AFTER = 70, 190  # characters of a snippet around its match
+_CLOSE = 300  # words this near to one another belong together
+_SPOTS_TRIED = 12
+_MOST_HITS = 3
+
+
+class Sought(Struct, frozen=True):
+    needles: Sequence[Needle]
+    phrase: Needle | None = None  # all of them in a row
+    literals: Sequence[str] = ()
+    roles: Sequence[Role] = ()
+
+
+class Evidence(Struct):
+    hits: list[Hit] = []
+    found: set[Needle] = set()
+    spoken: set[Needle] = set()  # by the person or the model
+    together: set[Needle] = set()  # spoken, or close to one another in a tool's text
+    literals: set[str] = set()
+
+
+def examine(
+    archive: Archive, sought: Sought, transcript: int, own: range, neighbours: Iterable[int]
+) -> Evidence:
+    """Neighbouring messages are read only if the passage itself lacks something."""
+    evidence = Evidence()
+    wanted = len(sought.needles), len(sought.literals)
+    ranked: list[tuple[int, Hit]] = []
+    for position, event, text in _texts(archive, transcript, own, neighbours):
+        role = role_of(event)
+        if role and text and role in (sought.roles or (role,)):
+            text = composed(text)
+            if weighed := _weigh(sought, folded(text), role in SPOKEN, evidence):
+                worth, start, end = weighed
+                ranked.append(
+                    (worth, Hit(role, event.time, snippet(text, start, end), transcript, position))
+                )
+        is_whole = (len(evidence.found), len(evidence.literals)) == wanted
+        if is_whole and (evidence.together == evidence.found or position >= own.stop - 1):
+            break
+    ranked.sort(key=lambda pair: -pair[0])
+    evidence.hits = [hit for _, hit in ranked[:_MOST_HITS]]
+    return evidence
+
+
+def snippet(text: str, start: int, end: int) -> str:
+    """One inert line, from the start of the match's own line if that is near."""
+    first = max(text.rfind("\n", 0, start) + 1, start - _BEFORE)
+    is_cut = first > 0 and text[first - 1] != "\n"
+    if is_cut:
+        first = max(first, text.find(" ", first, start) + 1)
+    last = min(end, start + _CLOSE) + _AFTER
+    line = " ".join(inert(text[first:last].replace("\n", " ")).split())
+    return f"{'…' * is_cut}{line}{'…' * (last < len(text))}"
+
+
+def _texts(
+    archive: Archive, transcript: int, own: range, neighbours: Iterable[int]
+) -> Iterator[tuple[int, Event, str]]:
+    def read(start: int, stop: int) -> Iterator[tuple[int, Event, str]]:
+        pairs = searchable(archive.stream(transcript, start, stop))
+        return ((position, *pair) for position, pair in enumerate(pairs, start))
+
+    yield from read(own.start, own.stop)
+    for position in neighbours:
+        yield from read(position, position + 1)
+
+
+def _weigh(
+    sought: Sought, text: str, is_spoken: bool, evidence: Evidence
+) -> tuple[int, int, int] | None:
+    """Note what one folded text holds. Returns its worth as a hit, and the span to show."""
+    present = [needle for needle in sought.needles if needle.find(text)]
+    if not present:
+        return None
+    literals = [literal for literal in sought.literals if literal in text]
+    if sought.phrase and len(present) > 1 and (whole := sought.phrase.find(text)):
+        span, close = whole.span(), present
+    else:
+        span, close = _best_spot(text, present)
+    if literals and literals[0] not in text[max(0, span[0] - _BEFORE) : span[1] + _AFTER]:
+        span = (text.find(literals[0]), text.find(literals[0]) + len(literals[0]))
+    evidence.found.update(present)
+    evidence.literals.update(literals)
+    if is_spoken:
+        evidence.spoken.update(present)
+    evidence.together = max(evidence.together, set(close), key=lambda x: len(x - evidence.spoken))
+    evidence.together = evidence.together | evidence.spoken
+    return 4 * len(literals) + 2 * len(present if is_spoken else close) + is_spoken, *span
+
+
+def _best_spot(text: str, present: list[Needle]) -> tuple[tuple[int, int], list[Needle]]:
+    """Of the places where the heaviest needle is, the one with most of the others near."""
+    anchor = max(present, key=lambda needle: needle.weight)
+    best: tuple[tuple[int, int], list[Needle]] = (0, 0), []
+    for spot in islice(anchor.regex.finditer(text), _SPOTS_TRIED):
+        around = max(0, spot.start() - _CLOSE), spot.end() + _CLOSE
+        close = [needle for needle in present if needle.regex.search(text, *around)]
+        if len(close) > len(best[1]):
+            best = spot.span(), close
+        if len(close) == len(present):
+            break
+    return best

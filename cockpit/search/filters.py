@@ -1,0 +1,140 @@
+"""What narrows a search, whether it is typed in the query or given as flags."""
+
+from __future__ import annotations
+
+import os
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cockpit.history.archive import Archive
+from cockpit.model import Role
+from cockpit.parsers import AGENTS
+from cockpit.projects import is_within, project_name, project_of
+from cockpit.search.dates import period
+from cockpit.text.words import composed
+
+NAMES = ("agent", "project", "role", "file", "session", "since", "until")
+ROLES: dict[str, tuple[Role, ...]] = {
+    "user": ("user",),
+    "assistant": ("assistant",),
+    "thinking": ("thinking",),
+    "tool_input": ("tool_input",),
+    "tool_output": ("tool_output",),
+    "tool": ("tool_input", "tool_output"),
+}
+
+
+class Filters(Struct, frozen=True):
+    agents: tuple[str, ...] = ()
+    project: str = ""  # a name, or a folder of it
+    roles: tuple[Role, ...] = ()
+    file: str = ""  # sessions that read or edited it
+    session: str = ""  # an id or its start
+    since: float | None = None
+    until: float | None = None
+    # These two are the caller's, and no query can change them.
+    confined_to: str | None = None  # the root of one project
+    without_session: str = ""
+
+    def narrowed(self, name: str, value: str, now: float) -> Filters:
+        """Raises ValueError, naming what would have been right."""
+        if name == "agent":
+            return replace(self, agents=(*self.agents, *_chosen(value, AGENTS)))
+        if name == "role":
+            roles = (role for word in _chosen(value, tuple(ROLES)) for role in ROLES[word])
+            return replace(self, roles=(*self.roles, *roles))
+        if name == "since":
+            return replace(self, since=period(value, now)[0])
+        if name == "until":
+            return replace(self, until=period(value, now)[1])
+        return replace(self, **{name: composed(value)})
+
+    def covers(self, moment: float) -> bool:
+        return (self.since or 0) <= moment and (self.until is None or moment < self.until)
+
+    def transcripts(self, archive: Archive, cwd: str) -> list[int] | None:
+        """The numbers of the transcripts that pass, or None if all do. Dates are not applied."""
+        narrows = self.agents or self.project or self.file or self.session or self.without_session
+        if not (narrows or self.confined_to is not None or archive.mark("exclude")):
+            return None
+        rows = archive.rows(
+            "SELECT number, agent, session, project, cwd FROM transcripts WHERE NOT hidden"
+        )
+        if self.project:
+            projects = matching_projects(self.project, {row[3] for row in rows}, cwd)
+            rows = [row for row in rows if row[3] in projects]
+        if self.file:
+            touching = {(row[1], row[2]) for row in touches(archive, self.file, cwd)}
+            rows = [row for row in rows if (row[1], row[2]) in touching]
+        return [
+            number
+            for number, agent, session, project, _ in rows
+            if agent in (self.agents or (agent,))
+            and session.lower().startswith(self.session.lower())
+            and session != self.without_session
+            and self.confined_to in (None, project)
+        ]
+
+
+def matching_projects(
+    wanted: str, projects: set[str], cwd: str, *, by_part: bool = True
+) -> set[str]:
+    """By folder, else by name or the end of the path, else by a part of the name."""
+    wanted = composed(os.path.expanduser(wanted))
+    if wanted.startswith("."):
+        wanted = os.path.normpath(os.path.join(cwd, wanted))
+    if wanted.startswith("/") or os.path.isabs(wanted):
+        root = project_of(wanted)
+        return {project for project in projects if project == root or is_within(project, wanted)}
+    name = wanted.lower().rstrip("/")
+    named = {p for p in projects if fnmatchcase(_slashed(p), f"*/{name}")}
+    return named or {p for p in projects if by_part and name in project_name(p).lower()}
+
+
+def touches(archive: Archive, path: str, cwd: str) -> list[tuple[int, str, str, bool, int]]:
+    """Transcript, agent, session, whether edited, and position, for each that named the file.
+
+    A path matches by its end, so that the same file is found in every worktree and checkout.
+    """
+    absolute = os.path.normpath(os.path.join(cwd, os.path.expanduser(path)))
+    root = project_of(os.path.dirname(absolute))
+    is_anchored = os.path.isabs(path) or path.startswith(("./", "../", "~"))
+    own = _slashed(absolute if is_anchored else path).rstrip("/")
+    in_project = _slashed(absolute[len(root) :]).lstrip("/") if is_within(absolute, root) else own
+    name = project_name(own)
+    rows = archive.rows(
+        """SELECT number, agent, session, edited, position, path, cwd, project
+        FROM files JOIN transcripts ON transcript = number
+        WHERE NOT hidden AND (?1 OR path LIKE ?2)""",
+        *("*" in own or not name.isascii(), f"%{name}%"),
+    )
+    found = []
+    for number, agent, session, edited, position, named, folder, project in rows:
+        whole = _slashed(named if _is_absolute(named) else f"{folder}/{named.removeprefix('./')}")
+        endings = [own, in_project] if project == root else [own]
+        if any(_ends_with(whole, ending) for ending in endings):
+            found.append((number, agent, session, bool(edited), position))
+    return found
+
+
+def _ends_with(path: str, ending: str) -> bool:
+    """`ending` may be a glob, or a folder on the way."""
+    ending = "/" + ending.lstrip("/")
+    return f"{ending}/" in f"/{path}/" or ("*" in ending and fnmatchcase(path, f"*{ending}"))
+
+
+def _is_absolute(path: str) -> bool:
+    return path.startswith(("/", "\\")) or path[1:2] == ":"
+
+
+def _slashed(path: str) -> str:
+    return composed(path).replace("\\", "/").lower()
+
+
+def _chosen(value: str, choices: tuple[str, ...]) -> list[str]:
+    words = value.lower().split(",")
+    if wrong := [word for word in words if word not in choices]:
+        raise ValueError(f"{wrong[0]!r} is not one of {', '.join(choices)}")
+    return words

@@ -1,0 +1,92 @@
+"""The index queries for a search, as tiers: all of one tier's matches outrank the next one's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tantivy import FieldType, Query
+
+from cockpit.history.index.schema import SCHEMA
+from cockpit.history.index.writing import FLAG
+from cockpit.search.evidence import SPOKEN, Sought
+from cockpit.search.filters import Filters
+from cockpit.search.needles import Needle, all_of, any_of, best_of, unscored
+
+_WEIGHTS = {"speech": 3.0, "window": 1.0, "input": 1.5, "output": 1.0}
+_RELATED_WEIGHTS = {"speech": 0.6, "window": 1.0, "input": 0.3, "output": 0.3}
+_FIELD_OF_ROLE = dict.fromkeys(SPOKEN, "speech") | {"tool_input": "input", "tool_output": "output"}
+
+
+class Planner:
+    def __init__(
+        self, filters: Filters, transcripts: list[int] | None, excluded: Sequence[Needle] = ()
+    ) -> None:
+        self._filters = filters
+        self._transcripts = transcripts
+        self._excluded = excluded
+        chosen = {_FIELD_OF_ROLE[role] for role in filters.roles}
+        self._fields = [field for field in _WEIGHTS if field in chosen or not chosen]
+
+    def exact(self, sought: Sought) -> list[Query]:
+        """A flag as typed, then the words in a row, then the words apart; speech first in each."""
+        anywhere = self._every(sought.needles, *_WEIGHTS)
+        tiers: list[Query | None] = []
+        flags = [flag for literal in sought.literals for flag in FLAG.findall(literal)]
+        if flags and anywhere:
+            as_typed = (Query.term_query(SCHEMA, "flags", flag, "basic") for flag in flags)
+            tiers.append(all_of([anywhere, *as_typed]))
+        for needles in ([sought.phrase] if sought.phrase else [], sought.needles):
+            if needles:
+                tiers.append(self._every(needles, "speech"))
+            if len(needles) > 1:
+                tiers += [self._every(needles, "speech", "window"), anywhere]
+            elif needles:
+                tiers.append(self._every(needles, "input", "output"))
+        return [self._narrowed(tier) for tier in tiers if tier]
+
+    def near(self, needles: Sequence[Needle]) -> list[Query]:
+        """One tier, because each pass over the dictionary of words is costly."""
+        fields = [field for field in _WEIGHTS if field != "window" or len(needles) > 1]
+        query = self._every(needles, *fields)
+        return [self._narrowed(query)] if query else []
+
+    def related(self, needles: Sequence[Needle]) -> Query:
+        fields = [field for field in self._fields if field != "window" or not self._excluded]
+        return self._narrowed(
+            any_of(
+                Query.boost_query(self._in_field(needle, field), _RELATED_WEIGHTS[field])
+                for needle in needles
+                for field in fields
+            )
+        )
+
+    def _every(self, needles: Sequence[Needle], *wanted: str) -> Query | None:
+        fields = [field for field in wanted if field in self._fields]
+        if not fields:
+            return None
+        return all_of(
+            best_of(Query.boost_query(self._in_field(needle, x), _WEIGHTS[x]) for x in fields)
+            for needle in needles
+        )
+
+    def _in_field(self, needle: Needle, field: str) -> Query:
+        query = needle.query(field)
+        if field == "speech" and self._filters.roles:
+            roles = Query.term_set_query(SCHEMA, "role", self._filters.roles)
+            return all_of([query, unscored(roles)])
+        if field == "window" and self._excluded:
+            return query.and_must_not_match(*(word.query(field) for word in self._excluded))
+        return query
+
+    def _narrowed(self, query: Query) -> Query:
+        """Filters apply before any limit does."""
+        since, until = self._filters.since, self._filters.until
+        conditions = []
+        if self._transcripts is not None:
+            conditions.append(Query.term_set_query(SCHEMA, "transcript", self._transcripts))
+        if since is not None or until is not None:
+            first, last = int(since or 0), 2**40 if until is None else int(until) - 1
+            conditions.append(Query.range_query(SCHEMA, "time", FieldType.Integer, first, last))
+        query = all_of([query, *map(unscored, conditions)])
+        unwanted = [word.query(x) for word in self._excluded for x in ("speech", "input", "output")]
+        return query.and_must_not_match(*unwanted) if unwanted else query
