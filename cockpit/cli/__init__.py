@@ -17,7 +17,7 @@ from cockpit.text.display import inert
 
 # By task, as --help lists them: each command, and the module here that defines it.
 COMMANDS = {
-    "Watch": {"sessions": "sessions", "stats": "sessions", "demo": "app"},
+    "Watch": {"sessions": "sessions", "stats": "stats", "demo": "app"},
     "Find": {
         "search": "search",
         "context": "search",

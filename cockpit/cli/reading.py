@@ -1,0 +1,119 @@
+"""What the commands that read history share."""
+
+from __future__ import annotations
+
+import sqlite3
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, TypeVar
+
+import click
+
+from cockpit.cli.output import warn
+from cockpit.history.archive import Archive
+from cockpit.history.catch_up import CatchUp, Indexing, Progress, catch_up
+from cockpit.history.database import DamagedError, UnwritableError
+from cockpit.search.dates import EXAMPLES
+from cockpit.search.filters import Filters
+from cockpit.text.display import plural
+from cockpit.workspace import Workspace
+
+Value = TypeVar("Value")
+Command = Callable[..., None]
+
+_PROBLEMS_NAMED = 5
+_FILTER_HELP = {
+    "agent": ("NAME", "Only this agent, or several with commas between."),
+    "project": ("NAME", "Only this project, by name or folder; . is this one."),
+    "role": ("ROLE", "Only user, assistant, thinking, tool_input, tool_output or tool."),
+    "file": ("PATH", "Only sessions that read or edited this file."),
+    "session": ("ID", "Only this session."),
+    "since": ("DATE", f"From then on: {EXAMPLES}."),
+    "until": ("DATE", "Up to the end of then."),
+}
+
+
+def current_archive(workspace: Workspace, indexing: Indexing = "none") -> Archive:
+    """The archive after taking in what changed, or as it was if that cannot be done now."""
+    try:
+        with progress_line() as progress:
+            report(catch_up(workspace, indexing, progress=progress))
+    except (OSError, sqlite3.OperationalError, UnwritableError) as error:
+        if not workspace.paths.archive.exists():
+            raise
+        warn(f"Cannot take in new history ({error}); this answer is from the last commit.")
+    return Archive(workspace.paths)
+
+
+def mending(workspace: Workspace, read: Callable[[], Value]) -> Value:
+    """Read; and if that finds damage, repair it and read once more."""
+    try:
+        return read()
+    except DamagedError:
+        current_archive(workspace, "quick")
+        return read()
+
+
+def report(outcome: CatchUp) -> None:
+    if outcome.busy:
+        warn("Another cockpit is indexing; this answer is from its last commit.")
+    for repair in outcome.repairs:
+        warn(f"{repair}.")
+    if outcome.problems:
+        warn(f"{plural(len(outcome.problems), 'file')} could not be read:")
+        for problem in outcome.problems[:_PROBLEMS_NAMED]:
+            warn(f"  {problem}")
+        if len(outcome.problems) > _PROBLEMS_NAMED:
+            warn("  `cockpit doctor` names the rest.")
+
+
+@contextmanager
+def progress_line() -> Iterator[Progress]:
+    """Shown on a terminal only, and only once the work proves long."""
+    shown = False
+
+    def show(share: float) -> None:
+        nonlocal shown
+        if sys.stderr.isatty():
+            shown = True
+            click.echo(f"\rReading history, newest first: {share:4.0%}", nl=False, err=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            click.echo(f"\r{'':40}\r", nl=False, err=True)
+
+
+def filter_options(*names: str) -> Callable[[Command], Command]:
+    """Adds a flag for each named filter, and passes them on as one argument, `filters`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_filters(**arguments: Any) -> None:
+            filters = Filters()
+            for name in names:
+                if value := arguments.pop(name):
+                    try:
+                        filters = filters.narrowed(name, value, time.time())
+                    except ValueError as error:
+                        raise click.BadParameter(str(error), param_hint=f"--{name}") from None
+            command(filters=filters, **arguments)
+
+        decorated: Command = with_filters
+        for name in reversed(names):
+            metavar, text = _FILTER_HELP[name]
+            decorated = click.option(f"--{name}", metavar=metavar, help=text)(decorated)
+        return decorated
+
+    return decorate
+
+
+def nothing_archived(archive: Archive) -> str:
+    """What to say instead of "no match" when there is nothing to match."""
+    if archive.count():
+        return ""
+    return "Nothing is indexed: no agent history was found. `cockpit doctor` shows where it looked."

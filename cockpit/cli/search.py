@@ -1,0 +1,140 @@
+"""`cockpit search`, `context` and `blame`."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import click
+
+from cockpit.cli.columns import fitted
+from cockpit.cli.output import json_option, print_json, say, warn
+from cockpit.cli.reading import current_archive, filter_options, mending, nothing_archived
+from cockpit.errors import CockpitError
+from cockpit.history.archive import Session
+from cockpit.projects import project_name
+from cockpit.search.engine import Searcher
+from cockpit.search.filters import NAMES, Filters
+from cockpit.search.results import MATCH_NOTES, Answer, Highlighter, Hit
+from cockpit.text.display import day, one_line
+from cockpit.workspace import Workspace
+
+# So that `cockpit search --force-with-lease` needs no `--`.
+_TEXT_MAY_LOOK_LIKE_A_FLAG = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+_limit_option = click.option(
+    "--limit", type=click.IntRange(1, 100_000), default=20, show_default=True, help="Sessions."
+)
+
+
+@click.command(context_settings=_TEXT_MAY_LOOK_LIKE_A_FLAG)
+@click.argument("query", nargs=-1)
+@filter_options(*NAMES)
+@click.option("--regex", is_flag=True, help="QUERY is a regular expression; scans the archive.")
+@_limit_option
+@json_option
+def search(
+    query: tuple[str, ...], filters: Filters, regex: bool, limit: int, as_json: bool
+) -> None:
+    """Search every agent's history.
+
+    Words are ANDed, "quotes" make a phrase, and -word excludes. Filters also work inside the
+    query, as in agent:codex since:april. With - as QUERY, answers each line of stdin.
+    """
+    workspace = Workspace.load()
+    searcher = Searcher(workspace, current_archive(workspace, "none" if regex else "quick"))
+    ask: Callable[[str], Answer] = partial(searcher.search, filters=filters, limit=limit)
+    if regex:
+        from cockpit.search.scan import scan
+
+        ask = partial(scan, searcher.archive, filters=filters, cwd=workspace.cwd, limit=limit)
+    from_stdin = query == ("-",)
+    lines: Iterable[str] = sys.stdin if from_stdin else [" ".join(query)]
+    for line in lines:
+        text, start, extra = line.strip("\r\n\ufeff"), time.perf_counter(), {}
+        try:
+            answer = mending(workspace, partial(ask, text))
+        except CockpitError as error:
+            if not from_stdin:
+                raise
+            warn(str(error))  # and the next line still gets its answer
+            answer, extra = Answer("none", []), {"error": str(error)}
+        if as_json:
+            results = [result.as_json() for result in answer.results]
+            took = round(1000 * (time.perf_counter() - start), 3)
+            print_json({"match": answer.match, "took_ms": took, "results": results, **extra})
+        else:
+            _print_answer(answer, searcher)
+
+
+@click.command(context_settings=_TEXT_MAY_LOOK_LIKE_A_FLAG)
+@click.argument("query", nargs=-1, required=True)
+@filter_options(*NAMES)
+@click.option("--budget", type=click.IntRange(400), default=4000, show_default=True, help="Bytes.")
+def context(query: tuple[str, ...], filters: Filters, budget: int) -> None:
+    """Print a digest of past work, to pipe into a prompt."""
+    from cockpit.search.digest import digest
+
+    workspace = Workspace.load()
+    searcher = Searcher(workspace, current_archive(workspace, "quick"))
+    answer = mending(workspace, lambda: searcher.search(" ".join(query), filters))
+    _explain(answer, searcher)
+    if text := digest(searcher.archive, answer, budget - len("\n")):
+        click.echo(text)
+
+
+@click.command()
+@click.argument("path")
+@filter_options("agent", "project", "since", "until")
+@_limit_option
+@json_option
+def blame(path: str, filters: Filters, limit: int, as_json: bool) -> None:
+    """List the sessions that touched or discussed a file."""
+    from cockpit.search.blame import blame as find_sessions
+    from cockpit.search.results import Found
+
+    workspace = Workspace.load()
+    searcher = Searcher(workspace, current_archive(workspace, "quick"))
+    found = mending(workspace, lambda: find_sessions(searcher, path, filters, limit))
+    if as_json:
+        results = (Found(one.session, (one.said,) if one.said else ()) for one in found)
+        print_json([x.as_json() | {"how": one.how} for one, x in zip(found, results, strict=True)])
+        return
+    if not found:
+        warn(nothing_archived(searcher.archive) or f"No session touched or discussed {path}.")
+    for one in found:
+        _print_heading(one.session, f"{one.how:9}  ")
+        if one.said:
+            _print_hit(one.said, lambda _: [])
+
+
+def _explain(answer: Answer, searcher: Searcher) -> None:
+    if not answer.results:
+        warn(nothing_archived(searcher.archive) or "No match.")
+    elif note := MATCH_NOTES.get(answer.match):
+        warn(note)
+
+
+def _print_answer(answer: Answer, searcher: Searcher) -> None:
+    _explain(answer, searcher)
+    for result in answer.results:
+        _print_heading(result.session)
+        for hit in result.hits[:2]:
+            _print_hit(hit, answer.highlights)
+        if result.hits:
+            say()
+
+
+def _print_heading(session: Session, lead: str = "") -> None:
+    facts = (day(session.updated), project_name(session.project), session.agent, session.short_id)
+    about = one_line(" · ".join(filter(None, facts)))
+    title = fitted(one_line(session.title), len(lead) + len(about) + 2)
+    click.echo(f"{lead}{click.style(about, dim=True)}  {click.style(title, bold=True)}")
+
+
+def _print_hit(hit: Hit, highlights: Highlighter) -> None:
+    text = hit.text
+    for start, end in reversed(highlights(text)):
+        text = text[:start] + click.style(text[start:end], fg="yellow", bold=True) + text[end:]
+    click.echo(f"  {click.style(hit.role.replace('_', ' ') + ':', dim=True)} {text}")

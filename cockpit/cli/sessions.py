@@ -1,0 +1,105 @@
+"""`cockpit sessions`."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+import click
+
+from cockpit.cli.columns import print_table
+from cockpit.cli.output import json_option, print_json, warn
+from cockpit.cli.reading import current_archive, filter_options, mending, nothing_archived
+from cockpit.history.archive import UNTITLED, Session
+from cockpit.history.totals import records_outcomes
+from cockpit.live.status import Running, Status, StatusBoard
+from cockpit.meters.context import Context
+from cockpit.projects import project_name, project_of
+from cockpit.search.filters import Filters
+from cockpit.text.display import duration, rfc3339, short_day
+from cockpit.text.secrets import redact
+from cockpit.workspace import Workspace
+
+_SHOWN_BY_DEFAULT = 30
+
+
+@click.command()
+@click.option("--live", is_flag=True, help="Only sessions that are running.")
+@click.option("--limit", type=click.IntRange(1), help="At most this many. [default: 30; JSON: all]")
+@filter_options("agent", "project", "since", "until")
+@json_option
+def sessions(live: bool, limit: int | None, filters: Filters, as_json: bool) -> None:
+    """List sessions, the latest first."""
+    workspace = Workspace.load()
+    archive, board = current_archive(workspace), StatusBoard(workspace)
+    among = mending(workspace, lambda: filters.transcripts(archive, workspace.cwd))
+    listed = mending(workspace, lambda: archive.latest(among, filters.since, filters.until))
+    if filters == Filters():
+        fresh = [one for one in board.running() if not archive.get(one.agent, one.id)]
+        listed = [*map(_without_conversation, fresh), *listed]
+    statuses = ((one, board.status(one.agent, one.id, one.tally, one.updated)) for one in listed)
+    chosen = [(one, status) for one, status in statuses if status.is_running or not live]
+    shown = chosen[: limit or (None if as_json else _SHOWN_BY_DEFAULT)]
+    rows = [
+        (one, status, board.context(one.agent, one.id, one.cwd, one.tally)) for one, status in shown
+    ]
+    if as_json:
+        print_json([_as_json(*row) for row in rows])
+    elif not rows:
+        warn(nothing_archived(archive) or f"No session {'is running' if live else 'fits'}.")
+    else:
+        header = ("ID", "WHEN", "STATE", "AGENT", "PROJECT", "CONTEXT", "CALLS", "TITLE")
+        print_table(header, [_as_cells(*row) for row in rows], right=(5, 6))
+        if len(shown) < len(chosen):
+            warn(f"{len(chosen) - len(shown):,} more; --limit shows them.")
+
+
+def _without_conversation(running: Running) -> Session:
+    started = running.started or time.time()
+    return Session(
+        id=running.id,
+        agent=running.agent,
+        title=redact(running.title) or UNTITLED,
+        cwd=running.cwd,
+        project=project_of(running.cwd),
+        started=started,
+        updated=started,
+    )
+
+
+def _as_json(session: Session, status: Status, context: Context | None) -> dict[str, Any]:
+    tally, total = session.tally, session.tally.main.total
+    knows_outcomes = records_outcomes(session.agent)
+    shown = ("tokens", "window", "percent", "zone", "estimated", "compacts_at")
+    return {
+        "id": session.id,
+        "agent": session.agent,
+        "title": session.title,
+        "cwd": session.cwd,
+        "project": session.project,
+        "team": session.team or status.team or None,
+        "started": rfc3339(session.started),
+        "updated": rfc3339(session.updated),
+        "state": status.state,
+        "context": context and {name: getattr(context, name) for name in shown},
+        "tool_calls": total.calls,
+        "failed_calls": total.failed if knows_outcomes else None,
+        "rejected_calls": total.rejected if knows_outcomes else None,
+        "calls_since_compact": tally.calls_since_compact,
+        "compactions": tally.compactions,
+    }
+
+
+def _as_cells(session: Session, status: Status, context: Context | None) -> list[object]:
+    now = time.time()
+    age = now - session.updated
+    return [
+        session.short_id,
+        f"{duration(age)} ago" if age < 86400 else short_day(session.updated, now),
+        status.state,
+        session.agent,
+        project_name(session.project) or "?",
+        f"{'~' * context.estimated}{context.percent}%" if context else "?",
+        session.tally.main.total.calls,
+        session.title,
+    ]

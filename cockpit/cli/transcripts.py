@@ -1,0 +1,86 @@
+"""`cockpit show` and `resume`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from cockpit.cli.output import json_option, print_json, say, warn
+from cockpit.cli.reading import current_archive, mending
+from cockpit.errors import CockpitError
+from cockpit.files import write_atomically
+from cockpit.history.archive import Session
+from cockpit.history.markdown import as_markdown
+from cockpit.model import Event
+from cockpit.search.results import Found
+from cockpit.workspace import Workspace
+
+_AROUND = 10
+
+
+@click.command()
+@click.argument("session_id", metavar="ID")
+@click.option("--full", is_flag=True, help="With thinking, and tool text uncut.")
+@click.option("--at", type=click.IntRange(0), help="Only the events around this position.")
+@click.option("--subagents", is_flag=True, help="Also the transcripts of its subagents.")
+@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A file.")
+@json_option
+def show(
+    session_id: str, full: bool, at: int | None, subagents: bool, output: Path | None, as_json: bool
+) -> None:
+    """Print a session as Markdown.
+
+    ID may be the start of an id.
+    """
+    workspace = Workspace.load()
+    archive = current_archive(workspace)
+    start, stop = (0, None) if at is None else (max(0, at - _AROUND), at + _AROUND + 1)
+
+    def read() -> tuple[Session, list[Event]]:
+        session = archive.find(session_id)
+        events = archive.events(session.transcript, start, stop)
+        for subagent in archive.subagents(session) if subagents else ():
+            events += archive.stream(subagent.transcript)
+        return session, events
+
+    session, events = mending(workspace, read)
+    if as_json:
+        about = {key: value for key, value in Found(session).as_json().items() if key != "hits"}
+        print_json({**about, "first": start, "events": events})
+    elif output:
+        write_atomically(output, "\n\n".join(as_markdown(session, events)) + "\n")
+    else:
+        click.echo("\n\n".join(as_markdown(session, events, full=full)))
+
+
+@click.command()
+@click.argument("session_id", metavar="ID")
+@click.option("--print", "only_print", is_flag=True, help="Print the command instead.")
+@click.option("--here", is_flag=True, help="Use this terminal, even inside tmux.")
+def resume(session_id: str, only_print: bool, here: bool) -> None:
+    """Resume a session in its own agent and folder.
+
+    Inside tmux it opens in a new window.
+    """
+    import shlex
+
+    from cockpit.history.resume import resume_launch
+    from cockpit.terminal.tmux import Tmux
+
+    workspace = Workspace.load()
+    archive = current_archive(workspace)
+    session = mending(workspace, lambda: archive.find(session_id))
+    try:
+        launch = resume_launch(workspace, session)
+    except CockpitError as error:
+        instead = f"`cockpit context session:{session.short_id}` prints an excerpt to paste"
+        raise CockpitError(f"{error}; {instead}") from None
+    tmux = None if here else Tmux.around(workspace.places.environ)
+    if only_print:
+        say(f"cd {shlex.quote(launch.cwd)} && {shlex.join(launch.command)}")
+    elif tmux:
+        launch.in_new_window(tmux)
+        warn("Resumed in a new tmux window.")
+    else:
+        launch.in_place()
