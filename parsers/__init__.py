@@ -11,6 +11,17 @@ from cockpit.parsers.base import Parser
 AGENTS = (
     "claude",
     "codex",
+    "gemini",
+    "opencode",
+    "cursor",
+    "antigravity",
+    "grok",
+    "qwen",
+    "copilot",
+    "pi",
+    "kimi",
+    "cline",
+    "aider",
 )
 
 

@@ -32,6 +32,22 @@ class Places(Struct, frozen=True):
             return self.home / moved[2:]
         return Path(moved) if moved else self.home / default
 
+    def store(self, variable: str, default: str) -> Path:
+        """As `folder`, but a configured root may be the agent's folder itself."""
+        is_store = self.is_copy and self.home.as_posix().endswith(f"/{default}")
+        return self.home if is_store else self.folder(variable, default)
+
+    def application_folders(self) -> list[Path]:
+        """Where desktop editors keep their data."""
+        by_platform = {
+            "linux": self.folder("XDG_CONFIG_HOME", ".config"),
+            "darwin": self.home / "Library/Application Support",
+            "win32": self.folder("APPDATA", "AppData/Roaming"),
+        }
+        if self.is_copy:
+            return list(by_platform.values())
+        return [by_platform.get(self.platform, by_platform["linux"])]
+
 
 class Source(Struct, frozen=True):
     """One transcript: a session, or a subagent that has its own."""
@@ -61,6 +77,11 @@ class Reading(Struct):
     cursor: Cursor | None = None
     skipped: int = 0  # bad lines and unknown records
     incomplete: bool = False  # history that it inherits from another file is gone
+
+    def mark_subagent(self) -> None:
+        """For a transcript that only another file shows to be a subagent's."""
+        for event in self.events if self.info.parent else ():
+            event.subagent = self.info.id
 
 
 class Scale(Struct, frozen=True):
@@ -131,7 +152,13 @@ class Parser(ABC):
         return []
 
 
-_FAMILY_WINDOWS = (("gemini", 1_048_576), ("gpt-4o", 128_000), ("gpt-5", 272_000))
+_FAMILY_WINDOWS = (
+    ("gemini", 1_048_576),
+    ("gemma", 256_000),
+    ("gpt-4o", 128_000),
+    ("gpt-5", 272_000),
+    ("kimi", 262_144),
+)
 
 
 def guess_window(usage: Usage) -> int:
@@ -157,7 +184,7 @@ def file_stamp(path: str | Path) -> str:
     """Empty for a missing file."""
     try:
         return _stamp(os.stat(path))
-    except OSError:
+    except (OSError, ValueError):
         return ""
 
 
@@ -166,28 +193,54 @@ def _stamp(status: os.stat_result) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
+def find_source(agent: str, problems: list[str], path: str, *companions: str) -> Source | None:
+    """As `file_source`, for a file that may be absent. One that cannot be read is a problem."""
+    if source := file_source(agent, path, *companions):
+        return source
+    try:
+        os.lstat(path)
+        problems.append(f"{path}: not a regular file")
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError as error:
+        problems.append(f"{path}: {error.strerror}")
+    return None
+
+
 def walk(
     folder: str | Path, endings: tuple[str, ...], depth: int, problems: list[str]
 ) -> Iterator[str]:
     """The regular files with one of `endings`, at most `depth` folders below `folder`."""
-    try:
-        with os.scandir(folder) as listing:
-            entries = list(listing)
-    except (FileNotFoundError, NotADirectoryError):
-        return
-    except OSError as error:
-        problems.append(f"{folder}: {error.strerror}")
-        return
-    for entry in entries:
-        try:
-            is_folder, is_file = entry.is_dir(), entry.is_file()
-        except OSError:  # a loop of links
-            is_folder = is_file = False
-        if is_folder:
+    for entry in _entries(folder, problems):
+        if _is_folder(entry):
             if depth:
                 yield from walk(entry.path, endings, depth - 1, problems)
         elif entry.name.endswith(endings):
-            if is_file:
+            if entry.is_file(follow_symlinks=False) or os.path.isfile(entry.path):
                 yield entry.path
             else:
                 problems.append(f"{entry.path}: not a regular file")
+
+
+def subfolders(folder: str | Path, problems: list[str], depth: int = 1) -> Iterator[str]:
+    """The folders exactly `depth` below `folder`."""
+    for entry in filter(_is_folder, _entries(folder, problems)):
+        yield from subfolders(entry.path, problems, depth - 1) if depth > 1 else [entry.path]
+
+
+def _entries(folder: str | Path, problems: list[str]) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as listing:
+            return list(listing)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError as error:
+        problems.append(f"{folder}: {error.strerror}")
+    return []
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a loop of links
+        return False

@@ -9,10 +9,11 @@ from typing import Any, Literal
 
 from cockpit.model import Usage
 from cockpit.parsers.base import Places, Presence, Scale, Source, file_source, walk
-from cockpit.parsers.claude.rows import RowDecoder, RowState
+from cockpit.parsers.claude.rows import RowDecoder
 from cockpit.parsers.claude.window import config_folder, scale_of
+from cockpit.parsers.shared.documents import read_object
 from cockpit.parsers.shared.lines import LineParser
-from cockpit.parsers.shared.values import as_int, as_text, as_time, read_object
+from cockpit.parsers.shared.values import as_int, as_text, as_time
 
 _STATUSES: dict[Any, Literal["waiting", "working", "idle"]] = {
     "busy": "working",
@@ -26,7 +27,6 @@ class ClaudeParser(LineParser):
     label = "Claude Code"
     programs = ("claude",)
     decoder = RowDecoder
-    state = RowState
 
     def roots(self, places: Places) -> list[Path]:
         folders = [config_folder(places)]

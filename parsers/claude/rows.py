@@ -23,7 +23,7 @@ from cockpit.model import (
 from cockpit.parsers.base import Source
 from cockpit.parsers.claude.prompts import is_interrupt, typed_text
 from cockpit.parsers.shared.branches import Branches
-from cockpit.parsers.shared.lines import OUTPUT_LIMIT, Decoder
+from cockpit.parsers.shared.decoder import OUTPUT_LIMIT, Decoder
 from cockpit.parsers.shared.tools import make_call
 from cockpit.parsers.shared.values import (
     Json,
@@ -64,6 +64,8 @@ class RowState(Struct):
 
 
 class RowDecoder(Decoder[RowState]):
+    state_type = RowState
+
     def __init__(self, source: Source, state: RowState, info: SessionInfo, *, whole: bool) -> None:
         super().__init__(source, state, info, whole=whole)
         self._branches = Branches(self, state.recent)

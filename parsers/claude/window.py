@@ -6,13 +6,13 @@ No transcript names either, so they are worked out from the model and Claude Cod
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from cockpit.model import Usage
-from cockpit.parsers.base import Places, Scale, file_stamp
-from cockpit.parsers.shared.values import Json, as_object, read_object
+from cockpit.parsers.base import Places, Scale
+from cockpit.parsers.shared.documents import read_settings
+from cockpit.parsers.shared.values import Json, as_object
 
 WINDOW_VARIABLE = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
 PERCENT_VARIABLE = "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"
@@ -61,14 +61,9 @@ def _settings(places: Places, cwd: str) -> Json:
         files += [Path(cwd, ".claude", name) for name in ("settings.json", "settings.local.json")]
     merged: Json = {"env": {}}
     for file in files:
-        layer = _read_settings(file, file_stamp(file))
+        layer = read_settings(file)
         merged |= layer | {"env": merged["env"] | as_object(layer.get("env"))}
     return merged
-
-
-@lru_cache(maxsize=256)
-def _read_settings(file: Path, stamp: str) -> Json:
-    return read_object(file) if stamp else {}
 
 
 def _number(value: Any) -> int | None:

@@ -17,15 +17,15 @@ from cockpit.parsers.base import (
     Reading,
     Scale,
     Source,
-    UnreadableError,
     file_source,
     file_stamp,
     guess_window,
 )
-from cockpit.parsers.codex.records import RecordDecoder, RecordState
+from cockpit.parsers.codex.records import RecordDecoder
 from cockpit.parsers.codex.rollouts import ids_in_name, rollouts, store_of
+from cockpit.parsers.shared.documents import read_document
 from cockpit.parsers.shared.lines import LineParser
-from cockpit.parsers.shared.values import as_object, as_objects, as_text, embedded_object, loads
+from cockpit.parsers.shared.values import as_object, as_objects, as_text, embedded_object
 
 _BASELINE = 12_000  # the UI leaves the fixed prompt out of its percentage
 
@@ -35,7 +35,6 @@ class CodexParser(LineParser):
     label = "Codex"
     programs = ("codex",)
     decoder = RecordDecoder
-    state = RecordState
 
     def roots(self, places: Places) -> list[Path]:
         return [places.folder("CODEX_HOME", ".codex"), *([places.home] if places.is_copy else [])]
@@ -61,12 +60,9 @@ class CodexParser(LineParser):
 
     def _read_document(self, source: Source) -> Reading:
         """The oldest layout: one JSON document."""
-        try:
-            document = as_object(loads(source.path.read_bytes()))
-        except ValueError as error:
-            raise UnreadableError(f"not JSON: {error}") from None
+        document = as_object(read_document(source.path))
         records = [as_object(document.get("session")), *as_objects(document.get("items"))]
-        return self.read_records(source, records)
+        return RecordDecoder.fresh(source).read(records)
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:
         return ["codex", "resume", session]

@@ -13,6 +13,7 @@ from typing import Any
 from msgspec import Struct
 
 from cockpit.model import Call, Edit, Event, Outcome, Result
+from cockpit.parsers.shared.decoder import remember
 from cockpit.parsers.shared.tools import command_line, make_call, patch_edits
 from cockpit.parsers.shared.values import (
     Json,
@@ -29,7 +30,6 @@ _HEADER_STARTS = ("Chunk ID", "Wall time", "Exit code", "Process ", "Script ")
 _FAILED_STARTS = ("Script failed", "failed ", "error", "execution error", "exec_command failed")
 _STRING = r'("(?:[^"\\]|\\.)*")'
 _SCRIPTED_TOOL = re.compile(rf"tools\.(\w+)\(\s*(?:\{{\s*\"?cmd\"?\s*:\s*)?{_STRING}?")
-_REMEMBERED = 64
 
 
 class Script(Struct):
@@ -63,7 +63,7 @@ class Calls:
         if name == "web_search":  # it runs at the provider, and no output follows
             self._emit(Result(call_id))
         else:
-            _remember(self._state.open, call_id)
+            remember(self._state.open, call_id)
 
     def output(self, item: Json) -> None:
         call_id = as_text(item.get("call_id"))
@@ -85,7 +85,7 @@ class Calls:
             call_id = self._state.outlasting.pop(command)
             if not call_id:
                 return
-            _remember(self._state.open, call_id)
+            remember(self._state.open, call_id)
         text = as_text(item.get("aggregated_output")) or _streams(item)
         call = Call(call_id, "exec_command", "shell", command)
         self._item_ended(call, Result(call_id, _item_outcome(item, code), text, code))
@@ -139,15 +139,10 @@ class Calls:
 
     def _result(self, result: Result) -> None:
         if result.outcome != "running":
-            _remember(self._state.closed, result.call)
+            remember(self._state.closed, result.call)
             if result.call in self._state.open:
                 self._state.open.remove(result.call)
         self._emit(result)
-
-
-def _remember(ids: list[str], call_id: str) -> None:
-    ids.append(call_id)
-    del ids[:-_REMEMBERED]
 
 
 def _make_call(call_id: str, name: str, arguments: Any) -> Call:

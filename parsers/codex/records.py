@@ -20,7 +20,8 @@ from cockpit.model import (
 from cockpit.parsers.base import Source, UnreadableError
 from cockpit.parsers.codex.calls import Calls, CallState
 from cockpit.parsers.codex.rollouts import base_rollout
-from cockpit.parsers.shared.lines import Decoder, open_transcript
+from cockpit.parsers.shared.decoder import Decoder
+from cockpit.parsers.shared.lines import feed_lines, open_transcript
 from cockpit.parsers.shared.values import (
     Json,
     as_int,
@@ -55,6 +56,8 @@ class RecordState(Struct):
 
 
 class RecordDecoder(Decoder[RecordState]):
+    state_type = RecordState
+
     def __init__(
         self, source: Source, state: RecordState, info: SessionInfo, *, whole: bool
     ) -> None:
@@ -106,7 +109,7 @@ class RecordDecoder(Decoder[RecordState]):
         self._expects_meta = True
         try:
             with open_transcript(path) as file:
-                self.feed_lines(file, length)
+                feed_lines(self, file, length)
         except (OSError, UnreadableError):
             self.incomplete = True
         self._expects_meta = False
@@ -130,7 +133,7 @@ class RecordDecoder(Decoder[RecordState]):
             case "turn_aborted":
                 self.emit(Interrupt() if event.get("reason") == "interrupted" else TurnEnd())
             case "thread_rolled_back":
-                self._roll_back(as_int(event.get("num_turns")) or 0)
+                self.drop_turns(as_int(event.get("num_turns")) or 0)
 
     def _completed_item(self, item: Json) -> None:
         match item.get("type"):
@@ -187,12 +190,6 @@ class RecordDecoder(Decoder[RecordState]):
             self.state.last_usage = reading
             output, estimated = total(last, "output_tokens"), last.get("input_tokens") == 0
             self.emit(Usage(tokens, self.state.window, output, self.state.model, "", estimated))
-
-    def _roll_back(self, turns: int) -> None:
-        self.need_whole()
-        starts = [at for at, event in enumerate(self.events) if isinstance(event, Prompt)]
-        if starts and turns > 0:
-            del self.events[starts[-min(turns, len(starts))] :]
 
 
 def _spoken(text: str) -> str:

@@ -7,9 +7,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from cockpit.parsers.shared.lines import Decoder
-
-_REMEMBERED = 64
+from cockpit.parsers.shared.decoder import REMEMBERED, Decoder
+from cockpit.parsers.shared.values import Json, as_text
 
 
 class Branches:
@@ -43,6 +42,16 @@ class Branches:
         if turn != self._spans[-1][1]:
             self._spans.append((len(self._decoder.events), turn))
 
+    def add_entry(self, record: Json, id_key: str, parent_key: str) -> None:
+        """For a strict tree, whose standing conversation is the chain above its last record."""
+        record_id = as_text(record.get(id_key))
+        if not record_id or record_id in self:
+            return
+        if self._turn_of and record.get(parent_key, "") is None:  # back to before the first
+            self._decoder.need_whole()
+            self._current = 0
+        self.add(record_id, as_text(record.get(parent_key)), opens_turn=True)
+
     def finish(self) -> None:
         """Drop the events of turns that were rewound."""
         standing, turn = {0}, self._current
@@ -58,4 +67,4 @@ class Branches:
             for event in events[start:end]
         ]
         current = [record for record, turn in self._turn_of.items() if turn == self._current]
-        self._recent[:] = current[-_REMEMBERED:]
+        self._recent[:] = current[-REMEMBERED:]

@@ -2,96 +2,47 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import os
 import stat
 import zlib
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, cast
+from typing import Any, BinaryIO, ClassVar, cast
 
 import msgspec
 
 from cockpit.files import encoding_of
-from cockpit.model import Event, Result, SessionInfo
+from cockpit.model import SessionInfo
 from cockpit.parsers.base import Cursor, Parser, Reading, Source, UnreadableError
+from cockpit.parsers.shared.decoder import Decoder, RewoundError
 from cockpit.parsers.shared.values import Json, loads
-from cockpit.text.display import clip_middle
 
 LINE_LIMIT = 256 * 2**20
-# Four times what is kept, so that a secret cut in two here is dropped after redaction.
-OUTPUT_LIMIT = 4 * 65_536
 _CHECKED_WHOLE_UP_TO = 2**20
 _CHECKED_ENDS = 2**16
 
-State = TypeVar("State", bound=msgspec.Struct)
 
-
-class RewoundError(Exception):
-    """A record undoes history from before the cursor, so the file must be read whole."""
-
-
-class Decoder(ABC, Generic[State]):
-    """One pass over new records. Only `state` and `info` last until the next pass."""
-
-    def __init__(self, source: Source, state: State, info: SessionInfo, *, whole: bool) -> None:
-        self.source = source
-        self.state = state
-        self.info = info
-        self.whole = whole
-        self.events: list[Event] = []
-        self.skipped = 0
-        self.incomplete = False
-        self.time: float | None = None  # both are given to each event that is emitted
-        self.subagent = ""
-
-    @abstractmethod
-    def feed(self, record: Json) -> None:
-        """Emit the record's events, or call `skip` if its kind is unknown."""
-
-    def finish(self) -> None:
-        """Called after the last record of a pass."""
-
-    def emit(self, event: Event) -> None:
-        event.time, event.subagent = self.time, self.subagent
-        if isinstance(event, Result):
-            event.text = clip_middle(event.text, OUTPUT_LIMIT)
-        self.events.append(event)
-
-    def skip(self) -> None:
-        self.skipped += 1
-
-    def need_whole(self) -> None:
-        """Call it before changing earlier events: afterwards `events` holds them all."""
-        if not self.whole:
-            raise RewoundError
-
-    def feed_lines(self, file: BinaryIO, stop: int | None = None) -> int:
-        """Feed each finished line, and return how many bytes those took."""
-        taken = 0
-        while (stop is None or taken < stop) and (line := file.readline(LINE_LIMIT)):
-            length, record = len(line), None
-            if length < LINE_LIMIT:
-                record = _record(line)
-            while len(line) == LINE_LIMIT and not line.endswith(b"\n"):
-                line = file.readline(LINE_LIMIT)
-                length += len(line)
-            if record is None and not line.endswith(b"\n"):
-                break  # torn: the agent is still writing it
-            taken += length
-            if record is not None:
-                self.feed_safely(record)
-            elif line.strip():
-                self.skip()
-        return taken
-
-    def feed_safely(self, record: Json) -> None:
-        try:
-            self.feed(record)
-        except (TypeError, KeyError, AttributeError, ValueError, IndexError, RecursionError):
-            self.skip()
+def feed_lines(decoder: Decoder[Any], file: BinaryIO, stop: int | None = None) -> int:
+    """Feed each finished line, and return how many bytes those took."""
+    taken = 0
+    while (stop is None or taken < stop) and (line := file.readline(LINE_LIMIT)):
+        length, record = len(line), None
+        if length < LINE_LIMIT:
+            record = _record(line)
+        while len(line) == LINE_LIMIT and not line.endswith(b"\n"):
+            line = file.readline(LINE_LIMIT)
+            length += len(line)
+        if record is None and not line.endswith(b"\n"):
+            break  # torn: the agent is still writing it
+        taken += length
+        if record is not None:
+            decoder.feed_safely(record)
+        elif line.removeprefix(codecs.BOM_UTF8).strip():
+            decoder.skip()
+    return taken
 
 
 def _record(line: bytes) -> Json | None:
@@ -114,36 +65,29 @@ class _Position(msgspec.Struct):
 
 
 class LineParser(Parser):
-    """A parser of JSON lines: it names its Decoder and that decoder's state."""
+    """A parser whose usual layout is JSON lines: it names their Decoder."""
 
     decoder: ClassVar[type[Decoder[Any]]]
-    state: ClassVar[type[msgspec.Struct]]
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
-        with open_transcript(source.path) as file:
-            if isinstance(file, io.BytesIO) or source.path.suffix == ".zst":
-                decoder = self._fresh_decoder(source)
-                decoder.feed_lines(file)
-                return _reading(decoder)
-            try:
-                before = msgspec.convert(cursor, _Position)
-                if before.path == source.files[0] and _is_unchanged(file, before):
-                    state = msgspec.convert(before.state, self.state)
-                    decoder = self.decoder(source, state, before.info, whole=False)
-                    return _advance(decoder, file, before.offset, before.check)
-            except (msgspec.ValidationError, RewoundError):
-                pass
-            return _advance(self._fresh_decoder(source), file, 0, 0)
+        return read_lines(self.decoder, source, cursor)
 
-    def read_records(self, source: Source, records: Iterable[Json]) -> Reading:
-        """For a layout that holds the same records in one document."""
-        decoder = self._fresh_decoder(source)
-        for record in records:
-            decoder.feed_safely(record)
-        return _reading(decoder)
 
-    def _fresh_decoder(self, source: Source) -> Decoder[Any]:
-        return self.decoder(source, self.state(), SessionInfo(), whole=True)
+def read_lines(kind: type[Decoder[Any]], source: Source, cursor: Cursor | None = None) -> Reading:
+    with open_transcript(source.path) as file:
+        if isinstance(file, io.BytesIO) or source.path.suffix == ".zst":
+            decoder = kind.fresh(source)
+            feed_lines(decoder, file)
+            return decoder.reading()
+        try:
+            before = msgspec.convert(cursor, _Position)
+            if before.path == source.files[0] and _is_unchanged(file, before):
+                state = msgspec.convert(before.state, kind.state_type)
+                decoder = kind(source, state, before.info, whole=False)
+                return _advance(decoder, file, before.offset, before.check)
+        except (msgspec.ValidationError, RewoundError):
+            pass
+        return _advance(kind.fresh(source), file, 0, 0)
 
 
 @contextmanager
@@ -169,8 +113,8 @@ def open_transcript(path: Path) -> Iterator[BinaryIO]:
 def _advance(decoder: Decoder[Any], file: BinaryIO, offset: int, check: int) -> Reading:
     status = os.fstat(file.fileno())
     file.seek(offset)
-    end = offset + decoder.feed_lines(file)
-    reading = _reading(decoder)
+    end = offset + feed_lines(decoder, file)
+    reading = decoder.reading()
     position = _Position(
         path=decoder.source.files[0],
         offset=end,
@@ -183,13 +127,6 @@ def _advance(decoder: Decoder[Any], file: BinaryIO, offset: int, check: int) -> 
     )
     reading.cursor = msgspec.to_builtins(position)
     return reading
-
-
-def _reading(decoder: Decoder[Any]) -> Reading:
-    decoder.finish()
-    return Reading(
-        decoder.info, decoder.events, decoder.whole, None, decoder.skipped, decoder.incomplete
-    )
 
 
 def _is_unchanged(file: BinaryIO, before: _Position) -> bool:

@@ -1,4 +1,4 @@
-"""Turns any agent's tool name and arguments into a neutral Call."""
+"""Turns any agent's tool name and arguments into a neutral Call, and its end into a Result."""
 
 from __future__ import annotations
 
@@ -7,44 +7,67 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from cockpit.model import Call, Edit, Todo, ToolKind
-from cockpit.parsers.shared.values import Json, as_object, as_objects, as_text
+from cockpit.model import Call, Edit, Outcome, Result, Todo, ToolKind
+from cockpit.parsers.shared.values import Json, as_lines, as_objects, as_text, at
 
 # Names are compared in lower case, without underscores and dashes.
 _NAMES: dict[ToolKind, str] = {
-    "shell": "bash powershell shell execcommand shellcommand localshell",
-    "read": "read notebookread viewimage",
-    "edit": "edit multiedit write notebookedit applypatch",
-    "search": "grep glob ls",
-    "web_search": "websearch",
-    "web_fetch": "webfetch",
-    "agent": "task agent spawnagent",
-    "todo": "todowrite updateplan taskcreate taskupdate",
-    "ask": "askuserquestion requestuserinput",
+    "shell": """bash powershell shell execcommand shellcommand localshell runshellcommand
+        runcommand runcommands executecommand runterminalcmd runterminalcommand""",
+    "read": """read notebookread viewimage view viewfile viewfileoutline readfile readfiles
+        readmanyfiles readmediafile""",
+    "edit": """edit multiedit write notebookedit applypatch patch replace writefile writetofile
+        create editor editfile strreplace strreplacefile strreplaceeditor searchreplace
+        replaceinfile replacefilecontent multireplacefilecontent delete deletefile""",
+    "search": """grep glob ls rg find list listdir listdirectory listfiles grepsearch findbyname
+        searchfilecontent searchfiles filesearch globfilesearch codebasesearch searchcodebase
+        semanticsearch ripgreprawsearch""",
+    "web_search": "websearch googlewebsearch searchweb githubmcpserverwebsearch",
+    "web_fetch": "webfetch fetchurl fetchwebcontent readurlcontent",
+    "agent": "task agent spawnagent invokeagent invokesubagent spawnsubagent delegatetoagent",
+    "todo": "todowrite updateplan taskcreate taskupdate writetodos todolist settodolist",
+    "ask": "askuserquestion requestuserinput askuser askquestion askfollowupquestion question",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 
-_PATH_KEYS = ("file_path", "path", "notebook_path")
+_PATH_KEYS = (
+    *("file_path", "path", "notebook_path", "filePath", "absolute_path", "target_file"),
+    *("targetFile", "relativeWorkspacePath", "TargetFile", "AbsolutePath", "files", "paths"),
+)
+_FOLDER_KEYS = ("dir_path", "target_directory", "DirectoryPath")
+_PATTERN_KEYS = ("pattern", "query", "regex", "glob_pattern", "queries", "Query", "Pattern")
 _SUBJECT_KEYS: dict[ToolKind, tuple[str, ...]] = {
-    "shell": ("command", "cmd"),
+    "shell": ("command", "cmd", "CommandLine", "commands"),
     "read": _PATH_KEYS,
     "edit": _PATH_KEYS,
-    "search": ("pattern", "query", *_PATH_KEYS),
-    "web_search": ("query",),
-    "web_fetch": ("url",),
-    "agent": ("description", "task_name"),
+    "search": (*_PATTERN_KEYS, *_PATH_KEYS, *_FOLDER_KEYS),
+    "web_search": ("query", "search_term", "searchTerm"),
+    "web_fetch": ("url", "Url", "requests", "prompt"),
+    "agent": ("description", "task_name", "task", "agent_name", "toolSummary"),
     "ask": ("question",),
 }
-_OLD_KEYS = ("old_string",)
-_NEW_KEYS = ("new_string", "content", "new_source")
+_LIST_KEYS = ("commands", "queries", "files", "paths", "requests")
+_CHANGES_KEYS = ("edits", "edit", "ReplacementChunks")
+_OLD_KEYS = ("old_string", "oldString", "old_str", "oldText", "old_text", "old", "TargetContent")
+_NEW_KEYS = (
+    *("new_string", "newString", "new_str", "newText", "new_text", "new", "ReplacementContent"),
+    *("content", "contents", "new_source", "file_text", "code_edit", "CodeContent"),
+)
 _PATCH_HEADER = re.compile(r"\*\*\* (?:Add|Update|Delete) File: (.+)")
-_DEEPEST_ARGUMENT = 6
+_REPLACEMENT = re.compile(
+    r"^[<-]{5,9} SEARCH>? *\n(.*?)^={5,9} *\n(.*?)(?:^[>+]{5,9} REPLACE *$|\Z)"
+    r"|^[<-]{5,9} SEARCH.*",  # one that never ends is passed once, not once per marker
+    re.DOTALL | re.MULTILINE,
+)
 
 
 def make_call(call_id: str, name: str, arguments: Any) -> Call:
     """`arguments` is an object, or the raw text that a free-form tool takes."""
-    kind = _KINDS.get(name.lower().replace("_", "").replace("-", ""), "other")
+    plain_name = name.lower().removesuffix("_v2").replace("_", "").replace("-", "")
+    kind = _KINDS.get(plain_name, "other")
     rest = dict(arguments) if isinstance(arguments, dict) else {"input": arguments}
+    if kind == "edit" and rest.get("command") == "view":  # one tool that both reads and edits
+        kind = "read"
     call = Call(call_id, name, kind, _take_subject(rest, kind))
     if kind == "edit":
         call.edits = tuple(_take_edits(rest, call.subject))
@@ -52,8 +75,28 @@ def make_call(call_id: str, name: str, arguments: Any) -> Call:
     elif kind == "todo":
         call.todos = tuple(_take_todos(rest))
     if rest:
-        call.detail = "\n".join(_lines(rest, "", _DEEPEST_ARGUMENT))
+        call.detail = as_lines(rest)
     return call
+
+
+def make_result(call_id: str, outcome: Outcome, text: str, exit_code: int | None = None) -> Result:
+    """A non-zero exit is a failure, also where the agent calls it a success."""
+    if outcome in ("ok", "unknown") and exit_code is not None:
+        outcome = "failed" if exit_code else "ok"
+    return Result(call_id, outcome, text, exit_code)
+
+
+def exit_code_in(text: str, pattern: re.Pattern[str]) -> int | None:
+    """The number that `pattern` finds last near the end of a command's output."""
+    codes = pattern.findall(text[-200:])
+    return int(codes[-1]) if codes else None
+
+
+def replacements(text: str) -> Iterator[tuple[re.Match[str], str, str]]:
+    """The SEARCH/REPLACE blocks in a text, each with its old and new lines."""
+    for block in _REPLACEMENT.finditer(text):
+        if block[1] is not None:
+            yield block, block[1].removesuffix("\n"), block[2].removesuffix("\n")
 
 
 def command_line(command: Any) -> str:
@@ -88,31 +131,31 @@ def _take(arguments: Json, keys: tuple[str, ...]) -> Any:
 def _take_subject(arguments: Json, kind: ToolKind) -> str:
     if kind == "ask" and (questions := as_objects(arguments.get("questions"))):
         return "\n".join(as_text(question.get("question")) for question in questions)
-    return command_line(_take(arguments, _SUBJECT_KEYS.get(kind, ())))
+    key = next((key for key in _SUBJECT_KEYS.get(kind, ()) if key in arguments), "")
+    if key not in _LIST_KEYS or not isinstance(arguments[key], list):
+        return command_line(arguments.pop(key)) if key else ""
+    items = [
+        as_text(item) or as_text(at(item, "path") or at(item, "url")) or as_lines(item)
+        for item in arguments[key]
+    ]
+    if kind == "shell" or len(items) == 1:
+        del arguments[key]
+    return "\n".join(items if kind == "shell" else items[:1])
 
 
 def _take_edits(arguments: Json, path: str) -> list[Edit]:
-    if patch := as_text(_take(arguments, ("input", "patch"))):
-        return patch_edits(patch, path)
-    changes = [dict(edit) for edit in as_objects(arguments.pop("edits", None))] or [arguments]
+    if patch := as_text(_take(arguments, ("input", "patch", "patchText", "diff"))):
+        edits = [Edit(path, old, new) for _, old, new in replacements(patch)]
+        return edits or patch_edits(patch, path) or [Edit(path, new=patch)]
+    listed = _take(arguments, _CHANGES_KEYS)
+    changes = as_objects(listed if isinstance(listed, list) else [listed])
     return [
         Edit(path, as_text(_take(change, _OLD_KEYS)), as_text(_take(change, _NEW_KEYS)))
-        for change in changes
+        for change in [dict(change) for change in changes] or [arguments]
     ]
 
 
 def _take_todos(arguments: Json) -> Iterator[Todo]:
     for item in as_objects(_take(arguments, ("todos", "plan"))):
-        text = as_text(item.get("content") or item.get("step") or item.get("description"))
+        text = as_text(_take(dict(item), ("content", "step", "description", "title")))
         yield Todo(text, item.get("status") in ("completed", "cancelled", "done"))
-
-
-def _lines(value: Any, key: str, depth: int) -> Iterator[str]:
-    """Arguments as `key: value` lines, which keeps a secret next to the name that gives it away."""
-    if isinstance(value, str | int | float):
-        if value != "" and value is not False:
-            yield f"{key}: {value}"
-    elif depth:
-        pairs = [(key, x) for x in value] if isinstance(value, list) else as_object(value).items()
-        for name, item in pairs:
-            yield from _lines(item, name, depth - 1)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 import orjson
@@ -15,6 +15,7 @@ from cockpit.files import encoding_of
 Json = dict[str, Any]
 
 _YEAR_3000 = 32_503_680_000
+_DEEPEST_VALUE = 6
 
 
 def loads(data: bytes | str) -> Any:
@@ -38,8 +39,19 @@ def as_object(value: Any) -> Json:
     return value if isinstance(value, dict) else {}
 
 
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
 def as_objects(value: Any) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def at(value: Any, *keys: str) -> Any:
+    """The value under a path of keys, or None."""
+    for key in keys:
+        value = as_object(value).get(key)
+    return value
 
 
 def as_int(value: Any) -> int | None:
@@ -66,14 +78,18 @@ def as_time(value: Any) -> float | None:
     return float(value) if 0 < value < _YEAR_3000 else None
 
 
-def embedded_object(value: Any) -> Json:
-    """An object that may have been written as a JSON string."""
-    if isinstance(value, str) and value.lstrip().startswith("{"):
+def embedded_value(value: Any) -> Any:
+    """An object or a list that may have been written as a JSON string. Anything else stays."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         try:
-            value = loads(value)
+            return loads(value)
         except ValueError:
-            return {}
-    return as_object(value)
+            pass
+    return value
+
+
+def embedded_object(value: Any) -> Json:
+    return as_object(embedded_value(value))
 
 
 def joined_text(content: Any) -> str:
@@ -83,9 +99,29 @@ def joined_text(content: Any) -> str:
     return "\n".join(filter(None, (as_text(block.get("text")) for block in as_objects(content))))
 
 
-def read_object(path: Path) -> Json:
-    """A small optional JSON file; empty if it is missing or broken."""
-    try:
-        return as_object(loads(path.read_bytes())) if path.is_file() else {}
-    except (OSError, ValueError):
-        return {}
+def as_lines(value: Any) -> str:
+    """Any value as `key: value` lines, which keep a secret next to the name that gives it away."""
+    return value if isinstance(value, str) else "\n".join(_lines(value, "", _DEEPEST_VALUE))
+
+
+def _lines(value: Any, key: str, depth: int) -> Iterator[str]:
+    if isinstance(value, str | int | float):
+        if value != "" and value is not False:
+            yield f"{key}: {value}" if key else str(value)
+    elif depth:
+        pairs = [(key, x) for x in value] if isinstance(value, list) else as_object(value).items()
+        for name, item in pairs:
+            yield from _lines(item, name, depth - 1)
+
+
+def without_tags(text: str, *tags: str) -> str:
+    """The text less the elements that an agent adds for its model."""
+    if "<" in text:
+        text = re.sub(rf"(?s)<({'|'.join(tags)})>.*?(?:</\1>|\Z)", "", text)
+    return text.strip()
+
+
+def inside_tag(text: str, tag: str) -> str | None:
+    """What stands between the first opening and the last closing of `tag`."""
+    _, opened, rest = text.partition(f"<{tag}>")
+    return rest.rsplit(f"</{tag}>", 1)[0].strip() if opened else None

@@ -1,0 +1,110 @@
+"""Antigravity, the IDE and the `agy` command: a readable copy of each conversation's steps."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from cockpit.model import Prompt
+from cockpit.parsers.antigravity.steps import StepDecoder
+from cockpit.parsers.antigravity.tokens import last_usage
+from cockpit.parsers.base import (
+    Cursor,
+    Parser,
+    Places,
+    Reading,
+    Source,
+    file_source,
+    file_stamp,
+    find_source,
+    subfolders,
+)
+from cockpit.parsers.shared.database import database_files
+from cockpit.parsers.shared.documents import read_optional
+from cockpit.parsers.shared.lines import read_lines
+from cockpit.parsers.shared.values import Json, as_text, embedded_object
+
+_COMMAND_STORE = "antigravity-cli"
+_LOGS = os.path.join(".system_generated", "logs")
+_CREATED = re.compile(r'Created the following subagents:((?:[^"\\]|\\.)*)')
+_CHILD = re.compile(r'conversationId\\": *\\"([\w-]+)')
+_CLOCK_SLACK = 60
+
+
+class AntigravityParser(Parser):
+    name = "antigravity"
+    label = "Antigravity"
+    programs = ("agy",)
+
+    def roots(self, places: Places) -> list[Path]:
+        homes = dict.fromkeys([places.store("", ".gemini"), places.store("GEMINI_HOME", ".gemini")])
+        found = [Path(folder) for home in homes for folder in sorted(subfolders(home, []))]
+        stores = [folder for folder in found if folder.name.startswith("antigravity")]
+        return stores or [home / _COMMAND_STORE for home in homes]
+
+    def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
+        for folder in subfolders(root / "brain", problems):
+            store = database_files(root / "conversations" / f"{os.path.basename(folder)}.db")
+            for name in ("transcript.jsonl", "transcript_full.jsonl"):  # the same steps
+                path = os.path.join(folder, _LOGS, name)
+                if source := find_source(self.name, problems, path, *store):
+                    yield source
+                    break
+
+    def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
+        """Always whole, for a rewind reuses step numbers."""
+        reading, folder = read_lines(StepDecoder, source), source.path.parents[2]
+        reading.cursor, info, store = None, reading.info, folder.parents[1]
+        if not reading.events:
+            return reading
+        prompts = [event.text for event in reading.events if isinstance(event, Prompt)]
+        info.id, info.parent = folder.name, _parent(folder, reading.events[0].time or 0)
+        info.cwd = _workspace(store / "history.jsonl", folder.name, prompts[:1]) or info.cwd
+        if usage := last_usage(Path(source.files[1])):
+            usage.time = reading.events[-1].time
+            reading.events.append(usage)
+        reading.mark_subagent()
+        return reading
+
+    def resume_command(self, session: str, source: Source | None = None) -> list[str] | None:
+        if source and source.path.parents[4].name != _COMMAND_STORE:
+            return None
+        return ["agy", "--conversation", session]
+
+
+def _workspace(history: Path, conversation: str, first_prompt: list[str]) -> str:
+    """The command's list of prompts names their folder, and not always their conversation."""
+    entries = _prompts(history, file_stamp(history))
+    own = [entry for entry in entries if entry.get("conversationId") == conversation]
+    own = own or [e for e in entries if as_text(e.get("display")).strip() in first_prompt]
+    folders = [as_text(entry.get("workspace")) for entry in own]
+    is_sure = own and (own[0].get("conversationId") == conversation or len(set(folders)) == 1)
+    return folders[0] if is_sure else ""
+
+
+@lru_cache(maxsize=4)
+def _prompts(history: Path, stamp: str) -> list[Json]:
+    return [embedded_object(line) for line in read_optional(history).split("\n")]
+
+
+def _parent(folder: Path, started: float) -> str:
+    """Only the parent names its subagent, so it is among those written to since that began."""
+    for other in subfolders(folder.parent, []):
+        log = file_source("", os.path.join(other, _LOGS, "transcript.jsonl"))
+        if not log or log.modified < started - _CLOCK_SLACK or other == str(folder):
+            continue
+        if folder.name in _children(log.files[0], log.stamp):
+            return os.path.basename(other)
+    return ""
+
+
+@lru_cache(maxsize=4096)
+def _children(log: str, stamp: str) -> list[str]:
+    notices = _CREATED.findall(read_optional(Path(log)))
+    return [child for notice in notices for child in _CHILD.findall(notice)]
+
+
+PARSER = AntigravityParser()

@@ -1,0 +1,90 @@
+"""Turns Antigravity's steps into events. Calls have no ids: results follow them in order."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from textwrap import dedent
+from typing import Any
+
+from cockpit.model import Outcome, Prompt, Reply, Thought, TurnEnd
+from cockpit.parsers.shared.decoder import Decoder, NoState
+from cockpit.parsers.shared.tools import make_call, make_result
+from cockpit.parsers.shared.values import (
+    Json,
+    as_int,
+    as_object,
+    as_objects,
+    as_text,
+    as_time,
+    inside_tag,
+    loads,
+    without_tags,
+)
+
+_TIMES = re.compile(r"(?:(?:Created|Completed) At: .*(?:\n|\Z))*")
+_COMMAND_END = re.compile(
+    r"\s*The command (?:completed successfully\.|failed with exit code: (-?\d{1,9})\b)"
+)
+_STREAM_NAMES = re.compile(r"(?m)^\t+(?:Output|Stdout|Stderr):\n\t*")
+_OWN_FOLDER = re.compile(r"[\\/]\.gemini[\\/]antigravity")
+_OUTCOMES: dict[str, Outcome] = {"ERROR": "failed", "CANCELED": "interrupted", "RUNNING": "running"}
+
+
+class StepDecoder(Decoder[NoState]):
+    def begin(self) -> None:
+        self._open: list[str] = []
+        self._turns: list[tuple[int, int]] = []  # each prompt's step, and its place in the events
+
+    def feed(self, record: Json) -> None:
+        source, content = record.get("source"), as_text(record.get("content"))
+        self.time = as_time(record.get("created_at"))
+        if record.get("type") == "USER_INPUT":
+            self._prompt(as_int(record.get("step_index")), content)
+        elif record.get("type") == "PLANNER_RESPONSE":
+            self._reply(record, content)
+        elif source == "MODEL":
+            self._result(as_text(record.get("status")), content)
+        elif record.get("type") == "ERROR_MESSAGE" and self._open:
+            self._result("ERROR", content or as_text(record.get("error")))
+        elif not as_text(source).startswith(("SYSTEM", "USER")):
+            self.skip()
+
+    def _prompt(self, step: int | None, content: str) -> None:
+        self._open.clear()
+        if step is not None:
+            while self._turns and self._turns[-1][0] >= step:  # rewound
+                del self.events[self._turns.pop()[1] :]
+            self._turns.append((step, len(self.events)))
+        content = without_tags(content, "ADDITIONAL_METADATA", "USER_SETTINGS_CHANGE")
+        request = inside_tag(content, "USER_REQUEST")
+        self.say(Prompt, content if request is None else request)
+
+    def _reply(self, record: Json, content: str) -> None:
+        while self._open:
+            self.emit(make_result(self._open.pop(0), "unknown", ""))
+        self.say(Thought, as_text(record.get("thinking")))
+        self.say(Reply, content)
+        for call in as_objects(record.get("tool_calls")):
+            arguments = {key: _decoded(value) for key, value in as_object(call.get("args")).items()}
+            folder = as_text(arguments.get("Cwd"))
+            if not self.info.cwd and len(folder) > 2 and not _OWN_FOLDER.search(folder):
+                self.info.cwd = folder
+            self._open.append(f"call-{len(self.events)}")
+            self.emit(make_call(self._open[-1], as_text(call.get("name")), arguments))
+        if content and not self._open:
+            self.emit(TurnEnd())
+
+    def _result(self, status: str, content: str) -> None:
+        text, code = _TIMES.sub("", content, count=1), None
+        if end := _COMMAND_END.match(text):
+            text, code = _STREAM_NAMES.sub("", text[end.end() :]), int(end[1] or 0)
+        call_id = self._open.pop(0) if self._open else ""
+        self.emit(make_result(call_id, _OUTCOMES.get(status, "ok"), dedent(text).strip(), code))
+
+
+def _decoded(value: Any) -> Any:
+    """An argument is JSON inside JSON, unless it was cut short."""
+    with suppress(ValueError):
+        return loads(value) if isinstance(value, str) else value
+    return value.removeprefix('"')

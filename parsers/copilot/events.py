@@ -1,0 +1,134 @@
+"""Turns Copilot CLI's events into ours. Its subagents write to the same file."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec import Struct
+
+from cockpit.model import Compaction, Interrupt, Outcome, Prompt, Reply, Thought, TurnEnd, Usage
+from cockpit.parsers.shared.decoder import Decoder, remember
+from cockpit.parsers.shared.tools import exit_code_in, make_call, make_result
+from cockpit.parsers.shared.values import (
+    Json,
+    as_int,
+    as_object,
+    as_objects,
+    as_text,
+    as_time,
+    at,
+    embedded_value,
+    total,
+)
+
+_EXIT_LINE = re.compile(r"\n?<[^<>\n]{0,80} with exit code (-?\d{1,9})>\s*\Z")
+_KNOWN_FAMILIES = "session model system subagent assistant tool hook permission skill abort"
+REFUSALS: dict[str, Outcome] = {"rejected": "rejected", "denied": "denied"}
+_CONTEXT_PARTS = ("systemTokens", "conversationTokens", "toolDefinitionsTokens")
+
+
+class EventState(Struct):
+    announced: list[str] = []  # calls that a reply has asked for
+    model: str = ""
+    window: int | None = None
+    has_usage: bool = False
+    is_working: bool = False
+    awaits_tools: bool = False
+
+
+class EventDecoder(Decoder[EventState]):
+    state_type = EventState
+
+    def feed(self, record: Json) -> None:
+        kind, data = as_text(record.get("type")), as_object(record.get("data"))
+        self.time = as_time(record.get("timestamp"))
+        self.subagent = as_text(record.get("agentId") or data.get("parentToolCallId"))
+        match kind:
+            case "user.message":
+                self._prompt(data)
+            case "assistant.message":
+                self._reply(data)
+            case "assistant.reasoning":
+                self.say(Thought, as_text(data.get("content")))
+            case "tool.execution_start":
+                self._call(data, "toolName")
+            case "tool.execution_complete":
+                self._result(data)
+            case "session.usage_record":
+                self._usage(as_object(data.get("usage")))
+            case _ if kind.partition(".")[0] not in _KNOWN_FAMILIES.split():
+                self.skip()
+            case _ if not self.subagent:
+                self._session_event(kind, data)
+
+    def _session_event(self, kind: str, data: Json) -> None:
+        state = self.state
+        state.window = total(data, "tokenLimit") or state.window
+        if kind in ("session.start", "session.resume"):
+            self.info.id = self.info.id or as_text(data.get("sessionId"))
+            self.info.cwd = self.info.cwd or as_text(at(data, "context", "cwd"))
+        elif kind == "session.compaction_complete" and data.get("success"):
+            automatic = data["trigger"] != "manual" if "trigger" in data else None
+            # Older versions count only the conversation in postCompactionTokens.
+            after = max(total(data, "postCompactionTokens"), total(data, *_CONTEXT_PARTS))
+            self.emit(Compaction(automatic, after or None))
+        elif kind == "abort":
+            self._end_turn(Interrupt())
+        elif kind in ("session.error", "session.shutdown") or (
+            kind == "assistant.turn_end" and not state.awaits_tools
+        ):
+            self._end_turn(TurnEnd())
+        if not state.has_usage and (tokens := total(data, "currentTokens")):
+            self.emit(Usage(tokens, state.window, model=state.model, estimated=True))
+
+    def _end_turn(self, end: TurnEnd | Interrupt) -> None:
+        if self.state.is_working:
+            self.state.is_working = False
+            self.emit(end)
+
+    def _prompt(self, data: Json) -> None:
+        self.state.is_working |= not self.subagent
+        if self.subagent or data.get("source") in (None, "user"):
+            self.say(Prompt, as_text(data.get("content")))
+
+    def _reply(self, data: Json) -> None:
+        requests = as_objects(data.get("toolRequests"))
+        if not self.subagent:
+            self.state.model = as_text(data.get("model")) or self.state.model
+            self.state.is_working, self.state.awaits_tools = True, bool(requests)
+        self.say(Thought, as_text(data.get("reasoningText")))
+        self.say(Reply, as_text(data.get("content")))
+        for request in requests:
+            self._call(request, "name")
+
+    def _call(self, data: Json, name_key: str) -> None:
+        call_id, arguments = as_text(data.get("toolCallId")), data.get("arguments")
+        if call_id not in self.state.announced:
+            remember(self.state.announced, call_id)
+            name = as_text(data.get(name_key))
+            self.emit(make_call(call_id, name, embedded_value(arguments)))
+
+    def _result(self, data: Json) -> None:
+        call_id = as_text(data.get("toolCallId"))
+        if call_id in self.state.announced:
+            self.state.announced.remove(call_id)
+        outcome: Outcome = "ok"
+        if data.get("success") is False:
+            outcome = REFUSALS.get(as_text(at(data, "error", "code")), "failed")
+        text = as_text(at(data, "result", "content") or at(data, "error", "message"))
+        text, code = command_output(text)
+        stated = as_int(at(data, "shellExecution", "exitCode"))
+        self.emit(make_result(call_id, outcome, text, code if stated is None else stated))
+
+    def _usage(self, usage: Json) -> None:
+        is_summary = "compaction" in as_text(usage.get("interactionType"))
+        if (tokens := total(usage, "inputTokens")) and not is_summary:
+            self.state.has_usage = True
+            window, model = total(usage, "maxPromptTokens") or None, as_text(usage.get("model"))
+            self.emit(Usage(tokens, window, total(usage, "outputTokens"), model))
+
+
+def command_output(text: str) -> tuple[str, int | None]:
+    """The text without its last line, if that gives a shell's number and an exit code."""
+    code = exit_code_in(text, _EXIT_LINE)
+    return (text, None) if code is None else (text[: text.rindex("<")].removesuffix("\n"), code)

@@ -1,0 +1,121 @@
+"""Cursor's agent transcripts. Real ones have no times, no results and no usage."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from cockpit.model import Call, Interrupt, Reply, TurnEnd
+from cockpit.parsers.base import Cursor, Reading, Source, UnreadableError
+from cockpit.parsers.shared.database import query
+from cockpit.parsers.shared.documents import read_whole
+from cockpit.parsers.shared.folders import folder_above, folder_named, same_name
+from cockpit.parsers.shared.lines import read_lines
+from cockpit.parsers.shared.messages import MessageDecoder
+from cockpit.parsers.shared.values import (
+    Json,
+    as_object,
+    as_text,
+    as_time,
+    embedded_object,
+    inside_tag,
+)
+
+TRANSCRIPTS = "agent-transcripts"
+_TURN = re.compile(r"(?m)^(user|assistant): *$")
+_PART = re.compile(r"(?m)^\[(Thinking|Tool call|Tool result)\] ?")
+_ARGUMENT = re.compile(r"(?m)^  (\w+): ?")
+_ONLY_CONTEXT = re.compile(r"(?s)\s*<([a-z]+_[a-z_]+|rules|timestamp)>.*</[a-z_]+>\s*")
+
+
+def read_transcript(source: Source, cursor: Cursor | None) -> Reading:
+    if source.path.suffix == ".txt":
+        reading = TranscriptDecoder.fresh(source).read(_text_messages(read_whole(source.path)))
+    else:
+        reading = read_lines(TranscriptDecoder, source, cursor)
+    project, info = _project(source.path), reading.info
+    info.cwd = info.cwd or folder_named(project.name)
+    info.title = _title(project.parent.parent, info.cwd, info.id)
+    return reading
+
+
+class TranscriptDecoder(MessageDecoder):
+    def begin(self) -> None:
+        path = self.source.path
+        if path.parent.name == "subagents":
+            self.identify(path.stem, path.parent.parent.name)
+        else:
+            self.identify(path.stem)
+
+    def feed(self, record: Json) -> None:
+        self.time = as_time(record.get("timestamp"))
+        if "turn_ended" in (record.get("type"), record.get("event")):
+            self.close_calls()
+            self.emit(Interrupt() if record.get("status") == "aborted" else TurnEnd())
+        else:
+            self.message(record.get("role"), as_object(record.get("message")))
+
+    def typed(self, text: str) -> str:
+        request = inside_tag(text, "user_query")
+        return request if request is not None else "" if _ONLY_CONTEXT.fullmatch(text) else text
+
+    def reply(self, text: str) -> None:
+        self.say(Reply, text.replace("[REDACTED]", ""))
+
+    def call(self, call: Call) -> None:
+        """A path that was worked on shows which folder the project's lossy name stands for."""
+        super().call(call)
+        if not self.info.cwd:
+            name = _project(self.source.path).name
+            self.info.cwd = folder_above(call.paths, lambda folder: same_name(folder, name))
+
+
+def _project(transcript: Path) -> Path:
+    return next((up.parent for up in transcript.parents if up.name == TRANSCRIPTS), transcript)
+
+
+def _title(store: Path, cwd: str, session: str) -> str:
+    """The command keeps a chat's name in a database of its own, as JSON in hexadecimal."""
+    project = hashlib.md5(cwd.encode(errors="replace"), usedforsecurity=False).hexdigest()
+    try:
+        rows = query(
+            store / "chats" / project / session / "store.db",
+            lambda db: db.execute(
+                "SELECT CAST(value AS TEXT) FROM meta WHERE key = '0'"
+            ).fetchall(),
+        )
+        about = embedded_object(bytes.fromhex("".join(as_text(row[0]) for row in rows)).decode())
+    except (OSError, UnreadableError, ValueError):
+        return ""
+    return as_text(about.get("name")).removeprefix("New Agent")
+
+
+def _text_messages(text: str) -> Iterator[Json]:
+    """The older plain-text layout, as the records of the newer."""
+    for role, body in _pairs(_TURN, text):
+        marked = _PART.split(body) if role == "assistant" else [body]
+        yield _record(role, {"text": marked[0]})
+        for mark, part in zip(marked[1::2], marked[2::2], strict=True):
+            head, _, rest = part.partition("\n")
+            # What is indented belongs to the mark, and the reply goes on after it.
+            own, *speech = re.split(r"(?m)^(?=\S)", rest, maxsplit=1)
+            if mark == "Thinking":
+                yield _record(role, {"type": "thinking", "thinking": f"{head}\n{own}"})
+            elif mark == "Tool call":
+                arguments = {key: value.strip() for key, value in _pairs(_ARGUMENT, own)}
+                yield _record(role, {"type": "tool_use", "name": head.strip(), "input": arguments})
+            else:
+                yield _record("user", {"type": "tool_result", "content": own.strip()})
+            if speech:
+                yield _record(role, {"text": speech[0]})
+
+
+def _pairs(heading: re.Pattern[str], text: str) -> Iterator[tuple[str, str]]:
+    pieces = heading.split(text)
+    return zip(pieces[1::2], pieces[2::2], strict=True)
+
+
+def _record(role: str, block: Json) -> Json:
+    return {"role": role, "message": {"content": [block]}}

@@ -1,0 +1,238 @@
+"""Replays a Gemini CLI log: a message is written again whenever it changes, and can be undone.
+
+Compression writes a snapshot and then the kept messages again under new ids. The copies are left
+out and the originals stay, so the whole history stands once.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import zlib
+from collections.abc import Container
+from typing import Any
+
+from msgspec import Struct
+
+from cockpit.model import Compaction, Event, Interrupt, Prompt, Reply, Thought, TurnEnd, Usage
+from cockpit.parsers.shared.decoder import REMEMBERED, Decoder
+from cockpit.parsers.shared.folders import folder_above
+from cockpit.parsers.shared.responses import response_result
+from cockpit.parsers.shared.tools import make_call
+from cockpit.parsers.shared.values import (
+    Json,
+    as_object,
+    as_objects,
+    as_text,
+    as_time,
+    at,
+    total,
+    without_tags,
+)
+
+_ADDED = ("session_context", "hook_context", "loaded_context")
+_ATTACHED = "--- Content from referenced files ---"
+_ENDED = ("success", "error", "cancelled")
+
+
+class Message(Struct, omit_defaults=True):
+    """What has been emitted of one message."""
+
+    kind: str
+    time: float | None = None
+    text: int = 0  # a checksum
+    is_typed: bool = False  # the text is as displayed, so what the model got does not replace it
+    thoughts: int = 0
+    tokens: int = 0
+    calls: dict[str, bool] = {}  # whether each has ended
+
+
+class OperationState(Struct):
+    messages: dict[str, Message] = {}  # the latest, in order
+    forgotten_until: float | None = None
+    copying: bool = False
+    project_hash: str = ""
+
+
+class OperationDecoder(Decoder[OperationState]):
+    state_type = OperationState
+
+    def begin(self) -> None:
+        folder = self.source.path.parent
+        parent = folder.name if folder.parent.name == "chats" else ""
+        self.identify(self.info.id or self.source.path.stem, parent)
+        self._current = ""
+        self._owners: list[str] = []  # the message of each event
+
+    def feed(self, record: Json) -> None:
+        if "$rewindTo" in record:
+            self._rewind(as_text(record["$rewindTo"]))
+        elif "$patch" in record:
+            self._patch(as_object(record["$patch"]))
+        elif "id" in record:
+            self._upsert(record)
+        elif "$set" in record or "sessionId" in record:
+            self._set(as_object(record.get("$set", record)))
+        else:
+            self.skip()
+
+    def emit(self, event: Event) -> None:
+        super().emit(event)
+        self._owners.append(self._current)
+
+    def finish(self) -> None:
+        state = self.state
+        for message_id in list(state.messages)[:-REMEMBERED]:
+            time = state.messages.pop(message_id).time
+            state.forgotten_until = max(state.forgotten_until or 0, time or 0)
+
+    def _set(self, about: Json) -> None:
+        self.identify(as_text(about.get("sessionId")) or self.info.id, self.info.parent)
+        self.state.project_hash = as_text(about.get("projectHash")) or self.state.project_hash
+        if not self.info.parent:  # a subagent's summary is its answer
+            self.info.title = as_text(about.get("summary")) or self.info.title
+        if isinstance(about.get("messages"), list):
+            self._replace_all(about["messages"])
+
+    def _replace_all(self, messages: list[Any]) -> None:
+        self.need_whole()
+        records, known = as_objects(messages), list(self.state.messages)
+        self.skipped += len(messages) - len(records)
+        if snapshots := [as_text(record.get("id")) for record in records if _is_snapshot(record)]:
+            known = known[known.index(snapshots[-1]) :] if snapshots[-1] in known else []
+        self._drop(set(known) - {as_text(record.get("id")) for record in records})
+        has_originals = bool(self.state.messages)
+        for record in records:
+            self.feed_safely({key: value for key, value in record.items() if key[:1] != "$"})
+            self.state.copying &= has_originals
+        self.state.copying = False
+
+    def _patch(self, patch: Json) -> None:
+        """Its `removeIds` takes messages from the model's context, not from the history."""
+        self.state.copying = False
+        for update in [*as_objects(patch.get("updates")), *([patch] if "id" in patch else [])]:
+            if (message_id := as_text(update.get("id"))) not in self.state.messages:
+                self.need_whole()
+            else:
+                self._update(message_id, update)
+
+    def _upsert(self, record: Json) -> None:
+        message_id, kind = as_text(record["id"]), as_text(record.get("type"))
+        if message_id in self.state.messages:
+            self._update(message_id, record)
+            return
+        if kind not in ("user", "gemini", "info", "error", "warning"):
+            self.skip()
+            return
+        time, forgotten = as_time(record.get("timestamp")), self.state.forgotten_until
+        if forgotten is not None and (time or 0) <= forgotten:
+            self.need_whole()  # it may be an old message again
+        self.state.copying &= kind in ("user", "gemini") and not record.get("tokens")
+        message = self.state.messages[message_id] = Message(kind, time)
+        self._current, self.time = message_id, time
+        if _is_snapshot(record):
+            message.kind, self.state.copying = "snapshot", True
+            self.emit(Compaction())
+        elif self.state.copying:
+            message.kind, message.text = f"{kind} copy", _checksum(_text(record))
+        elif kind == "error":
+            self.emit(TurnEnd())
+        elif kind == "info" and _text(record) == "Request cancelled.":
+            self.emit(Interrupt())
+        self._update(message_id, record)
+
+    def _update(self, message_id: str, record: Json) -> None:
+        """Emit what is new in the message."""
+        message = self.state.messages[message_id]
+        self._current, self.time = message_id, message.time
+        if message.kind == "user" and not message.is_typed:
+            message.is_typed = bool(record.get("displayContent"))
+            self._speak(message, Prompt(_text(record)))
+        elif message.kind == "gemini":
+            self._usage(message, record)
+            for thought in as_objects(record.get("thoughts"))[message.thoughts :]:
+                message.thoughts += 1
+                parts = (as_text(thought.get(key)) for key in ("subject", "description"))
+                self.say(Thought, "\n".join(parts))
+            self._speak(message, Reply(_text(record)))
+            for number, call in enumerate(as_objects(record.get("toolCalls"))):
+                self._call(message, as_text(call.get("id")) or f"{message_id}-{number}", call)
+
+    def _speak(self, message: Message, speech: Prompt | Reply) -> None:
+        if not speech.text or message.text == _checksum(speech.text):
+            return
+        if message.text:
+            self.need_whole()
+            for owner, event in zip(reversed(self._owners), reversed(self.events), strict=True):
+                if owner == self._current and isinstance(event, Prompt | Reply):
+                    event.text = speech.text
+                    break
+        else:
+            self.emit(speech)
+        message.text = _checksum(speech.text)
+
+    def _usage(self, message: Message, record: Json) -> None:
+        counts = as_object(record.get("tokens"))
+        if (tokens := total(counts, "input")) and tokens != message.tokens:
+            message.tokens = tokens
+            output, model = total(counts, "output", "thoughts"), as_text(record.get("model"))
+            self.emit(Usage(tokens, output=output, model=model, id=self._current))
+
+    def _call(self, message: Message, call_id: str, record: Json) -> None:
+        name, status = as_text(record.get("name")), record.get("status")
+        if call_id not in message.calls:
+            message.calls[call_id] = False
+            self.emit(call := make_call(call_id, name, record.get("args")))
+            if not self.info.cwd:
+                self.info.cwd = folder_above(call.paths, self._is_project)
+        if status in _ENDED and not message.calls[call_id]:
+            message.calls[call_id] = True
+            self.time = as_time(record.get("timestamp")) or self.time
+            parts = as_objects(record.get("result"))
+            response = at(parts[0], "functionResponse", "response") if parts else None
+            self.emit(response_result(call_id, name, status, as_object(response)))
+
+    def _is_project(self, folder: str) -> bool:
+        return project_hash(folder) == self.state.project_hash
+
+    def _rewind(self, target: str) -> None:
+        """An unknown id undoes everything, and a copy undoes its original too."""
+        self.need_whole()
+        messages, order = self.state.messages, list(self.state.messages)
+        start = order.index(target) if target in messages else 0
+        undone = set(order[start:])
+        if target in messages and messages[target].kind.endswith(" copy"):
+            wanted = (messages[target].kind.split()[0], messages[target].text)
+            same = [n for n, m in enumerate(messages.values()) if (m.kind, m.text) == wanted]
+            if earlier := [n for n in same if n < start]:
+                originals = order[earlier[-1] : start]
+                undone |= {key for key in originals if messages[key].kind in ("user", "gemini")}
+        self._drop(undone)
+
+    def _drop(self, undone: Container[str]) -> None:
+        self.state.messages = {k: m for k, m in self.state.messages.items() if k not in undone}
+        kept = [n for n, owner in enumerate(self._owners) if owner not in undone]
+        self.events, self._owners = [self.events[n] for n in kept], [self._owners[n] for n in kept]
+
+
+def project_hash(folder: str) -> str:
+    return hashlib.sha256(folder.encode()).hexdigest()
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode()) + 1
+
+
+def _is_snapshot(record: Json) -> bool:
+    return record.get("type") == "user" and _text(record).startswith("<state_snapshot>")
+
+
+def _text(record: Json) -> str:
+    content = record.get("displayContent") or record.get("content")
+    parts = content if isinstance(content, list) else [content]
+    texts = [
+        as_text(part) or as_text(at(part, "text")) for part in parts if not at(part, "thought")
+    ]
+    texts = [
+        without_tags(text, *_ADDED) if text.lstrip().startswith("<") else text for text in texts
+    ]
+    return "\n".join(filter(None, texts)).partition(_ATTACHED)[0].strip()

@@ -1,0 +1,96 @@
+"""Looks into another program's SQLite database without changing it or making it wait."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from cockpit.parsers.base import Source, UnreadableError, file_stamp
+
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+Found = TypeVar("Found")
+
+_BUSY_SECONDS = 0.25
+_SETTLED_SECONDS = 2  # a younger file can change again without a new stamp
+_last_found: dict[tuple[Path, object], tuple[str, object]] = {}
+
+
+def query(path: Path, look: Callable[[Connection], Found]) -> Found:
+    """What `look` finds in one snapshot. Raises OSError or UnreadableError."""
+    import sqlite3
+
+    if not path.is_file():
+        path.stat()
+        raise UnreadableError("not a regular file")
+    try:
+        if not _has_journal(path):
+            # A plain read-only connection would take a lock, or leave -wal and -shm files behind.
+            before = database_stamp(path)
+            try:
+                found = _connected(path, "mode=ro&immutable=1", look)
+                if database_stamp(path) == before:
+                    return found
+            except sqlite3.Error:
+                if database_stamp(path) == before:
+                    raise
+        return _connected(path, "mode=ro", look)
+    except sqlite3.Error as error:
+        raise UnreadableError(str(error)) from None
+
+
+def query_cached(path: Path, look: Callable[[Connection], Found]) -> Found:
+    """As `query`, and free until the database changes. The result is shared: do not change it."""
+    stamp = database_stamp(path)
+    if (known := _last_found.get((path, look))) and known[0] == stamp:
+        return cast(Found, known[1])
+    is_settled = time.time() - _modified(path) > _SETTLED_SECONDS
+    found = query(path, look)
+    _last_found[path, look] = (stamp if is_settled else "", found)
+    return found
+
+
+def database_files(path: Path) -> tuple[str, str]:
+    """In WAL mode, a write changes the second alone."""
+    return str(path), f"{path}-wal"
+
+
+def database_stamp(path: Path) -> str:
+    return "|".join(map(file_stamp, database_files(path)))
+
+
+def session_source(
+    agent: str, path: Path, session: str, stamp: str, updated: float | None
+) -> Source:
+    """One session of a database, dated by its own rows where they say."""
+    modified = updated or _modified(path)
+    return Source(agent, f"{path}#{session}", database_files(path), stamp, modified, 0, session)
+
+
+def _modified(path: Path) -> float:
+    times = [0.0]
+    for file in database_files(path):
+        with suppress(OSError):
+            times.append(os.path.getmtime(file))
+    return max(times)
+
+
+def _has_journal(path: Path) -> bool:
+    return os.path.exists(f"{path}-wal") or os.path.exists(f"{path}-journal")
+
+
+def _connected(path: Path, options: str, look: Callable[[Connection], Found]) -> Found:
+    import sqlite3
+
+    address = path.absolute().as_uri()
+    if not address.startswith("file:///"):  # SQLite takes a Windows share as a path, not a host
+        address = address.replace("file://", "file:////", 1)
+    with closing(sqlite3.connect(f"{address}?{options}", _BUSY_SECONDS, uri=True)) as connection:
+        connection.text_factory = lambda data: data.decode(errors="replace")
+        connection.execute("BEGIN")
+        return look(connection)

@@ -1,0 +1,67 @@
+"""Files that are read whole: transcripts that are one document, and the small files beside them."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from cockpit.files import encoding_of
+from cockpit.parsers.base import UnreadableError, file_stamp
+from cockpit.parsers.shared.values import Json, as_object, embedded_object, loads
+
+_STRING_OR_EXTRA = r'(?s)("(?:[^"\\]|\\.)*"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[}\]])'
+
+
+def read_whole(path: Path) -> str:
+    """Text with LF line ends. Raises OSError or UnreadableError."""
+    if not path.is_file():  # opening a pipe would hang
+        path.stat()
+        raise UnreadableError("not a regular file")
+    data = path.read_bytes()
+    return data.decode(encoding_of(data), "replace").replace("\r\n", "\n")
+
+
+def read_document(path: Path) -> Any:
+    """A transcript that is one JSON document. Its agent may be halfway through rewriting it."""
+    try:
+        return loads(read_whole(path))
+    except ValueError as error:
+        raise UnreadableError(f"not JSON: {error}") from None
+
+
+def read_optional(path: Path) -> str:
+    """Empty if the file is missing or cannot be read."""
+    try:
+        return read_whole(path)
+    except (OSError, UnreadableError, ValueError):
+        return ""
+
+
+def read_value(path: Path) -> Any:
+    """An optional JSON file; None if it is missing or broken."""
+    try:
+        return loads(read_optional(path) or "null")
+    except ValueError:
+        return None
+
+
+def read_object(path: Path) -> Json:
+    return as_object(read_value(path))
+
+
+def read_settings(path: Path) -> Json:
+    """An agent's settings, which may have comments. The result is shared: do not change it."""
+    stamp = file_stamp(path)
+    return _settings(path, stamp) if stamp else {}
+
+
+@lru_cache(maxsize=256)
+def _settings(path: Path, stamp: str) -> Json:
+    text = read_optional(path)
+    for _ in range(2):  # a last comma shows only once the comment after it is gone
+        if settings := embedded_object(text):
+            return settings
+        text = re.sub(_STRING_OR_EXTRA, r"\1", text)
+    return embedded_object(text)

@@ -1,0 +1,106 @@
+"""Chat messages as the Anthropic and OpenAI APIs shape them, which several agents store as sent."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msgspec import Struct
+
+from cockpit.model import Call, Prompt, Reply, Result, Thought
+from cockpit.parsers.shared.decoder import Decoder, remember
+from cockpit.parsers.shared.tools import make_call
+from cockpit.parsers.shared.values import (
+    Json,
+    as_object,
+    as_objects,
+    as_text,
+    embedded_value,
+    joined_text,
+    without_tags,
+)
+
+
+class MessageState(Struct):
+    calls: int = 0  # numbers those that have no id
+    open: list[str] = []
+
+
+class MessageDecoder(Decoder[MessageState]):
+    """Each agent's subclass says in `feed` where its messages are, and what is not typed."""
+
+    state_type = MessageState
+
+    def message(self, role: Any, message: Json) -> None:
+        content = message.get("content")
+        blocks = [{"text": content}] if isinstance(content, str) else as_objects(content)
+        if role == "user":
+            self.user(blocks)
+        elif role == "assistant":
+            self.close_calls()
+            self.say(Thought, as_text(message.get("reasoning_content")))
+            for block in blocks:
+                self._assistant_block(block)
+            for call in as_objects(message.get("tool_calls")):
+                self.call(function_call(call))
+        elif role in ("tool", "tool_result"):
+            self.close(self.result(as_text(message.get("tool_call_id")), message))
+        elif role != "system":
+            self.skip()
+
+    def user(self, blocks: list[Json]) -> None:
+        for block in blocks:
+            if block.get("type") == "tool_result":
+                self.close(self.result(as_text(block.get("tool_use_id")), block))
+        texts = (self.typed(as_text(block.get("text"))) for block in blocks)
+        if typed := "\n".join(filter(None, texts)):
+            self.close_calls()
+            self.say(Prompt, typed)
+
+    def typed(self, text: str) -> str:
+        """The person's part of a user block."""
+        return without_tags(text, "system-reminder")
+
+    def reply(self, text: str) -> None:
+        self.say(Reply, text)
+
+    def result(self, call_id: str, block: Json) -> Result:
+        """Without a flag either way, how the call ended is not known."""
+        text, failed = joined_text(block.get("content")), block.get("is_error")
+        return Result(call_id, "unknown" if failed is None else "failed" if failed else "ok", text)
+
+    def tool(self, call_id: str, name: str, arguments: object) -> None:
+        self.call(make_call(call_id, name, arguments))
+
+    def call(self, call: Call) -> None:
+        self.state.calls += 1
+        call.id = call.id or f"call-{self.state.calls}"
+        remember(self.state.open, call.id)
+        self.emit(call)
+
+    def close(self, result: Result) -> None:
+        """A result with no id belongs to the oldest open call."""
+        result.call = result.call or next(iter(self.state.open), "")
+        if result.call in self.state.open:
+            self.state.open.remove(result.call)
+        self.emit(result)
+
+    def close_calls(self) -> None:
+        """The conversation has moved on, so the open calls ended with no word of how."""
+        while self.state.open:
+            self.close(Result(self.state.open[0], "unknown"))
+
+    def _assistant_block(self, block: Json) -> None:
+        if block.get("type") == "tool_use":
+            arguments = embedded_value(block.get("input"))
+            self.tool(as_text(block.get("id")), as_text(block.get("name")), arguments)
+        elif block.get("type") in ("thinking", "think"):
+            self.say(Thought, as_text(block.get(block["type"])))
+        else:
+            self.reply(as_text(block.get("text")))
+
+
+def function_call(call: Json) -> Call:
+    """From `{id, function: {name, arguments}}`, or the same without the inner object."""
+    function = as_object(call.get("function")) or call
+    arguments = embedded_value(function.get("arguments"))
+    return make_call(as_text(call.get("id")), as_text(function.get("name")), arguments)
