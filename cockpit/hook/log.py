@@ -35,6 +35,7 @@ class Injection(Struct, frozen=True):
     to: Literal["model", "person"]
     why: str
     text: str
+    sources: str = ""  # the ids of the other sessions that it quotes, with spaces between
 
 
 _Entry = TypeVar("_Entry", Fault, Injection)
@@ -52,8 +53,14 @@ def read_injections(paths: Paths, session: str = "") -> list[Injection]:
 
 
 def forget(paths: Paths, session_ids: Iterable[str]) -> None:
+    """Also what other sessions were given from these."""
     forgotten = set(session_ids)
-    _keep(paths, lambda entry: entry.session not in forgotten)
+
+    def is_kept(entry: Fault | Injection) -> bool:
+        sources = entry.sources.split() if isinstance(entry, Injection) else []
+        return forgotten.isdisjoint([entry.session, *sources])
+
+    _keep(paths, is_kept)
 
 
 def prune(paths: Paths) -> None:

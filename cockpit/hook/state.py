@@ -26,7 +26,7 @@ class State:
     version: int = VERSION
     id: str = ""
     agent: str = ""
-    cwd: str = ""  # where the hook first saw the session
+    cwd: str = ""  # where it started
     transcript: str = ""
     team: str = ""  # COCKPIT_TEAM
     pane: str = ""  # a tmux pane id
@@ -41,7 +41,8 @@ class State:
     idle: float | None = None  # since when it is at its prompt; None while it works
 
     calls: int = 0  # of the main thread, since the start or the last compaction
-    compacted: float | None = None
+    compacted: float | None = None  # an announced compaction, until the transcript shows it
+    off_record: bool = False  # excluded or forgotten, so none of its text may be kept
 
     window_size: int | None = None  # these three as the agent reported them
     tokens: int | None = None
@@ -56,7 +57,7 @@ class State:
 
     # Copied from the digest of the transcript.
     digested: float | None = None
-    compactions: int = 0
+    compactions: int | None = None
     stuck: int = 0  # how often the open failure loop has failed
     advice: dict[str, str]  # what is due, by key, the most pressing first
     owes_checkpoint: bool = False

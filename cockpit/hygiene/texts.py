@@ -76,10 +76,10 @@ _TEXTS = {
     ),
     "focus": ("Now: {request}", "현재 작업: {request}"),
     "handoff": (
-        "Read the checkpoint at {path}. It is the history of an earlier session. "
-        "Say briefly where the work stands, then go on with it.",
-        "{path} 체크포인트를 읽으세요. 이전 세션의 기록입니다. "
-        "작업이 어디까지 진행되었는지 짧게 말한 뒤 이어서 진행하세요.",
+        "Pick up the work of an earlier session from its checkpoint, {path}. "
+        "Say briefly where it stands, then go on.",
+        "이전 세션의 체크포인트({path})를 보고 작업을 이어 가세요. "
+        "어디까지 진행되었는지 먼저 짧게 알려 주세요.",
     ),
 }
 

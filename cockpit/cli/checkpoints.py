@@ -1,0 +1,103 @@
+"""cockpit checkpoint, cockpit handoff."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+import click
+
+from cockpit.cli.output import json_option, print_json, say, warn
+from cockpit.cli.reading import current_archive
+from cockpit.errors import CockpitError
+from cockpit.hook.state import read_states
+from cockpit.hygiene.checkpoint_file import checkpoint_path, session_of
+from cockpit.hygiene.handoff import STARTERS, handoff_command, handoff_prompt
+from cockpit.hygiene.saving import write_checkpoint
+from cockpit.projects import project_of
+from cockpit.terminal.launch import Launch
+from cockpit.terminal.tmux import Tmux
+from cockpit.workspace import Workspace
+
+_OWN_SESSION = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")  # set for an agent's commands
+
+_session_argument = click.argument("session", metavar="[ID]", default="")
+_task_option = click.option(
+    "--task", metavar="ID", default="", help="The task that names the file."
+)
+
+
+@click.command()
+@_session_argument
+@_task_option
+@click.option("--print", "show", is_flag=True, help="Print the checkpoint instead of its path.")
+@json_option
+def checkpoint(session: str, task: str, show: bool, as_json: bool) -> None:
+    """Write down where a session stands.
+
+    From its transcript, with no model call. The default is the latest session in this project.
+    """
+    workspace = Workspace.load()
+    agent, session_id = _choose_session(workspace, session)
+    saved = write_checkpoint(workspace, agent, session_id, task)
+    if as_json:
+        about = {"session": session_id, "agent": agent, "path": str(saved.path)}
+        print_json(about | {"text": saved.text, "compact": saved.compact})
+    else:
+        say(saved.text if show else str(saved.path))
+
+
+@click.command()
+@_session_argument
+@_task_option
+@click.option("--agent", "successor", type=click.Choice(list(STARTERS)), help="Start this agent.")
+@click.option("--print", "show", is_flag=True, help="Print the first prompt, and start nothing.")
+def handoff(session: str, task: str, successor: str | None, show: bool) -> None:
+    """Start a new session from a checkpoint.
+
+    The checkpoint is brought up to date first, so this also works after a crash.
+    """
+    workspace = Workspace.load()
+    path = checkpoint_path(workspace, workspace.cwd, "", task) if task and not session else None
+    agent, cwd, goal = "claude", workspace.cwd, ""
+    try:
+        agent, session_id = (path and session_of(path)) or _choose_session(workspace, session)
+        saved = write_checkpoint(workspace, agent, session_id, task)
+        path, cwd, goal = saved.path, saved.cwd or cwd, saved.goal
+    except CockpitError as error:
+        if not path or not path.is_file():
+            raise
+        warn(f"Using {path} as it is: {error}.")
+    prompt = handoff_prompt(path, goal, workspace.language)
+    if show:
+        say(prompt)
+        return
+    launch = Launch(handoff_command(successor or agent, prompt), cwd)
+    if not sys.stdin.isatty() and (tmux := Tmux.around(workspace.places.environ)):
+        launch.in_new_window(tmux)
+        say(f"Started {successor or agent} in a new tmux window.")
+    else:
+        launch.in_place()
+
+
+def _choose_session(workspace: Workspace, wanted: str) -> tuple[str, str]:
+    """Its agent and id. The hook also knows sessions that the archive does not hold."""
+    wanted = wanted or next(filter(None, map(workspace.places.environ.get, _OWN_SESSION)), "")
+    states = [x for x in read_states(workspace.paths.state) if os.path.isfile(x.transcript)]
+    if named := next((state for state in states if state.id == wanted), None):
+        return named.agent, named.id
+    archive = current_archive(workspace)
+    if wanted:
+        found = archive.find(wanted)
+        return found.agent, found.id
+    project = project_of(workspace.cwd)
+    here = [(x.updated, x.agent, x.id) for x in archive.sessions(project, limit=1)] + [
+        (os.path.getmtime(state.transcript), state.agent, state.id)
+        for state in states
+        if project_of(state.cwd) == project
+        and (state.calls or state.compactions)
+        and not archive.get(state.agent, state.id)
+    ]
+    if not here:
+        raise CockpitError(f"no session has worked in {project}; name one from `cockpit sessions`")
+    return max(here)[1:]

@@ -1,0 +1,90 @@
+"""A small, redacted summary of a session's transcript, advanced over its new bytes."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from cockpit import __version__
+from cockpit.hook.disk import replace_file
+from cockpit.hook.state import State, session_file
+from cockpit.hygiene.phase import Phase
+from cockpit.hygiene.progress import Progress
+from cockpit.locks import FileLock
+from cockpit.meters.tally import Tally
+from cockpit.model import Event, Result
+from cockpit.parsers import parser_for
+from cockpit.parsers.base import Cursor, Source
+from cockpit.settings.struggle import StruggleSettings
+from cockpit.struggle.detector import Detector
+from cockpit.text.events import cleaned
+from cockpit.text.secrets import RULES_VERSION, redact_values
+from cockpit.workspace import Workspace
+
+SUFFIX = ".digest"
+_ENDED_CALLS_KEPT = 32
+
+
+class Digest(Struct):
+    basis: str = ""  # the versions and settings that it was made with
+    stamp: str = ""
+    size: int = 0  # of the transcript, up to the cursor
+    cursor: Cursor | None = None
+    tally: Tally = field(default_factory=Tally)
+    detector: Detector = field(default_factory=Detector)
+    phase: Phase = field(default_factory=Phase)
+    progress: Progress = field(default_factory=Progress)
+    ended_calls: list[str] = []  # the latest ids
+
+    def add(self, event: Event, settings: StruggleSettings) -> None:
+        position, event = self.tally.events, cleaned(event)
+        self.tally.add(event)
+        self.detector.add(position, event, settings)
+        self.phase.add(position, event)
+        self.progress.add(position, event)
+        if isinstance(event, Result) and event.outcome != "running":
+            self.ended_calls = [*self.ended_calls, event.call][-_ENDED_CALLS_KEPT:]
+
+
+class Advance(Struct):
+    digest: Digest
+    calls_before: int | None  # since the last compaction; None at the first reading
+    replaced: bool = False  # what was read before no longer stands
+
+
+class TooLongError(Exception):
+    """More is unread than the caller has time for."""
+
+
+def advance(
+    workspace: Workspace, state: State, source: Source, *, wait: float, most_bytes: float
+) -> Advance:
+    """Raises TimeoutError if another process is still at it after `wait` seconds."""
+    parser, settings = parser_for(state.agent), workspace.settings.struggle
+    basis = f"{__version__} {parser.version} {RULES_VERSION} {settings}"
+    path = session_file(workspace.paths.state, state.id, SUFFIX)
+    digest = _load(path, basis)
+    if source.stamp != digest.stamp and abs(source.size - digest.size) > most_bytes:
+        raise TooLongError
+    calls_before = digest.tally.calls_since_compact if digest.stamp else None
+    if source.stamp == digest.stamp:
+        return Advance(digest, calls_before)
+    with FileLock(f"{path}.lock", wait):
+        reading = parser.read(source, digest.cursor)
+        if reading.replaces:
+            digest = Digest(basis)
+        for event in reading.events:
+            digest.add(event, settings)
+        digest.stamp, digest.cursor = source.stamp, redact_values(reading.cursor)
+        digest.size = source.size if reading.cursor else 0
+        if not state.off_record:
+            replace_file(path, msgspec.msgpack.encode(digest))
+    return Advance(digest, calls_before, reading.replaces)
+
+
+def _load(path: str, basis: str) -> Digest:
+    try:
+        digest = msgspec.msgpack.decode(Path(path).read_bytes(), type=Digest)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return Digest(basis)
+    return digest if digest.basis == basis else Digest(basis)

@@ -1,0 +1,24 @@
+"""A failed call's payload as the events that its transcript is about to show."""
+
+from cockpit.hook.payload import Payload
+from cockpit.model import Call, Result
+from cockpit.parsers.shared.tools import make_call
+from cockpit.struggle.actions import Actions
+from cockpit.text.events import cleaned
+from cockpit.text.reference import is_own_call
+
+
+def failure_of(payload: Payload) -> tuple[Call, Result] | None:
+    """Redacted. None for what only looks like a failure, such as a grep that found nothing."""
+    if not (error := payload.error()):
+        return None
+    call_id = payload.text("tool_use_id") or "hook"
+    call = make_call(call_id, payload.text("tool_name"), payload.within("tool_input").texts())
+    call, result = cleaned(call), cleaned(Result(call_id, "failed", error))
+    assert isinstance(call, Call)
+    assert isinstance(result, Result)
+    actions = Actions()
+    actions.begin(0, call)
+    action = actions.end(result)
+    has_failed = action and action.verdict == "failed" and not is_own_call(call)
+    return (call, result) if has_failed else None

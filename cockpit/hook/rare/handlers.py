@@ -1,0 +1,143 @@
+"""What is done at each of the rarer events. A step that fails does not stop the next."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from cockpit.hook.faults import Guard
+from cockpit.hook.invocation import Invocation
+from cockpit.hook.payload import Payload
+from cockpit.hook.rare.exchange import Exchange, copy_settings, load_workspace
+from cockpit.hook.rare.privacy import is_off_record
+from cockpit.hook.reply import Reply
+from cockpit.hook.state import State, read_state
+from cockpit.parsers import parser_for
+
+if TYPE_CHECKING:
+    from cockpit.hook.rare.digest import Digest
+    from cockpit.model import Call, Result
+
+_LAZY_MODULES = (
+    "cockpit.briefs",
+    "cockpit.history.fixes",
+    "cockpit.hook.rare.failures",
+    "cockpit.hook.rare.following",
+    "cockpit.hook.rare.opening",
+    "cockpit.hook.rare.pruning",
+    "cockpit.hook.rare.recall",
+    "cockpit.hygiene.checkpoint",
+    "cockpit.notes.match",
+)
+_TRANSCRIPT_LAG = 0.5
+
+
+def handle(
+    invocation: Invocation, guard: Guard, payload: Payload, state: State, reply: Reply
+) -> None:
+    workspace = load_workspace(invocation, guard)
+    exchange = Exchange(invocation, guard, workspace, payload, state, reply)
+    is_first = payload.kind == "start" or not state.language
+    reply.off_record = is_off_record(workspace, state, ask_archive=is_first)
+    with exchange.edited() as exchange.state:
+        copy_settings(exchange.state, workspace)
+        exchange.state.off_record = reply.off_record
+    _HANDLERS[payload.kind](exchange)
+
+
+def digest_in_background(invocation: Invocation, guard: Guard, session_id: str) -> None:
+    from cockpit.hook.rare.following import follow_in_background
+
+    time.sleep(_TRANSCRIPT_LAG)  # the call that started this is not in the transcript yet
+    if state := read_state(invocation.state, session_id):
+        follow_in_background(load_workspace(invocation, guard), state)
+
+
+def import_all(agent: str) -> None:
+    parser_for(agent)
+    for name in _LAZY_MODULES:
+        import_module(name)
+
+
+def _on_start(exchange: Exchange) -> None:
+    from cockpit.hook.rare import opening, pruning
+
+    _follow(exchange)
+    for step in (
+        opening.give_rules,
+        opening.give_briefing,
+        opening.find_agent,
+        pruning.prune_daily,
+    ):
+        with exchange.guard:
+            step(exchange)
+
+
+def _on_subagent(exchange: Exchange) -> None:
+    from cockpit.hook.rare.opening import give_rules
+
+    give_rules(exchange)
+
+
+def _on_prompt(exchange: Exchange) -> None:
+    from cockpit.hook.rare.recall import give_notes
+
+    _follow(exchange)
+    give_notes(exchange, exchange.payload.text("prompt"), error=False)
+
+
+def _on_call(exchange: Exchange) -> None:
+    """A call that failed, or the first that the hook sees."""
+    from cockpit.hook.rare.failures import failure_of
+    from cockpit.hook.rare.recall import give_fix, give_notes
+
+    failure = failure_of(exchange.payload)
+    _follow(exchange, failure)
+    if failure:
+        with exchange.guard:
+            give_fix(exchange, failure[1].text)
+        give_notes(exchange, failure[1].text, error=True)
+
+
+def _on_stop(exchange: Exchange) -> None:
+    from cockpit.hook.rare.recall import suggest_note
+
+    if digest := _follow(exchange):
+        suggest_note(exchange, digest.detector.episodes)
+
+
+def _on_brief(exchange: Exchange) -> None:
+    from cockpit.briefs import check_brief
+
+    arguments = exchange.payload.within("tool_input")
+    brief = arguments.text("prompt") or arguments.text("message")
+    for warning in check_brief(brief, workspace=exchange.workspace, log=False).warnings:
+        exchange.reply.tell("brief", warning.message, warning.kind)
+
+
+def _follow(exchange: Exchange, failure: tuple[Call, Result] | None = None) -> Digest | None:
+    if exchange.payload.subagent:
+        return None
+    with exchange.guard:
+        from cockpit.hook.rare.following import follow
+
+        digest = follow(exchange, failure)
+        # At a stop, text for the model would force another turn.
+        if digest and exchange.state.owes_checkpoint and exchange.payload.kind != "stop":
+            from cockpit.hook.rare.opening import give_checkpoint
+
+            give_checkpoint(exchange, digest)
+        return digest
+    return None
+
+
+_HANDLERS: dict[str, Callable[[Exchange], None]] = {
+    "start": _on_start,
+    "subagent": _on_subagent,
+    "prompt": _on_prompt,
+    "call": _on_call,
+    "stop": _on_stop,
+    "brief": _on_brief,
+}

@@ -1,0 +1,93 @@
+"""Claude Code's status line: the meter, the calls and the stuck mark, after the person's own."""
+
+import os
+import sys
+
+from cockpit.hook.faults import Guard
+from cockpit.hook.invocation import Invocation
+from cockpit.hook.payload import Fields, Payload
+from cockpit.hook.session import identify
+from cockpit.hook.state import EditedState, State, read_state
+from cockpit.hook.texts import text
+
+_CELLS = 10
+_COLOURS = {"peak": "32", "declining": "33", "collapse": "31", "stuck": "1;31"}
+_INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+_WRAPPED_SECONDS = 5
+
+
+def print_status_line(invocation: Invocation, guard: Guard, data: bytes) -> None:
+    """Either line is printed even if the other fails."""
+    if invocation.wrap:
+        with guard:
+            _print(_run_wrapped(invocation.wrap, data))
+    payload = Payload("claude", data)
+    tokens, percent = _reading(payload.within("context_window"))
+    state = read_state(invocation.state, payload.session) or State()
+    _print(status_line(state, tokens, percent).encode())
+    with EditedState(invocation.state, payload.session) as state:
+        identify(state, payload)
+        if tokens and percent:
+            state.tokens, state.percent = tokens, percent
+
+
+def status_line(state: State, tokens: int, percent: float | None) -> str:
+    language = state.language
+    parts = [text("unknown", language)]
+    if tokens and percent is not None:
+        shown = min(100, int(percent + 0.5))
+        zone = _zone(state.zones, tokens, shown)
+        filled = (shown * _CELLS + 50) // 100
+        bar = _paint(zone, "█" * filled) + "░" * (_CELLS - filled)
+        parts = [f"{bar} {shown}% {text(zone, language)}"]
+    parts.append(text("call" if state.calls == 1 else "calls", language, calls=state.calls))
+    if state.stuck:
+        parts.append(_paint("stuck", text("stuck", language, count=state.stuck)))
+    return " · ".join(parts)
+
+
+def _reading(window: Fields) -> tuple[int, float | None]:
+    """No tokens before the first reply and after a compaction, when the agent says 0%."""
+    usage = window.within("current_usage")
+    tokens = sum(usage.number(name) or 0 for name in _INPUT_COUNTS)
+    if "current_usage" not in window.raw:
+        tokens = window.number("total_input_tokens") or 0
+    return int(tokens), window.number("used_percentage")
+
+
+def _zone(zones: dict[str, str], tokens: int, percent: int) -> str:
+    for zone in ("collapse", "declining"):
+        level = zones[zone]
+        if (percent if level.endswith("%") else tokens) >= float(level.removesuffix("%")):
+            return zone
+    return "peak"
+
+
+def _paint(meaning: str, words: str) -> str:
+    if os.environ.get("NO_COLOR") or not words:
+        return words
+    return f"\x1b[{_COLOURS[meaning]}m{words}\x1b[0m"
+
+
+def _run_wrapped(command: str, data: bytes) -> bytes:
+    import subprocess
+
+    shell: str | None = "/bin/sh"
+    if sys.platform == "win32":
+        import shutil
+
+        shell = os.environ.get("CLAUDE_CODE_GIT_BASH_PATH") or shutil.which("sh")
+    return subprocess.run(
+        [shell, "-c", command] if shell else command,
+        shell=not shell,
+        input=data,
+        stdout=subprocess.PIPE,
+        timeout=_WRAPPED_SECONDS,
+        check=False,
+    ).stdout
+
+
+def _print(line: bytes) -> None:
+    if line.strip():
+        sys.stdout.buffer.write(line.rstrip(b"\r\n") + b"\n")
+        sys.stdout.flush()
