@@ -8,12 +8,14 @@ from msgspec import Struct
 from cockpit.model import FAILURES, REFUSALS, Call, Edit, Outcome, Result
 from cockpit.struggle.commands import Command, Run, understand
 from cockpit.struggle.outputs import shows_failure, shows_success, window
-from cockpit.struggle.steps import Step, command_step, edit_step
+from cockpit.struggle.steps import Step, clipped, edit_step
+from cockpit.text.display import one_line
 
 Verdict = Literal["passed", "failed", "neither"]
 
 _OPEN_CALLS_KEPT = 32
 _EDITS_KEPT = 12
+_LONGEST_LABEL = 70
 _NEVER_RAN = r"(?i)sibling tool call|cancelled: parallel"
 _IN_BACKGROUND = ("Command running in background", "Command moved to background")
 _SPEAKER = r"(?m)^(?:/\S*/)?([\w()-]+): ?\S"
@@ -40,9 +42,26 @@ class Action(Struct, gc=False):
         target = file_name(call.subject) if call.paths else call.subject or call.detail
         return Run(name, (target[:120],), purpose="look")
 
-    def settles(self, failed: Run, error: str) -> bool:
+    @property
+    def line(self) -> str:
+        """The command, or the tool and its subject."""
+        call = self.call
+        return clipped(call.subject if self.command else f"{call.name} {call.subject}")
+
+    @property
+    def label(self) -> str:
+        """The same in a few words."""
+        if not self.command:
+            return f"{self.call.name} {self.run.targets[0]}".strip()
+        line, run = self.line, self.run
+        if len(line) <= _LONGEST_LABEL and "\n" not in line:
+            return line
+        targets = [target for target in run.targets if target in line]
+        return one_line(" ".join([run.name, *targets]), _LONGEST_LABEL)
+
+    def settles(self, failed: Run, output: str) -> bool:
         runs = self.command.runs if self.command else (self.run,)
-        return self.verdict == "passed" and any(run.settles(failed, error) for run in runs)
+        return self.verdict == "passed" and any(run.settles(failed, output) for run in runs)
 
     @property
     def edits(self) -> tuple[Edit, ...]:
@@ -58,18 +77,19 @@ class Action(Struct, gc=False):
         if not self.command:
             return [edit_step(self.position, edit) for edit in self.edits[:_EDITS_KEPT]]
         acts = self.command.changes or self.command.main.name.endswith("build")
+        acts &= not self.command.filtered  # it was run for what it prints
         worked = self.verdict != "failed" and self.outcome in ("ok", "unknown")
-        return [command_step(self.position, self.call.subject)] * bool(
-            (acts and worked) or self.edits
-        )
+        return [Step(self.position, "ran", self.line)] * bool((acts and worked) or self.edits)
 
     def fix_after(self, steps: list[Step], failed_line: str) -> tuple[Step, ...]:
         """The steps before this pass, and the pass itself if it was run in a new way."""
         if not self.command:
             return (*steps, *self.steps)
         before = understand(failed_line)
+        if before.main.purpose == "check":
+            steps = [step for step in steps if not _only_publishes(step)]
         moved = self.command.main.folder and not before.main.folder and not steps
-        own = command_step(self.position, self.call.subject)
+        own = Step(self.position, "ran", self.line)
         is_new = own.subject != failed_line and (moved or _adds_to(self.command, before))
         return (*steps, own) if is_new else tuple(steps)
 
@@ -105,6 +125,11 @@ class Actions(Struct, omit_defaults=True):
 
 def file_name(path: str) -> str:
     return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
+
+
+def _only_publishes(step: Step) -> bool:
+    name = understand(step.subject).main.name if step.verb == "ran" else ""
+    return name.startswith(("git commit", "git push", "gh "))
 
 
 def _adds_to(passed: Command, failed: Command) -> bool:

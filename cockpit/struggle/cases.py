@@ -29,6 +29,7 @@ class Case(Struct, kw_only=True, omit_defaults=True):
     began: Cost = Cost()  # the clock at its first sign
     latest: Cost = Cost()  # and at its last
     reported: bool = False
+    set_aside: bool = False  # no longer open, though it can still be resolved
 
     @property
     def position(self) -> int:
@@ -49,12 +50,15 @@ class Casebook(Struct, omit_defaults=True):
     def steps_after(self, position: int) -> list[Step]:
         return [step for step in self.steps if step.position > position]
 
+    def fix_since(self, position: int) -> list[Step]:
+        return [step for step in self.steps_after(position) if step.verb != "searched"]
+
     def note(self, case: Case, position: int, text: str) -> None:
         """Add a sign. The first one and the latest ones are kept as evidence."""
         if not case.evidence:
             case.time, case.began = self.clock.time, self.clock.spent
         case.count += 1
-        case.latest = self.clock.spent
+        case.latest, case.set_aside = self.clock.spent, False
         case.evidence.append(Evidence(position, one_line(text, 200)))
         del case.evidence[1 : 1 - _EVIDENCE_KEPT]
 
@@ -76,8 +80,11 @@ class Watcher(Struct, Generic[C], omit_defaults=True):
 
     @property
     def episodes(self) -> list[Episode]:
-        """Those that are open."""
-        return [self._episode(c, c.position, c.latest, is_open=True) for c in self._reported()]
+        """Those that have not ended."""
+        return [
+            self._episode(c, c.position, c.latest, is_open=not c.set_aside)
+            for c in self._reported()
+        ]
 
     def start(self, case: C, book: Casebook) -> C:
         if len(self.cases) >= _CASES_KEPT:
@@ -103,6 +110,23 @@ class Watcher(Struct, Generic[C], omit_defaults=True):
     def drop_all(self, book: Casebook) -> None:
         self.drop_older(-1, book)
 
+    def drop_reported(self, book: Casebook) -> None:
+        for case in self._reported():
+            self.drop(case, book)
+
+    def merge(self, other: C, into: C) -> None:
+        """Two cases turn out to be one."""
+        self.cases.remove(other)
+        if other.evidence[0].position < into.evidence[0].position:
+            into.subject, into.time, into.began = other.subject, other.time, other.began
+        into.count += other.count
+        into.evidence = sorted(other.evidence + into.evidence, key=lambda sign: sign.position)
+        del into.evidence[1 : 1 - _EVIDENCE_KEPT]
+
+    def shown(self, case: C) -> str:
+        """The subject of its episode."""
+        return case.subject
+
     def _reported(self) -> list[C]:
         return [case for case in self.cases if case.reported]
 
@@ -119,7 +143,7 @@ class Watcher(Struct, Generic[C], omit_defaults=True):
         cost = spent - case.began + Cost(calls=self.kind not in ("re_ask", "user_correction"))
         return Episode(
             kind=self.kind,
-            subject=one_line(case.subject),
+            subject=one_line(self.shown(case)),
             count=case.count,
             position=case.evidence[0].position,
             end=end,

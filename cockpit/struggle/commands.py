@@ -5,6 +5,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from cockpit.model import Edit
+from cockpit.struggle.outputs import blaming_lines
 from cockpit.struggle.programs import FILTERS, Purpose, name_and_arguments, purpose_of, unwrapped
 from cockpit.struggle.shell import Part, split_command
 from cockpit.struggle.shell_edits import shell_edits
@@ -31,8 +32,8 @@ class Run(Struct, frozen=True, omit_defaults=True, gc=False):
         elsewhere = self.folder and other.folder and self.folder != other.folder
         return self.name == other.name and not elsewhere
 
-    def settles(self, failed: "Run", error: str) -> bool:
-        """Whether a pass of this shows that what failed with `error` now works."""
+    def settles(self, failed: "Run", output: str) -> bool:
+        """Whether a pass of this shows that what failed with `output` now works."""
         if not self.is_same_program(failed):
             return False
         if self.targets == failed.targets:
@@ -40,9 +41,14 @@ class Run(Struct, frozen=True, omit_defaults=True, gc=False):
         added = [target for target in self.targets if target not in failed.targets]
         if self.purpose == "check" and all(_includes(t, failed.targets) for t in added):
             return True
-        # A narrower run counts if the error named it.
-        kept = all(_includes(target, self.targets) for target in failed.targets)
-        return kept and bool(added) and all(t.rpartition("::")[2] in error for t in added)
+        if not added or not all(_includes(target, self.targets) for target in failed.targets):
+            return False
+        # A narrower run counts if it is of just what failed.
+        names = [target.rpartition("::")[2].removesuffix("/...") for target in added]
+        blamed = blaming_lines(output)
+        failures = [line for line in blamed if line.startswith(("FAIL ", "FAIL\t", "FAILED "))]
+        is_blamed = all(any(name in line for line in blamed) for name in names)
+        return is_blamed and all(any(name in line for name in names) for line in failures)
 
 
 class Command(Struct, frozen=True, gc=False):
@@ -54,6 +60,10 @@ class Command(Struct, frozen=True, gc=False):
     hides_exit: bool  # a pipe or a later command supplies the exit code
     filtered: bool  # the exit code and the output are those of a grep or the like
     waits: bool
+
+    @property
+    def only_waits(self) -> bool:
+        return self.waits and self.main.purpose == "look"
 
 
 @lru_cache(maxsize=256)

@@ -4,12 +4,20 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from cockpit.model import Call, Event, Prompt, Result
+from cockpit.model import Call, Event, Interrupt, Prompt, Reply, Result, TurnEnd
 from cockpit.settings.struggle import StruggleSettings
+from cockpit.struggle import speech
 from cockpit.struggle.actions import Action, Actions
 from cockpit.struggle.cases import Casebook, Watcher
 from cockpit.struggle.episodes import Episode, Evidence
+from cockpit.struggle.kinds.churn import Churn
+from cockpit.struggle.kinds.corrections import Corrections
 from cockpit.struggle.kinds.failures import Failures
+from cockpit.struggle.kinds.paths import WrongPaths
+from cockpit.struggle.kinds.questions import Questions, answer_in
+from cockpit.struggle.kinds.refusals import Refusals
+from cockpit.struggle.kinds.reruns import Reruns
+from cockpit.struggle.kinds.searches import Searches
 
 
 class Detector(Struct, omit_defaults=True):
@@ -22,11 +30,21 @@ class Detector(Struct, omit_defaults=True):
     book: Casebook = field(default_factory=Casebook)
     actions: Actions = field(default_factory=Actions)
     failures: Failures = field(default_factory=Failures)
+    churn: Churn = field(default_factory=Churn)
+    reruns: Reruns = field(default_factory=Reruns)
+    searches: Searches = field(default_factory=Searches)
+    paths: WrongPaths = field(default_factory=WrongPaths)
+    refusals: Refusals = field(default_factory=Refusals)
+    questions: Questions = field(default_factory=Questions)
+    corrections: Corrections = field(default_factory=Corrections)
+    has_acted: bool = False  # before the agent has, there is nothing to correct
+    just_refused: bool = False  # agents follow a refusal with an interruption of their own
 
     @property
     def episodes(self) -> list[Episode]:
         """Open and ended, earliest first. They are copies that later events do not change."""
-        ongoing = [episode for watcher in self._watchers for episode in watcher.episodes]
+        watchers = (*self._watchers_of_calls, self.corrections)
+        ongoing = [episode for watcher in watchers for episode in watcher.episodes]
         return sorted(self.book.closed + ongoing, key=lambda episode: episode.position)
 
     @property
@@ -44,18 +62,79 @@ class Detector(Struct, omit_defaults=True):
         self.book.clock.add(event)
         match event:
             case Call():
-                self.actions.begin(position, event)
-            case Result():
-                if action := self.actions.end(event):
-                    self._add_action(action, settings)
+                self._add_call(position, event, settings)
+            case Result() if action := self.actions.end(event):
+                self._add_action(action, settings)
             case Prompt():
-                self.actions.stashed = False
+                self._add_prompt(position, event.text, settings)
+            case Reply():
+                self.has_acted = True
+                self.questions.replied(position, event.text)
+            case TurnEnd():
+                self.questions.waits(self.book, settings)
+            case Interrupt() if not self.just_refused:
+                self.corrections.interrupted(position, self.book, settings)
         del self.book.closed[: -self.limit]
 
     @property
-    def _watchers(self) -> tuple[Watcher[Any], ...]:
-        return (self.failures,)
+    def _watchers_of_calls(self) -> tuple[Watcher[Any], ...]:
+        tools = (self.failures, self.churn, self.reruns, self.searches, self.paths)
+        return (*tools, self.refusals, self.questions)
+
+    def _add_call(self, position: int, call: Call, settings: StruggleSettings) -> None:
+        self.has_acted, self.just_refused = True, False
+        self.actions.begin(position, call)
+        self.questions.went_on()
+        if call.kind == "web_search":
+            self.searches.searched(position, call.subject, self.book, settings)
+        elif call.kind == "ask":
+            self.questions.replied(position, call.subject)
+            self.questions.waits(self.book, settings)
 
     def _add_action(self, action: Action, settings: StruggleSettings) -> None:
-        self.failures.add(action, self.book, settings)
-        self.book.record(action.steps)
+        book = self.book
+        for watcher in self._watchers_of_calls:
+            watcher.drop_older(settings.calls_apart, book)
+        self.churn.add(action, book, settings)
+        settled = self.failures.add(action, book, settings)
+        if action.verdict == "failed" and action.run.purpose != "look" and (errors := self.errors):
+            self.churn.set_back(action.position, errors[0].text)
+        elif any(trouble.in_work for trouble in settled):
+            self.churn.passed(action, book)
+            self.searches.passed(action, book)
+        elif action.verdict == "passed" and action.run.purpose == "check":
+            self.searches.passed(action, book)
+        self.reruns.add(action, book, settings)
+        self.paths.add(action, book, settings)
+        self.refusals.add(action, book, settings)
+        if action.call.kind == "ask" and action.verdict == "passed":
+            self.questions.answered(answer_in(action.output), book, settings)
+        self.just_refused |= action.outcome == "rejected"
+        book.waited = bool(action.command and action.command.only_waits)
+        book.record(action.steps)
+
+    def _add_prompt(self, position: int, text: str, settings: StruggleSettings) -> None:
+        book, said = self.book, speech.opening(text)
+        self.corrections.forget(book, settings)
+        if self.has_acted and speech.corrects(said, answers_question=bool(self.questions.question)):
+            self.corrections.corrected(position, text, book, settings)
+            self.churn.set_back(position)
+        else:
+            is_pleased = bool(self.corrections.cases) and speech.is_pleased(said)
+            self.corrections.prompted(position, text, book, is_pleased=is_pleased)
+            if not self.questions.question and not self.just_refused:
+                self._change_subject()
+        self.questions.answered(text, book, settings)
+        self.refusals.prompted(said)
+        self.reruns.prompted(text, book)
+        self.just_refused = self.actions.stashed = False
+
+    def _change_subject(self) -> None:
+        """A new request ends what is not tied to a command that still fails."""
+        ended: list[Watcher[Any]] = [self.paths]
+        if not self.errors:
+            ended += [self.churn, self.searches]
+        for watcher in ended:
+            watcher.drop_all(self.book)
+        for watcher in (self.questions, self.refusals):
+            watcher.drop_reported(self.book)

@@ -7,10 +7,11 @@ from cockpit.struggle.actions import Action, Actions
 from cockpit.struggle.commands import Run
 from cockpit.struggle.outputs import telling_lines, window
 from cockpit.struggle.signature import line_signature
-from cockpit.struggle.steps import Step, command_step, steps_text
+from cockpit.struggle.steps import Step, steps_text
 
 _FAILURES_KEPT = 5
 _MOST_STEPS = 20  # after more than these, nobody can tell which of them was the fix
+_MOST_STEPS_PAST_ANOTHER_ERROR = 5  # some of those were for the other one
 
 
 class Fix(Struct, frozen=True, omit_defaults=True):
@@ -62,8 +63,7 @@ class FixFinder(Struct, omit_defaults=True):
                 too_old = self.steps[-_MOST_STEPS - 1].position
                 self._keep([failure for failure in self.failures if failure.position >= too_old])
         if action.verdict == "failed" and action.command and action.outcome != "invalid":
-            command = command_step(action.position, action.call.subject).subject
-            failure = _Failure(action.position, action.run, command, window(action.output))
+            failure = _Failure(action.position, action.run, action.line, window(action.output))
             self._keep([*self.failures, failure][-_FAILURES_KEPT:])
         return fixes
 
@@ -77,7 +77,8 @@ class FixFinder(Struct, omit_defaults=True):
             signature = line_signature(error)
             between = [step for step in self.steps if step.position > failure.position]
             steps = action.fix_after(between, failure.command)
-            if signature and steps and signature not in seen:
+            is_clear = not seen or len(steps) <= _MOST_STEPS_PAST_ANOTHER_ERROR
+            if signature and steps and is_clear and signature not in seen:
                 fixes.append(Fix(signature, failure.position, time, error, failure.command, steps))
             seen.add(signature)
         self._keep([failure for failure in self.failures if failure not in settled])

@@ -34,6 +34,7 @@ _SUMMARY = (
     r"|subprocess-exited|command failed|job .*failed|failed to push some|error while (?:load|imp)"
     r"|^npm (?:err!|error) (?:code|errno|path|command|syscall|a complete|to see|lifecycle|  )"
     r"|for more information|^error during|^failures?:$|compilation (?:error|fail)"
+    r"|^total errors|failure - "
 )
 _NOISE = (
     r"(?i)^(?:at |file \"|raise |except |throw |traceback|hint:|note:|help:|warn|npm warn|✓|✔|ok\b"
@@ -56,6 +57,7 @@ _BROKE = (
     r"|^\S+: .*(?:command not found|Permission denied|No such file or dir|error:)|panicked at "
     r"|^Exception in thread|^Segmentation fault|^Failed to compile"
 )
+_BLAME = ("FAIL", "rror", "ERROR", "●", "git ")
 _HINTS = ("rror", "ail", "FAIL", "ERR", "xception", "atal", "anic", ": ", "xit", "EXIT", "Segm")
 
 
@@ -83,15 +85,23 @@ def shows_success(output: str) -> bool:
 def telling_lines(output: str) -> list[str]:
     """The lines that name the cause, best first. Empty if there are only summaries."""
     lines = [line for line in _lines(output) if not re.search(_SUMMARY, line)]
+    # In the middle of a log, a line with no more than an unhappy word is likely chatter.
+    ends = lines[:2] + lines[2:][-8:]
     # The last exception is the one that ended a program, and a compiler's first error the cause.
     found = (
         [line for line in reversed(lines) if re.search(_RAISED, line)]
         or [line for line in lines if re.search(_REPORTED, line)]
-        or [line for line in lines if re.search(_COMPLAINT, line)]
+        or [line for line in ends if re.search(_COMPLAINT, line)]
         or (lines if len(lines) == 1 else [])
     )
     found.sort(key=lambda line: line.endswith("..."))  # pytest cuts its summary lines short
     return list(dict.fromkeys(found))[:_LINES_KEPT]
+
+
+def blaming_lines(output: str) -> list[str]:
+    """Those that may name what failed, or the command to run in its place."""
+    lines = (line.strip()[:160] for line in window(output).splitlines())
+    return [line for line in lines if any(mark in line for mark in _BLAME)][-8:]
 
 
 def error_of(output: str) -> str:

@@ -48,7 +48,8 @@ _LOOKING_VERBS = _names(
 _LOOKING_FLAGS = _names("--version --help --collect-only --co --dry-run --list --listTests")
 _REWRITING_FLAGS = _names("--fix --write --apply --update-snapshots --snapshot-update")
 _CHECKING_WORDS = _names(
-    "test tests spec e2e lint check typecheck build compile vet clippy verify validate assemble"
+    """test tests spec e2e lint check typecheck build compile vet clippy verify validate assemble
+    credo dialyzer analyze"""
 )
 _WRAPPERS = _names(
     "sudo env time timeout nice nohup exec xvfb-run npx bunx uvx xargs do then else if while until"

@@ -36,15 +36,11 @@ class Step(Struct, frozen=True, omit_defaults=True, gc=False):
         return [" …" if line.startswith("@@") else line for line in lines]
 
 
-def command_step(position: int, command: str) -> Step:
-    return Step(position, "ran", _clipped(command.strip()))
-
-
 def edit_step(position: int, edit: Edit) -> Step:
     old, new = edit.old, edit.new
     if old and len(old) + len(new) > _TEXT_KEPT:
         old, new = changed_part(old, new, _CONTEXT_LINES)
-    return Step(position, "edited", edit.path, _clipped(old), _clipped(new))
+    return Step(position, "edited", edit.path, clipped(old), clipped(new))
 
 
 def changed_part(old: str, new: str, context: int = 0) -> tuple[str, str]:
@@ -74,5 +70,5 @@ def steps_text(steps: Iterable[Step]) -> str:
     return "\n".join(step_lines(steps))
 
 
-def _clipped(text: str) -> str:
+def clipped(text: str) -> str:
     return text if len(text) <= _TEXT_KEPT else text[:_TEXT_KEPT] + "…"

@@ -4,9 +4,8 @@ from cockpit.settings.struggle import StruggleSettings
 from cockpit.struggle.actions import Action
 from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
 from cockpit.struggle.commands import Run
-from cockpit.struggle.outputs import error_of, window
+from cockpit.struggle.outputs import blaming_lines, error_of
 from cockpit.struggle.signature import gist, line_signature
-from cockpit.struggle.steps import command_step
 
 _RUNS_KEPT = 6
 _STREAK_OVER_AFTER = 10  # calls; a streak has no one command whose pass would end it
@@ -17,7 +16,7 @@ class Trouble(Case):
 
     runs: list[Run] = []
     identity: str = ""  # of its last error
-    names: str = ""  # the words of its output that could name a test or a file
+    blame: str = ""  # the lines of its output that may name a test or a file
     one_error: bool = True
     is_streak: bool = False
     in_work: bool = False  # a program failed, and not just a look or an edit
@@ -36,7 +35,7 @@ class Failures(Watcher[Trouble]):
             self.streak = []
         settled = [trouble for trouble in self.cases if _settles(action, trouble)]
         for trouble in settled:
-            fix = action.fix_after(book.steps_after(trouble.position), trouble.command)
+            fix = action.fix_after(book.fix_since(trouble.position), trouble.command)
             self.resolve(trouble, book, action.position, fix)
         for trouble in [trouble for trouble in self.cases if trouble.is_streak]:
             if book.calls_since(trouble) > _STREAK_OVER_AFTER:
@@ -53,24 +52,23 @@ class Failures(Watcher[Trouble]):
         if known and _is_polling(action, book) and not book.steps_after(known.position):
             return
         trouble = known or self.start(Trouble(identity=identity), book)
-        tried = (
-            action.call.subject if action.command else f"{action.call.name} {action.call.subject}"
-        )
-        trouble.command = command_step(action.position, tried).subject
+        trouble.command = action.line
         trouble.one_error &= trouble.identity == identity
         trouble.is_streak &= not same_run
         trouble.in_work |= run.purpose != "look"
-        trouble.error, trouble.identity, trouble.names = error, identity, _names(action.output)
+        trouble.error, trouble.identity = error, identity
+        trouble.blame = "\n".join(blaming_lines(action.output))
         trouble.runs = [*(r for r in trouble.runs if r != run), run][-_RUNS_KEPT:]
         is_known_by_error = trouble.one_error and line_signature(line)
-        trouble.subject = gist(line) if is_known_by_error else trouble.command
-        short = trouble.command.partition("\n")[0][:60]
-        book.note(trouble, action.position, f"{short} → {gist(line) or 'failed'}")
+        trouble.subject = gist(line) if is_known_by_error else action.label
+        book.note(trouble, action.position, f"{action.label} → {gist(line) or 'failed'}")
         trouble.reported |= reaches(trouble.count, settings.failure_loop)
 
         self.streak = [*self.streak, action.position][-max(1, settings.failures_in_a_row) :]
         if settings.failure_loop and reaches(len(self.streak), settings.failures_in_a_row):
             self._join_streak(trouble)
+        if trouble.is_streak:
+            trouble.subject = f"in a row, last {action.label}"
         if trouble.reported:
             book.note_attempts(trouble)
 
@@ -80,17 +78,11 @@ class Failures(Watcher[Trouble]):
         if last.reported or any(other.reported and not other.is_streak for other in others):
             return
         for other in reversed(others):
-            self.cases.remove(other)
-            if other.evidence[0].position < last.evidence[0].position:
-                last.time, last.began = other.time, other.began
-            signs = sorted(other.evidence + last.evidence, key=lambda sign: sign.position)
-            last.evidence = [signs[0], *signs[1:][-_RUNS_KEPT:]]
+            self.merge(other, last)
             last.runs = (other.runs + last.runs)[-_RUNS_KEPT:]
-            last.count += other.count
             last.in_work |= other.in_work
         last.reported = last.is_streak = True
         last.one_error = False
-        last.subject = f"in a row, last {last.command}"
 
 
 def _settles(action: Action, trouble: Trouble) -> bool:
@@ -100,7 +92,7 @@ def _settles(action: Action, trouble: Trouble) -> bool:
     runs = [run for run in trouble.runs if run.purpose != "look" or not trouble.in_work]
     if trouble.is_streak and action.run.purpose in ("check", "probe"):
         return any(action.run.is_same_program(run) or run.purpose == "run" for run in runs)
-    return any(action.settles(run, trouble.names) for run in runs)
+    return any(action.settles(run, trouble.blame) for run in runs)
 
 
 def _identity(line: str, action: Action) -> str:
@@ -109,12 +101,6 @@ def _identity(line: str, action: Action) -> str:
         return ""
     is_worth_comparing = action.run.purpose != "look" and len(line.split()) >= 4
     return line_signature(line) or (line if is_worth_comparing else "")
-
-
-def _names(output: str) -> str:
-    lines = window(output).splitlines()
-    marks = ("FAIL", "rror", "ERROR", "●", "git ")
-    return " ".join(line[:160] for line in lines if any(mark in line for mark in marks))[-800:]
 
 
 def _is_polling(action: Action, book: Casebook) -> bool:

@@ -1,0 +1,129 @@
+"""re_ask: the agent asks for what the person already gave."""
+
+import re
+
+from cockpit.settings.struggle import StruggleSettings
+from cockpit.struggle import speech
+from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
+from cockpit.struggle.terms import is_among, stem, terms, tokens
+
+_PROMPTS_KEPT = 12
+_PROMPT_KEPT = 1500
+_ENDING = 500
+
+_SENTENCE_END = r"(?<=[.?!？])\s+|\n+"
+_REQUEST = (
+    r"(?i)[?？]|\bplease (?:tell|provide|give|specify|share)|\bi need (?:to know|the)|알려 ?주"
+)
+_WANTS_A_VALUE = (
+    r"(?i)\b(?:which|what|where|who|how (?:many|much|long|often)|provide|specify|tell me|give me"
+    r"|share|remind me|need the)\b|몇|어느|어떤|무엇|무슨|뭐|뭘|어디|얼마|누구|알려 ?주"
+)
+# What to take up next is a new choice, though the person named the candidates.
+_ABOUT_ORDER = (
+    r"(?i)\b(?:first|next|start with|begin with|priorit\w+|else|instead)\b|먼저|부터|다음|대신"
+)
+_FILLER_TEXT = """use used using like want prefer need know please tell provide specify share give
+remind set name named called let one exactly go put many much just ok okay yes no thanks run
+몇 어느 어떤 무엇 무엇인가요 무슨 뭐로 뭔가요 뭘로 어디 어디로 어디에 얼마 번으로 번인가요 번을 번호 이름 걸로 것으로
+할까요 쓸까요 사용할까요 설정할까요 사용하 사용할 사용해야 하나요 할지 될까요 되나요 하면 인가요 원하시나요
+알려 주세요 알려주세요 주시겠어요 알려주시겠어요 해줘 으로"""
+_FILLERS = frozenset(_FILLER_TEXT.split())
+_NEARBY = 3  # words between the name of a thing and its value
+
+
+class Questions(Watcher[Case]):
+    kind = "re_ask"
+    given: list[str] = []  # the first prompt, and the latest prompts and answers
+    question: str = ""  # that awaits its answer
+    asked_at: int = 0
+    context: str = ""  # the end of the reply that it stood in
+    noted: bool = False
+
+    def replied(self, position: int, text: str) -> None:
+        self.context = text[-_ENDING:]
+        sentences = re.split(_SENTENCE_END, self.context)
+        asking = [sentence for sentence in sentences if re.search(_REQUEST, sentence)]
+        self.question, self.asked_at, self.noted = " ".join(asking[-2:]), position, False
+
+    def went_on(self) -> None:
+        """The agent did not wait for an answer."""
+        self.question = self.context = ""
+
+    def waits(self, book: Casebook, settings: StruggleSettings) -> None:
+        """Report it before the person answers, if an earlier prompt plainly holds the answer."""
+        if self.noted or not _wants_a_value(self.question):
+            return
+        asked, known = terms(self.question, _FILLERS), tokens(self.context)
+        for prompt in self.given if asked else ():
+            said = terms(prompt)
+            if all(is_among(term, said) for term in asked):
+                values = _values_near(_asked_for(self.question), prompt)
+                if values and not any(value in known for value in values):
+                    self._note(f"given before: {values[0]}", book, settings)
+                    return
+
+    def answered(self, answer: str, book: Casebook, settings: StruggleSettings) -> None:
+        """Any prompt, or the result of a question tool."""
+        if self.question and not self.noted and self._was_given(answer):
+            self._note(f"answer: {answer}", book, settings)
+        self.given.append(answer[:_PROMPT_KEPT])
+        del self.given[1 : 1 - _PROMPTS_KEPT]
+        self.went_on()
+
+    def _was_given(self, answer: str) -> bool:
+        if speech.repeats_themselves(speech.opening(answer)):
+            return True
+        if not _wants_a_value(self.question) or len(answer) > 200:
+            return False
+        said, asked = terms(answer, _FILLERS), terms(self.question, _FILLERS)
+        offered = terms(self.context)
+        new = [term for term in said if term not in asked]
+        for prompt in self.given:
+            if set(_values_near(asked, prompt)) & set(tokens(answer)) - set(tokens(self.context)):
+                return True
+            told = terms(" ".join(s for s in re.split(_SENTENCE_END, prompt) if "?" not in s))
+            if 0 < len(new) <= 3 and all(term in told and term not in offered for term in new):
+                return True
+        return False
+
+    def _note(self, proof: str, book: Casebook, settings: StruggleSettings) -> None:
+        case = self.cases[-1] if self.cases else self.start(Case(), book)
+        case.subject, self.noted = self.question, True
+        book.note(case, self.asked_at, f"{self.question[:120]} ({proof[:70]})")
+        case.reported |= reaches(case.count, settings.re_ask)
+
+
+def answer_in(result: str) -> str:
+    """Question tools give back `"question"="answer"` within words of their own, or JSON."""
+    pairs = re.findall(r'"="(.*?)"(?=[.,]|$)|"answers": ?\["(.*?)"\]', result[:4000])
+    return " ".join(map("".join, pairs)) or result
+
+
+def _wants_a_value(question: str) -> bool:
+    return bool(
+        question and re.search(_WANTS_A_VALUE, question) and not re.search(_ABOUT_ORDER, question)
+    )
+
+
+def _asked_for(question: str) -> list[str]:
+    """The name of the thing: it follows the question word in English, and leads up to it in Korean."""
+    word = re.search(_WANTS_A_VALUE, question)
+    before, after = (question[: word.start()], question[word.end() :]) if word else ("", "")
+    if word and not word[0].isascii() and word[0] not in ("어느", "어떤", "무슨"):
+        return terms(before, _FILLERS)[-1:]
+    phrase = re.split(r"(?i)(?<=\w\w) (?:should|do|does|would|shall|to|for|of|is|are)\b", after)[0]
+    found = terms(phrase, _FILLERS)
+    return found[-1:] if phrase.isascii() else found[:1]
+
+
+def _values_near(names: list[str], prompt: str) -> list[str]:
+    """Numbers and identifiers that the prompt states close to one of `names`."""
+    values = []
+    for sentence in re.split(_SENTENCE_END, prompt):
+        words = [] if sentence.endswith("?") else tokens(sentence)
+        for at, word in enumerate(words):
+            if is_among(stem(word), names):
+                near = words[max(0, at - 2) : at] + words[at + 1 : at + 1 + _NEARBY]
+                values += [w for w in near if w.isascii() and not w.isalpha() and len(w) > 1]
+    return values

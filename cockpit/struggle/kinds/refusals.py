@@ -1,0 +1,89 @@
+"""rejected_retry: the agent tries again what the person rejected."""
+
+import re
+
+from cockpit.settings.struggle import StruggleSettings
+from cockpit.struggle import speech
+from cockpit.struggle.actions import Action
+from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
+from cockpit.struggle.commands import Run
+
+_WORDS_KEPT = 80
+_LONG_OPTIONS = {"-f": "--force", "-y": "--yes", "-fr": "-rf"}
+
+
+class Refusal(Case):
+    """Its count is that of the retries."""
+
+    run: Run = Run("")
+    words: list[str] = []  # of the command, or those that the edit would have added
+    answered: bool = False  # the person has said something since
+    allowed: bool = False
+    revise: bool = False  # they asked for a change to it, rather than forbidding it
+
+
+class Refusals(Watcher[Refusal]):
+    kind = "rejected_retry"
+
+    def add(self, action: Action, book: Casebook, settings: StruggleSettings) -> None:
+        call, rejected = action.call, action.outcome == "rejected"
+        # A plan or a question that is turned down is meant to come back revised.
+        if not (rejected or self.cases) or call.kind == "ask" or "plan" in call.name.lower():
+            return
+        words = _words(action)
+        case = next((case for case in self.cases if _is_retry(action, words, case)), None)
+        if case:
+            how = "refused again" if rejected else "tried again"
+            book.note(case, action.position, f"{how}: {action.label}")
+            case.reported |= reaches(case.count, settings.rejected_retry)
+        elif rejected:
+            case = Refusal(subject=action.label, run=action.run, words=words)
+            book.note(self.start(case, book), action.position, f"refused: {action.label}")
+            case.count = 0
+        if case and rejected:
+            case.answered = case.allowed = case.revise = False
+            # Some agents quote the person's reason in the result, after a colon.
+            if reason := re.search(r"(?is)(?:said|reason[\w ]*|feedback): *(.+)", action.output):
+                _hear(case, speech.opening(reason[1]))
+
+    def prompted(self, said: str) -> None:
+        for case in self.cases:
+            _hear(case, said)
+
+
+def _hear(case: Refusal, said: str) -> None:
+    if not case.answered:
+        case.answered, case.revise = True, not speech.forbids(said)
+        case.allowed = speech.allows(said)
+    elif not speech.forbids(said):
+        # A later request may well call for it.
+        case.allowed = True
+
+
+def _is_retry(action: Action, words: list[str], case: Refusal) -> bool:
+    runs = action.command.runs if action.command else (action.run,)
+    alike = [run for run in runs if run.is_same_program(case.run)]
+    if not alike or action.position < case.position:
+        return False
+    before, now = set(case.words), set(words)
+    if action.outcome == "rejected":  # the person's second no shows that it is the same to them
+        if action.call.edits:
+            shared = len(before & now) >= 0.6 * min(len(before), len(now))
+            return shared and alike[0].is_same(case.run)
+        refused = set(case.run.targets)
+        return any(refused <= set(run.targets) or refused >= set(run.targets) for run in alike)
+    if case.allowed or not any(run.is_same(case.run) for run in alike):
+        return False
+    is_part_of_more = not case.revise and (action.call.edits or len(runs) > 1)
+    return before == now or bool(is_part_of_more and before and before <= now)
+
+
+def _words(action: Action) -> list[str]:
+    if action.command:
+        words = {_LONG_OPTIONS.get(word, word) for word in action.command.words}
+    else:
+        edits = action.call.edits
+        old = set(re.findall(r"\w+", " ".join(edit.old for edit in edits)))
+        new = set(re.findall(r"\w+", " ".join(edit.new for edit in edits)))
+        words = new - old or old - new
+    return sorted(word[:60] for word in words)[:_WORDS_KEPT]

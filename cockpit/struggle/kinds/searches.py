@@ -1,0 +1,57 @@
+"""search_loop: web searches on one topic."""
+
+from cockpit.settings.struggle import StruggleSettings
+from cockpit.struggle.actions import Action
+from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
+from cockpit.struggle.steps import Step
+from cockpit.struggle.terms import is_among, terms
+
+_TERMS_KEPT = 40
+_FILLER_TEXT = """not no error errors issue issues problem fix solution work working use using docs
+documentation official guide tutorial example examples reference api best practice practices latest
+current new version vs github stackoverflow 방법 해결 오류 에러 문제 예제 사용법 사용 문서 최신"""
+_FILLERS = frozenset(_FILLER_TEXT.split())
+
+
+class Topic(Case):
+    terms: list[str] = []
+
+
+class Searches(Watcher[Topic]):
+    kind = "search_loop"
+
+    def searched(
+        self, position: int, query: str, book: Casebook, settings: StruggleSettings
+    ) -> None:
+        words = query[:300].replace("_", " ").replace("-", " ")
+        asked = [t for t in terms(words, _FILLERS) if not t[0].isdigit() and t[:5] != "site:"]
+        if not asked:
+            return
+        known = [topic for topic in self.cases if _is_about(asked, topic.terms)]
+        topic = max(known, key=lambda t: t.count) if known else self.start(Topic(), book)
+        for other in known:  # this query shows that two topics were one
+            if other is not topic and not other.reported:
+                self.merge(other, topic)
+                asked += other.terms
+        topic.subject = topic.subject or query
+        topic.terms = list(dict.fromkeys(topic.terms + asked))[:_TERMS_KEPT]
+        book.note(topic, position, query)
+        book.record([Step(position, "searched", query[:300])])
+        topic.reported |= reaches(topic.count, settings.search_loop)
+        if topic.reported:
+            book.note_attempts(topic)
+
+    def passed(self, action: Action, book: Casebook) -> None:
+        """A check passes. If something was done after the last search, the answer was found."""
+        for topic in list(self.cases):
+            if topic.reported and (fix := book.fix_since(topic.position)):
+                self.resolve(topic, book, action.position, fix)
+
+
+def _is_about(asked: list[str], topic: list[str]) -> bool:
+    """Sharing a product's name is not enough."""
+    shared = sum(is_among(term, topic) for term in asked)
+    fewest = min(len(asked), len(topic))
+    if fewest == 1:
+        return shared == len(asked) == len(topic)
+    return (shared >= 2 and shared > fewest / 2) or (shared >= 3 and shared > fewest / 3)
