@@ -1,39 +1,97 @@
-"""The app's frame: what every screen can rely on."""
+"""The app's frame: the live snapshot, the indexer, and what every screen can rely on."""
 
 from __future__ import annotations
 
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
 
-from textual.app import App
+from textual.app import App, SystemCommand
+from textual.message import Message
+from textual.reactive import var
+from textual.screen import Screen
 
 from cockpit.errors import CockpitError
+from cockpit.history.background import BackgroundIndexer, IndexStatus
+from cockpit.live.alerts import new_alerts
+from cockpit.live.monitor import POLL_SECONDS, Monitor
+from cockpit.live.signs import SessionKey
+from cockpit.live.snapshot import Snapshot
 from cockpit.terminal.launch import Launch
+from cockpit.terminal.notification import notification
 from cockpit.terminal.tmux import Tmux
 from cockpit.text.display import inert
-from cockpit.widgets.keys import bind, key_labels, keymap
+from cockpit.widgets.agents import AgentActions
+from cockpit.widgets.faults import record_fault
+from cockpit.widgets.footer import bindings_by_action
+from cockpit.widgets.keys import bind, check_names, key_labels, keymap
+from cockpit.widgets.main import MainScreen
+from cockpit.widgets.preferences import chosen_theme, remember_theme
 from cockpit.workspace import Workspace
+
+_REINDEX_SECONDS = 120  # while sessions go on, so that one's fix can be offered to another
+_RETRY_SECONDS = 5
 
 
 class CockpitApp(App[Launch]):
     """It exits with a Launch if an agent is to take over the terminal."""
 
     TITLE = "cockpit"
-    CSS_PATH = "app.tcss"
+    CSS_PATH = ["app.tcss", "main.tcss"]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (20, "-tall")]
-    BINDINGS = [bind("help", "?,f1", "help", "help", tooltip="Show the keys and what marks mean")]
+    BINDINGS = [
+        bind("help", "?,f1", "help", "help", tooltip="Show the keys, and what the marks mean"),
+        bind(
+            "palette",
+            "ctrl+p",
+            "command_palette",
+            "commands",
+            tooltip="Open the command palette, which also has the themes",
+            show=False,
+            priority=True,
+        ),
+    ]
+
+    snapshot = var(Snapshot(loading=True))
+    index_status = var(IndexStatus())
+
+    @dataclass
+    class Polled(Message):
+        snapshot: Snapshot
+
+    @dataclass
+    class Indexed(Message):
+        status: IndexStatus
 
     def __init__(self, workspace: Workspace, clock: Callable[[], float] = time.time) -> None:
+        """Raises CockpitError if [app] names a theme or an action that does not exist."""
         super().__init__()
         self.workspace = workspace
         self.clock = clock  # screens ask it for the time, so that tests and pictures can stop it
-        self.indexer = None
+        self.indexer = BackgroundIndexer(workspace, lambda s: self.post_message(self.Indexed(s)))
         self.tmux = Tmux.around(workspace.places.environ)
+        self.agents = AgentActions(self)
+        self._main = MainScreen()
+        self._wake = threading.Event()
+        self._is_closing = False
+        self._indexed: tuple[float, int] | None = None
+        check_names(workspace.settings.app.keys)
+        if (theme := workspace.settings.app.theme) and theme not in self.available_themes:
+            names = ", ".join(sorted(self.available_themes))
+            raise CockpitError(f"app.theme = {theme!r}: the themes are {names}")
+        if (theme := chosen_theme(workspace)) in self.available_themes:
+            self.theme = theme
 
-    def on_mount(self) -> None:
-        self.set_keymap(keymap(self.workspace.settings.app.keys))
+    # For screens
+
+    @property
+    def selected_key(self) -> SessionKey | None:
+        return self._main.session.key if self._main.session else None
 
     def key_for(self, name: str) -> str:
         """The first key of the action that was bound under `name`, for a hint."""
@@ -53,8 +111,8 @@ class CockpitApp(App[Launch]):
         self.say(message)
 
     def paste_to_agent(self, text: str) -> None:
-        """Into a running agent's prompt, unsubmitted, if that is safe. Else copies, and says why."""
-        self.copy(text, "Copied, not pasted: no agent is running.")
+        """Into a running agent's prompt, unsubmitted, if that is safe. Else copies and says why."""
+        self.agents.choose_and_paste(text)
 
     def launch(self, command: list[str], cwd: str) -> None:
         """In a new tmux window, else in the app's place. Says so if it cannot run."""
@@ -67,3 +125,98 @@ class CockpitApp(App[Launch]):
                 self.exit(launch)
         except CockpitError as error:
             self.say(f"Not started: {error}.", problem=True)
+
+    # Following the sessions
+
+    @cached_property
+    def _monitor(self) -> Monitor:
+        return Monitor(self.workspace, self.clock)
+
+    def poll(self, *, thorough: bool = False) -> Snapshot:
+        """For workers: it reads files."""
+        return self._monitor.poll(thorough=thorough)
+
+    def look_again(self) -> None:
+        """After a change that polling would be slow to notice."""
+        self._wake.set()
+
+    def _follow(self) -> None:
+        posted, pause = None, 0.0
+        while not self._is_closing:
+            thorough = self._wake.wait(pause)
+            self._wake.clear()
+            try:
+                snapshot = self.poll(thorough=thorough)
+                pause = 0.01 if snapshot.loading else POLL_SECONDS
+            except Exception as error:  # the other screens still work, and the fault may pass
+                problems = (record_fault(self.workspace.paths, error),)
+                snapshot = Snapshot(self.snapshot.sessions, problems=problems)
+                pause = _RETRY_SECONDS
+            if snapshot is not posted:
+                self.post_message(self.Polled(posted := snapshot))
+
+    def on_cockpit_app_polled(self, message: Polled) -> None:
+        for text in new_alerts(self.snapshot, message.snapshot):
+            self._alert(text)
+        self.snapshot = message.snapshot
+        self._index_if_due()
+
+    def on_cockpit_app_indexed(self, message: Indexed) -> None:
+        self.index_status = message.status
+        for repair in () if message.status.running else message.status.repairs:
+            self.say(repair, problem=True)
+
+    def _index_if_due(self) -> None:
+        now, events = time.monotonic(), sum(session.events for session in self.snapshot.sessions)
+        when, before = self._indexed or (-_REINDEX_SECONDS + now, -1)
+        if not self.snapshot.loading and events != before and now - when >= _REINDEX_SECONDS:
+            self._indexed = now, events
+            self.indexer.start()
+
+    def _alert(self, text: str) -> None:
+        how = self.workspace.settings.app.alert
+        if how in ("bell", "both"):
+            self.bell()
+        if how in ("notification", "both") and self._driver:
+            self._driver.write(notification(text, self.workspace.places.environ))
+
+    # Textual's hooks
+
+    def get_default_screen(self) -> Screen[None]:
+        return self._main
+
+    def on_mount(self) -> None:
+        self.set_keymap(keymap(self.workspace.settings.app.keys))
+        self.watch(self, "theme", self._remember_theme, init=False)
+        self.set_interval(_REINDEX_SECONDS, self._index_if_due)
+        # After the first frame, which a large transcript would otherwise hold up.
+        self.call_after_refresh(threading.Thread(target=self._follow, daemon=True).start)
+
+    def on_unmount(self) -> None:
+        self._is_closing = True
+        self._wake.set()
+        self.indexer.stop()
+
+    def action_help(self) -> None:
+        from cockpit.widgets.help import HelpScreen
+
+        self.push_screen(HelpScreen(self.screen))
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for node, keys in bindings_by_action(screen):
+            if (binding := keys[0]).id and binding.show:
+                title = binding.description.capitalize()
+                about = f"{binding.tooltip or title} ({self.key_for(binding.id)})"
+                yield SystemCommand(title, about, partial(self.run_action, binding.action, node))
+        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
+
+    def _remember_theme(self, theme: str) -> None:
+        try:
+            remember_theme(self.workspace, theme)
+        except OSError as error:
+            self.say(f"The theme will not be remembered: {error.strerror}.", problem=True)
+
+    def _fatal_error(self) -> None:
+        """Textual would print a traceback with local variables, and so with transcripts' text."""
+        error = self._exception or RuntimeError("unknown fault")
+        self.panic(f"cockpit stopped: {record_fault(self.workspace.paths, error)}")

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from textual import events
 from textual.binding import Binding
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -13,13 +16,13 @@ from cockpit.widgets.keys import key_label
 _GAP = 2
 
 
-def bindings_by_action(screen: Screen[object]) -> list[list[Binding]]:
+def bindings_by_action(screen: Screen[Any]) -> list[tuple[DOMNode, list[Binding]]]:
     """The keys that work now, those of one action together, nearest to the focus first."""
-    actions: dict[object, list[Binding]] = {}
+    actions: dict[tuple[DOMNode, str], list[Binding]] = {}
     for node, binding, enabled, _ in screen.active_bindings.values():
         if enabled:
             actions.setdefault((node, binding.action), []).append(binding)
-    return list(actions.values())
+    return [(node, keys) for (node, _), keys in actions.items()]
 
 
 class KeyFooter(Widget):
@@ -45,7 +48,7 @@ class KeyFooter(Widget):
                 return
 
     def _hints(self) -> list[tuple[str, Content]]:
-        shown = [keys[0] for keys in bindings_by_action(self.screen) if keys[0].show]
+        shown = [keys[0] for _, keys in bindings_by_action(self.screen) if keys[0].show]
         room = self.size.width + _GAP
         fitting = {}
         for binding in sorted(shown, key=lambda binding: binding.id != "help"):

@@ -12,6 +12,8 @@ from collections.abc import Mapping
 from textual.binding import Binding
 from textual.keys import format_key
 
+from cockpit.errors import CockpitError
+
 _TWINS = dict(
     zip(
         "qwertyuiopasdfghjklzxcvbnmQWERTOP",
@@ -52,15 +54,36 @@ def with_twins(keys: str) -> str:
     return ",".join(dict.fromkeys([*named, *(_TWINS[key] for key in named if key in _TWINS)]))
 
 
+def is_twin(key: str) -> bool:
+    return key in _TWINS.values()
+
+
 def keymap(remapped: Mapping[str, str]) -> dict[str, str]:
     """The person's [app.keys], as Textual takes them."""
     return {name: with_twins(keys) for name, keys in remapped.items()}
 
 
+def check_names(remapped: Mapping[str, str]) -> None:
+    """Raises CockpitError for an action that no screen has. Slow only if one may be missing."""
+    if remapped.keys() <= ACTIONS.keys():
+        return
+    import pkgutil
+    from difflib import get_close_matches
+    from importlib import import_module
+
+    package = import_module("cockpit.widgets")
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        import_module(module.name)
+    for name in sorted(remapped.keys() - ACTIONS.keys()):
+        close = get_close_matches(name, ACTIONS, 1)
+        hint = f"did you mean {close[0]}?" if close else "docs/app.md lists the actions"
+        raise CockpitError(f"unknown key app.keys.{name}; {hint}")
+
+
 def key_labels(name: str, remapped: Mapping[str, str]) -> list[str]:
     """An action's keys as a person would write them, without the twins."""
     keys = with_twins(remapped.get(name) or ACTIONS[name].key).split(",")
-    return [key_label(key) for key in keys if key not in _TWINS.values()] or keys
+    return [key_label(key) for key in keys if not is_twin(key)] or keys
 
 
 def key_label(key: str) -> str:

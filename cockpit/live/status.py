@@ -36,6 +36,7 @@ class Status(Struct, frozen=True):
     since: float | None = None
     waiting_for: str = ""  # in the agent's words, such as "permission prompt"
     pid: int | None = None  # only while the process is known to run
+    pane: str = ""  # with the socket, where the hook last saw it
     tmux_socket: str = ""
     team: str = ""
 
@@ -69,8 +70,12 @@ class StatusBoard:
         tally: Tally,
         modified: float | None = None,
         now: float | None = None,
+        grew_at: float = 0,
     ) -> Status:
-        """`modified` is the transcript's time, which counts where its events carry none."""
+        """`modified` is the transcript's time, which counts where its events carry none.
+
+        `grew_at` is when the caller saw it grow, which counts even if its clock is behind ours.
+        """
         now = time.time() if now is None else now
         state = self.signs.states.get((agent, session_id))
         presence = self.signs.presence.get((agent, session_id))
@@ -82,8 +87,10 @@ class StatusBoard:
         elif state and state.pid and self._has_process(state):
             status = replace(_by_hook(state, tally, last, now), pid=state.pid)
         else:
-            status = self._by_age(agent, state, tally, last, now)
-        return replace(status, tmux_socket=state.tmux_socket, team=state.team) if state else status
+            status = self._by_age(agent, state, tally, max(last, grew_at), now)
+        if state is None:
+            return status
+        return replace(status, pane=state.pane, tmux_socket=state.tmux_socket, team=state.team)
 
     def context(self, agent: str, session_id: str, cwd: str, tally: Tally) -> Context | None:
         if agent not in AGENTS:  # imported from a later release
@@ -122,6 +129,8 @@ class StatusBoard:
             return state.ended if last <= state.ended + _WRITE_LAG else None
         if state and state.pid:
             latest = max(last, state.updated or 0, state.started or 0)
+            if state.updated and last > state.updated + _REPLY_IS_FINAL:
+                return None  # resumed without the hook, if its process is gone
             is_busy = state.waiting or tally.activity == "working" or state.idle is None
             was_left = not is_busy and self.signs.moved_on(state.pid, latest)
             return latest if was_left or not self._has_process(state) else None

@@ -21,16 +21,19 @@ NOW = APRIL + 600
 NARROW, WIDE, TINY = (50, 30), (120, 40), (30, 10)
 
 
-def make_app(workspace, now=NOW):
+def make_app(workspace, now=NOW, *, index=False):
+    """It starts no indexer unless asked to: call `catch_up` for an archive."""
     app = CockpitApp(workspace, clock=lambda: now)
+    if not index:
+        app.indexer.stop()
     app.animation_level = "none"
     return app
 
 
 @asynccontextmanager
-async def running(workspace, screen=None, *, size=NARROW, now=NOW):
+async def running(workspace, screen=None, *, size=NARROW, now=NOW, index=False):
     """A Pilot for the app, with `screen` opened over the main one."""
-    app = make_app(workspace, now)
+    app = make_app(workspace, now, index=index)
     async with app.run_test(size=size) as pilot:
         if screen is not None:
             await app.push_screen(screen)

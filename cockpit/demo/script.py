@@ -1,0 +1,63 @@
+"""The vocabulary in which the demo's sessions are written."""
+
+from __future__ import annotations
+
+import uuid
+
+from msgspec import Struct
+
+
+class Ask(Struct, frozen=True):
+    text: str
+
+
+class Say(Struct, frozen=True):
+    """A reply that ends the turn."""
+
+    text: str
+
+
+class Run(Struct, frozen=True):
+    command: str
+    output: str | None  # None while it has not ended
+    failed: bool = False
+
+
+class Read(Struct, frozen=True):
+    path: str
+    lines: int
+
+
+class Change(Struct, frozen=True):
+    path: str
+    old: str
+    new: str
+
+
+class Compact(Struct, frozen=True):
+    pass
+
+
+Step = Ask | Say | Run | Read | Change | Compact
+
+
+class Script(Struct, frozen=True):
+    agent: str
+    project: str
+    title: str
+    steps: list[Step]
+    tokens_per_step: int = 900  # besides what its text takes
+
+    @property
+    def id(self) -> str:
+        return str(uuid.uuid5(uuid.NAMESPACE_OID, self.title))
+
+    @property
+    def cwd(self) -> str:
+        return f"/home/demo/{self.project}"
+
+
+def source_text(read: Read) -> str:
+    """Filler of the file's length."""
+    row = "    total = total + line.amount(currency, rate)"
+    return "\n".join(f"{number}\t{row}" for number in range(1, read.lines + 1))

@@ -1,0 +1,118 @@
+"""Chooses the transcripts to follow, and groups them into sessions."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Iterator
+
+from msgspec import Struct
+
+from cockpit.live.signs import SessionKey
+from cockpit.live.status import Running
+from cockpit.live.transcript import Transcript
+from cockpit.live.watch import watch_stores
+from cockpit.parsers.base import Source
+from cockpit.workspace import Workspace
+
+_READ_SECONDS = 0.15  # then what there is gets shown, and reading goes on at the next poll
+_SOURCES_PER_SESSION = 20  # how far to look past subagents, empty files and excluded projects
+
+_SourceKey = tuple[str, str]
+
+
+class Followed(Struct):
+    main: Transcript
+    subagents: list[Transcript] = []
+
+
+class Following:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.stores = watch_stores(workspace)
+        self.sessions: dict[SessionKey, Followed] = {}
+        self.is_loading = True
+        self._transcripts: dict[_SourceKey, Transcript] = {}
+        self._running: Collection[Running] = ()
+
+    @property
+    def problems(self) -> list[str]:
+        """Of what could not be looked at, or never gave a session."""
+        failed = [t for t in self._transcripts.values() if t.problem and not t.info.id]
+        found = [problem for store in self.stores.values() for problem in store.problems]
+        return found + [f"{t.source.path}: {t.problem}" for t in failed]
+
+    def poll(
+        self, running: Collection[Running], active: Collection[SessionKey], *, wide: bool
+    ) -> bool:
+        """Looks at the `active` sessions' files, and if `wide` at all that are recent."""
+        is_reordered = self.is_loading or running != self._running
+        self._running = running
+        folders = sorted({session.main.info.cwd for session in self.sessions.values()})
+        grew = False
+        for agent, store in self.stores.items():
+            if wide:
+                is_reordered |= store.check_recent() | store.check(self._keys(agent, self.sessions))
+            else:
+                grew |= store.check(self._keys(agent, active))
+            is_reordered |= store.scan_if_due(folders)
+        if is_reordered:
+            self._choose()
+        if is_reordered or grew:
+            for (agent, key), transcript in self._transcripts.items():
+                transcript.advance(self.stores[agent].sources.get(key))
+            self._group()
+        return is_reordered or grew
+
+    def _keys(self, agent: str, sessions: Collection[SessionKey]) -> Iterator[str]:
+        for key in sessions:
+            if key[0] == agent and (session := self.sessions.get(key)):
+                yield session.main.source.key
+                yield from (t.source.key for t in session.subagents if t.tally.subagents.open)
+
+    def _choose(self) -> None:
+        before, chosen = self._transcripts, dict[_SourceKey, Transcript]()
+        deadline = time.monotonic() + _READ_SECONDS
+        self.is_loading = False
+        for source in self._wanted(chosen):
+            key = source.agent, source.key
+            if key not in before:
+                if self.is_loading or time.monotonic() > deadline:
+                    self.is_loading = True
+                    continue
+                before[key] = Transcript(self._workspace, source)
+            chosen[key] = before[key]
+        # What was shown stays when its file goes, until the session turns up in another.
+        found = {transcript.identity for transcript in chosen.values()}
+        for (agent, key), transcript in before.items():
+            is_gone = key not in self.stores[agent].sources and transcript.info.id
+            if self.is_loading or (is_gone and transcript.identity not in found):
+                chosen.setdefault((agent, key), transcript)
+        self._transcripts = chosen
+
+    def _wanted(self, chosen: dict[_SourceKey, Transcript]) -> Iterator[Source]:
+        """The most urgent first. `chosen` fills as this goes, and tells what each source held."""
+        sources = [source for store in self.stores.values() for source in store.sources.values()]
+        sources.sort(key=lambda source: -source.modified)
+        for session in self._running:
+            own = self.stores[session.agent].sources.values()
+            yield from (s for s in own if session.id in s.key or session.transcript in s.files)
+        room = self._workspace.settings.app.max_sessions
+        for source in sources[: room * _SOURCES_PER_SESSION]:
+            yield source
+            transcript = chosen.get((source.agent, source.key))
+            room -= transcript is None or transcript.is_session
+            if not room:
+                break
+        # A session and its subagents belong together, even where one of them is older.
+        for agent, family in {t.family for t in chosen.values() if t.info.id}:
+            yield from (s for s in self.stores[agent].sources.values() if family in s.key)
+
+    def _group(self) -> None:
+        # Of two copies of a session, the one that is there and went on longest is shown.
+        transcripts = sorted(
+            self._transcripts.values(), key=lambda t: (not t.is_gone, t.tally.updated or 0)
+        )
+        self.sessions = {t.identity: Followed(t) for t in transcripts if t.is_session}
+        for transcript in {t.identity: t for t in transcripts if t.info.parent}.values():
+            if session := self.sessions.get(transcript.family):
+                session.subagents.append(transcript)

@@ -1,0 +1,65 @@
+"""Where sessions are in the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from cockpit.errors import CockpitError
+from cockpit.live.snapshot import SessionView
+from cockpit.projects import is_within, project_of
+from cockpit.terminal.agents import AgentPane, agent_in, find_pane
+from cockpit.terminal.tmux import Tmux
+from cockpit.workspace import Workspace
+
+_NOT_AT_PROMPT = {
+    "waiting": "the agent is waiting for your answer",
+    "working": "the agent is working",
+    "ended": "the session has ended",
+    "unknown": "the agent is not known to be at its prompt",
+}
+
+
+def nearest_session(workspace: Workspace, sessions: Sequence[SessionView]) -> SessionView | None:
+    """The one in a neighbouring pane, else in the current folder or project, else the latest."""
+    latest = sorted(sessions, key=lambda session: (not session.status.is_running, -session.updated))
+    tmux = Tmux.around(workspace.places.environ)
+    with suppress(CockpitError):
+        for pane in tmux.neighbours() if tmux and sessions else ():
+            for session in latest:
+                if session.status.state != "ended" and agent_in(pane, session.whereabouts):
+                    return session
+    here = [session for session in latest if session.cwd == workspace.cwd]
+    project = project_of(workspace.cwd)
+    around = [s for s in latest if s.cwd and project_of(s.cwd) == project]
+    around += [s for s in latest if s.cwd and is_within(workspace.cwd, s.cwd)]
+    nearby = sorted(here + around, key=lambda session: not session.status.is_running)
+    return nearby[0] if nearby else max(sessions, key=lambda s: s.updated, default=None)
+
+
+def jump_to(session: SessionView, environ: Mapping[str, str]) -> None:
+    """Raises CockpitError with the reason why it cannot."""
+    tmux, status = Tmux.around(environ), session.status
+    try:
+        _pane_of(session, environ).jump()
+    except CockpitError:
+        # An agent in a sandbox hides its process. Going to the wrong pane would do no harm.
+        if not (status.is_running and status.pane and tmux and tmux.socket == status.tmux_socket):
+            raise
+        tmux.jump(status.pane)
+
+
+def paste_into(
+    session: SessionView, text: str, environ: Mapping[str, str], *, command: bool = False
+) -> None:
+    """`session` must be fresh. A working agent can open a dialog at any moment, so it gets none."""
+    pane = _pane_of(session, environ)
+    if session.status.state != "idle":
+        raise CockpitError(_NOT_AT_PROMPT[session.status.state])
+    pane.paste(text, command=command)
+
+
+def _pane_of(session: SessionView, environ: Mapping[str, str]) -> AgentPane:
+    if session.status.state == "ended":
+        raise CockpitError(_NOT_AT_PROMPT["ended"])
+    return find_pane(session.whereabouts, environ)

@@ -1,0 +1,91 @@
+"""One followed transcript: where reading stopped, and the figures so far. No events are kept."""
+
+from __future__ import annotations
+
+from cockpit.history.discovery import is_excluded
+from cockpit.hygiene.filling import Filling
+from cockpit.hygiene.phase import Phase
+from cockpit.live.signs import SessionKey
+from cockpit.live.trend import Trend
+from cockpit.meters.tally import Tally
+from cockpit.model import Event, SessionInfo
+from cockpit.parsers import parser_for
+from cockpit.parsers.base import Cursor, Reading, Source, UnreadableError
+from cockpit.projects import project_of
+from cockpit.struggle.detector import Detector
+from cockpit.text.events import cleaned
+from cockpit.workspace import Workspace
+
+
+class Transcript:
+    def __init__(self, workspace: Workspace, source: Source) -> None:
+        self._workspace = workspace
+        self.source = source
+        self.info = SessionInfo()
+        self.project = ""
+        self.problem = ""  # why the last read failed
+        self.is_gone = self.is_excluded = False
+        self.appended = 0  # how many reads have found new events after the first
+        self._cursor: Cursor | None = None
+        self._start_over()
+        self._read()
+
+    @property
+    def identity(self) -> SessionKey:
+        return self.source.agent, self.info.id
+
+    @property
+    def family(self) -> SessionKey:
+        """The session that it is, or works for."""
+        return self.source.agent, self.info.parent or self.info.id
+
+    @property
+    def is_session(self) -> bool:
+        return bool(self.info.id) and not self.info.parent and self.tally.has_conversation
+
+    def advance(self, source: Source | None) -> None:
+        """To the source as it is now. What was read stands if it is gone or cannot be read."""
+        self.is_gone = source is None
+        if source is not None and source != self.source and not self.is_excluded:
+            self.source = source
+            self._read()
+
+    def _read(self) -> None:
+        try:
+            reading = parser_for(self.source.agent).read(self.source, self._cursor)
+        except FileNotFoundError:
+            return
+        except (OSError, UnreadableError) as error:
+            self.problem = getattr(error, "strerror", None) or str(error)
+            return
+        if reading.replaces and not reading.events and self.tally.events:
+            self.problem, self._cursor = "it is empty now", None
+        else:
+            self.problem, self._cursor = "", reading.cursor
+            self._take(reading)
+
+    def _take(self, reading: Reading) -> None:
+        if reading.info.cwd != self.info.cwd:
+            self.project = project_of(reading.info.cwd)
+            self.is_excluded = is_excluded(self._workspace, reading.info.cwd, self.project)
+        self.info = reading.info
+        self.appended += bool(reading.events) and not reading.replaces
+        if reading.replaces or self.is_excluded:
+            self._start_over()
+        for event in () if self.is_excluded else reading.events:
+            self._add(cleaned(event))
+
+    def _start_over(self) -> None:
+        self.tally, self.trend = Tally(), Trend()
+        self.detector, self.phase, self.filling = Detector(), Phase(), Filling()
+        self.inline_subagents: set[str] = set()
+
+    def _add(self, event: Event) -> None:
+        position = self.tally.events
+        if event.subagent:
+            self.inline_subagents.add(event.subagent)
+        self.tally.add(event)
+        self.trend.add(event)
+        self.detector.add(position, event, self._workspace.settings.struggle)
+        self.phase.add(position, event)
+        self.filling.add(position, event)

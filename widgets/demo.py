@@ -1,0 +1,30 @@
+"""The app on the demo's stage."""
+
+from __future__ import annotations
+
+import shlex
+import time
+from collections.abc import Callable
+
+from cockpit.demo.stage import Stage
+from cockpit.widgets.app import CockpitApp
+
+_STEP_SECONDS = 1.2
+
+
+class DemoApp(CockpitApp):
+    def __init__(self, stage: Stage, clock: Callable[[], float] = time.time) -> None:
+        super().__init__(stage.workspace, clock)
+        self._stage = stage
+
+    def on_mount(self) -> None:
+        self.say("An invented history. Watch shop get stuck.")
+        self._replay = self.set_interval(_STEP_SECONDS, self._play)
+
+    def launch(self, command: list[str], cwd: str) -> None:
+        self.say(f"Outside the demo, this would run {shlex.join(command)}")
+
+    def _play(self) -> None:
+        if not self._stage.play_next(self.clock()):
+            self._replay.stop()
+            self.say(f"Press {self.key_for('fix')} for the old fix, or / to search for pgbouncer.")

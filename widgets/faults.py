@@ -1,0 +1,23 @@
+"""A fault of the app's own goes to a file, and one line about it to the person."""
+
+from __future__ import annotations
+
+import traceback
+
+from cockpit.files import write_atomically
+from cockpit.paths import Paths
+from cockpit.text.display import one_line
+from cockpit.text.secrets import redact
+
+
+def record_fault(paths: Paths, error: BaseException) -> str:
+    """The file holds the code's frames alone: a message may quote a session, later forgotten."""
+    cause = getattr(error, "error", error)  # a worker wraps what it raised
+    line = one_line(redact(one_line(f"{type(cause).__name__}: {cause}", 2000)))
+    frames = "".join(traceback.format_tb(cause.__traceback__))
+    file = paths.logs / "app-fault.txt"
+    try:
+        write_atomically(file, f"{frames}{type(cause).__name__}\n")
+    except OSError:
+        return line
+    return f"{line} (details in {file})"

@@ -1,0 +1,57 @@
+"""Help: the keys of the screen below, and what its marks mean."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Static
+
+from cockpit.widgets.footer import KeyFooter, bindings_by_action
+from cockpit.widgets.keys import bind, is_twin, key_label
+
+
+class HelpScreen(Screen[None]):
+    """A screen's HELP has a mark, two spaces and its meaning on each line."""
+
+    DEFAULT_CSS = """
+    HelpScreen VerticalScroll { padding: 0 1; }
+    HelpScreen Static { max-width: 100; margin-bottom: 1; }
+    HelpScreen .heading { color: $text-primary; text-style: bold; margin: 0; }
+    """
+    BINDINGS = [bind("help.close", "escape,q,?,f1", "dismiss", "close")]
+
+    def __init__(self, about: Screen[Any]) -> None:
+        super().__init__()
+        actions = [keys for _, keys in bindings_by_action(about) if keys[0].id]
+        self._keys = [(_labels(keys), keys[0].tooltip or keys[0].description) for keys in actions]
+        parts = [line.partition("  ") for line in (about.HELP or "").strip().splitlines()]
+        self._marks = [(mark, meaning.strip()) for mark, _, meaning in parts]
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll():
+            for heading, rows in (("Keys", self._keys), ("On the screen", self._marks)):
+                if rows:
+                    yield Static(heading, classes="heading")
+                    yield Static(_table(rows))
+            advice = "With a Korean input method on, the same keys work. Change them in [app.keys]."
+            yield Static(Content.styled(advice, "$text-muted"))
+        yield KeyFooter()
+
+
+def _labels(keys: list[Binding]) -> str:
+    return " ".join(key_label(binding.key) for binding in keys if not is_twin(binding.key))
+
+
+def _table(rows: list[tuple[str, str]]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", max_width=11)
+    for name, meaning in rows:
+        table.add_row(Text(name), Text(meaning[:1].upper() + meaning[1:]))
+    return table

@@ -1,0 +1,65 @@
+"""The context meter and its graph."""
+
+from __future__ import annotations
+
+from textual.content import Content
+
+from cockpit.live.trend import Point, resample
+from cockpit.meters.context import Context
+from cockpit.text.display import token_count
+from cockpit.widgets.panes.lines import FAINT, MUTED, ZONE_STYLES
+
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+_WIDEST_TURN = 3  # columns: a young session's graph grows from the left
+
+
+def meter(context: Context, width: int) -> Content:
+    filled = min(width, max(1, round(context.tokens / context.window * width)))
+    return Content.assemble(
+        ("█" * filled, ZONE_STYLES[context.zone]), ("░" * (width - filled), FAINT)
+    )
+
+
+def scale(context: Context, levels: dict[int, str], width: int) -> Content:
+    """Ticks under the meter. One that would run into an earlier one is left out."""
+    line = ""
+    for tokens, label in sorted(levels.items()):
+        column = round(tokens / context.window * width)
+        if len(line) <= column < width:
+            tick = f"╵{label}"
+            line = line.ljust(column) + (tick if column + len(tick) <= width else "╵")
+    return Content.styled(line, MUTED)
+
+
+def graph(context: Context, points: tuple[Point, ...], width: int, height: int) -> list[Content]:
+    """Tokens at each turn, oldest on the left, over an axis that marks the compactions."""
+    columns = resample(points, min(width, len(points) * _WIDEST_TURN))
+    peak = max(point.tokens for point in points)
+    top = max(peak, min(context.collapse_at, context.compacts_at or context.window))
+    heights = [max(1, round(point.tokens / top * height * 8)) for point in columns]
+    styles = [f"{_colour(context, point.tokens)} 60%" for point in columns]
+    lines = [
+        Content.assemble(
+            *(
+                (_EIGHTHS[max(0, min(8, tall - 8 * row))], style)
+                for tall, style in zip(heights, styles, strict=True)
+            )
+        ).simplify()
+        for row in reversed(range(height))
+    ]
+    return [*lines, _axis(columns, f"peak {token_count(peak)}", width)]
+
+
+def _colour(context: Context, tokens: int) -> str:
+    if tokens >= context.collapse_at:
+        return "$error"
+    return "$primary" if tokens >= context.declining_at else "$success"
+
+
+def _axis(columns: list[Point], note: str, width: int) -> Content:
+    line = "".join("▲" if point.after_compaction else " " for point in columns).rstrip()
+    if line and len(line) + len(" compacted") <= width:
+        line += " compacted"
+    if len(line) + len(note) < width:
+        line += note.rjust(width - len(line))
+    return Content.styled(line, MUTED)

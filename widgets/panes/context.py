@@ -1,0 +1,115 @@
+"""Context: how full it is, how it grew, and whether to compact."""
+
+from __future__ import annotations
+
+from textual.content import Content
+
+from cockpit.live.snapshot import SessionView
+from cockpit.meters.context import Context
+from cockpit.settings.context import ContextSettings
+from cockpit.text.display import plural, token_count
+from cockpit.widgets.panes.charts import graph, meter, scale
+from cockpit.widgets.panes.lines import (
+    GOOD,
+    NOTICE,
+    ZONE_STYLES,
+    first_fitting,
+    hint,
+    muted,
+    spread,
+    wrapped,
+)
+from cockpit.widgets.panes.pane import Pane, Row
+
+_FORESEEN_TURNS = 999
+
+
+class ContextPane(Pane):
+    HEADING = "Context"
+
+    def __init__(self, zones: ContextSettings) -> None:
+        super().__init__()
+        self._zones = zones
+        self._room = 0
+
+    def fit_into(self, lines: int) -> None:
+        """The graph takes what the other panes leave."""
+        if lines != self._room:
+            self._room = lines
+            self.redraw()
+
+    def asides(self) -> list[Content]:
+        context = self.scene.session.context if self.scene.session else None
+        if context is None:
+            return []
+        notes = ["~ is a guess"] if context.estimated else []
+        if context.compacts_at:
+            notes.append(f"compacts at {token_count(context.compacts_at)}")
+        return [Content(" · ".join(notes)), *map(Content, reversed(notes))]
+
+    def rows(self, width: int) -> list[Row]:
+        session = self.scene.session
+        if session is None:
+            return []
+        lines = wrapped(Content.styled(session.notice, NOTICE), width) if session.notice else []
+        advice = [] if self.scene.is_tiny else self._advice(session, width)
+        if context := session.context:
+            lines.append(self._figures(session, context, width))
+            spare = self._room - 1 - len(lines) - len(advice)
+            lines += self._charts(session, context, width, spare)
+        else:
+            lines += wrapped(muted(_why_unknown(session)), width)
+        return [Row(lines + advice)]
+
+    def _levels(self, context: Context) -> dict[int, str]:
+        def label(level: str | int, tokens: int) -> str:
+            return str(level) if "%" in str(level) else token_count(tokens)
+
+        return {
+            context.declining_at: label(self._zones.declining, context.declining_at),
+            context.collapse_at: label(self._zones.collapse, context.collapse_at),
+        } | ({context.compacts_at: "auto"} if context.compacts_at else {})
+
+    def _figures(self, session: SessionView, context: Context, width: int) -> Content:
+        style = ZONE_STYLES[context.zone]
+        percent = Content.styled(f"{'~' * context.estimated}{context.percent}%", f"bold {style}")
+        tokens = f"{token_count(context.tokens)} / {token_count(context.window)}"
+        gap = "  " if width >= 50 else " "
+        left = Content.assemble(percent, " ", (context.zone, style), gap, tokens)
+        forecast = session.forecast
+        if not forecast or forecast.turns > _FORESEEN_TURNS or not session.status.is_running:
+            return left
+        turns = f"~{plural(forecast.turns, 'turn')}"
+        level = self._levels(context).get(forecast.tokens, "full")
+        choices = muted(f"{turns} to {level}"), muted(turns)
+        return spread(left, first_fitting(width - left.cell_length - 1, *choices), width)
+
+    def _charts(
+        self, session: SessionView, context: Context, width: int, spare: int
+    ) -> list[Content]:
+        lines = [meter(context, width), scale(context, self._levels(context), width)]
+        height = min(spare - 3, 8 if self.scene.is_wide else 4)
+        if height > 0 and len(session.points) > 1:
+            lines += graph(context, session.points, width, height)
+        return lines[: max(spare, 0 if self.scene.is_tiny else 1)]
+
+    def _advice(self, session: SessionView, width: int) -> list[Content]:
+        if not session.status.is_running or not session.advice:
+            return []
+        shown = session.advice[: 3 if self.scene.is_wide else 1]
+        lines = [line for text in shown for line in wrapped(Content.styled(text, NOTICE), width)]
+        if moment := session.moment:
+            verdict = ("Good moment", GOOD) if moment.is_good else ("Not now", "bold")
+            text = Content.assemble(verdict, f": {moment.reason}")
+            key = hint(self.scene.key("compact"), "compact")
+            fits = moment.is_good and text.cell_length + key.cell_length < width
+            lines += [spread(text, key, width)] if fits else wrapped(text, width)
+        return lines
+
+
+def _why_unknown(session: SessionView) -> str:
+    if not session.events:
+        return "Unknown until the first reply."
+    if session.tools.compactions or session.status.state == "working":
+        return "Unknown until the next reply."
+    return "Unknown: the transcript has no token counts."

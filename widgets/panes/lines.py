@@ -1,0 +1,69 @@
+"""Laying out one line of cells, and the styles that the panes share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from textual.content import Content
+
+MUTED = "$text-muted"
+FAINT = "$foreground 22%"
+GOOD = "$text-success"
+NOTICE = "$text-warning"
+ALARM = "bold $text-error"
+# The middle zone is where people spend the day, so it is no warning.
+ZONE_STYLES = {"peak": GOOD, "declining": "$text-primary", "collapse": "$text-error"}
+
+BLANK = Content("")
+
+
+def muted(text: str) -> Content:
+    return Content.styled(text, MUTED)
+
+
+def hint(key: str, action: str) -> Content:
+    return Content.assemble((key, "bold $footer-key-foreground"), f" {action}")
+
+
+def fitted(text: Content, width: int) -> Content:
+    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    if width <= 0:
+        return BLANK
+    cut = text.truncate(width, ellipsis=True) if text.cell_length > width else text
+    return cut.pad_right(width - cut.cell_length)
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One at each end of the line. The left one gives way."""
+    if not right:
+        return fitted(left, width)
+    return Content.assemble(fitted(left, width - right.cell_length - 1), " ", right)
+
+
+def first_fitting(width: int, *choices: Content) -> Content:
+    return next((choice for choice in choices if choice.cell_length <= width), BLANK)
+
+
+def wrapped(text: Content, width: int) -> list[Content]:
+    return [line.rstrip() for line in text.wrap(max(1, width))]
+
+
+def flowed(items: Iterable[Content], width: int, most_lines: int) -> list[Content]:
+    """Items side by side, never broken, with a count of those that did not fit."""
+    waiting, lines = list(items), list[Content]()
+    while waiting and len(lines) < most_lines:
+        line = waiting.pop(0)
+        is_last = len(lines) == most_lines - 1
+        while waiting:
+            spare = len(f"  +{len(waiting) - 1}") if is_last and len(waiting) > 1 else 0
+            if line.cell_length + 2 + waiting[0].cell_length + spare > width:
+                break
+            line = Content.assemble(line, "  ", waiting.pop(0))
+        lines.append(line + muted(f"  +{len(waiting)}") if is_last and waiting else line)
+    return lines
+
+
+def bar(share: float, width: int, style: str) -> Content:
+    """A thin bar. Any share above nothing shows."""
+    filled = min(width, max(round(share * width), share > 0))
+    return Content.assemble(("━" * filled, style), ("─" * (width - filled), FAINT))
