@@ -53,7 +53,7 @@ def match_notes(
         withheld += caveats
 
     def may_see(note: Note) -> bool:
-        return settings.all_projects or reaches(note, project_of(cwd))
+        return workspace.settings.recall.scope == "all" or reaches(note, project_of(cwd))
 
     query = read_query(text, error=error)
     return _matches(workspace, sources, query, withheld, may_see, patience)[: settings.at_once]

@@ -1,4 +1,4 @@
-"""Notes as short text for a model."""
+"""Notes as short text, for a model or a list."""
 
 from __future__ import annotations
 
@@ -32,6 +32,19 @@ def note_summary(note: Note) -> str:
 def note_for_model(note: Note) -> str:
     """The summary, marked as reference and not as an order."""
     return as_reference("note", note_summary(note))
+
+
+def gist(note: Note) -> str:
+    """The start of the symptom, on one line."""
+    return one_line(_unfenced(note.symptom), 160)
+
+
+def labels(note: Note) -> str:
+    """Whose it is or who may see it, how sure it is, and its date and tags."""
+    whose = note.visibility if note.is_own else f"from {note.source}"
+    impossible = "impossible" if note.outcome == "impossible" else ""
+    tags = " ".join(f"#{tag}" for tag in note.tags)
+    return " · ".join(filter(None, (whose, note.confidence, impossible, note.updated, tags)))
 
 
 def _unfenced(text: str) -> str:

@@ -8,4 +8,3 @@ class NotesSettings(Table, frozen=True):
     read_caveat: bool = True
     allow: tuple[str, ...] = ()  # subscriptions whose notes the model may be given
     at_once: CountOrOff = 3  # notes given to the model for one prompt or error
-    all_projects: bool = False  # give a project's private notes to other projects' sessions too

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from cockpit.notes.matching.output import steady, telling_lines
 from cockpit.notes.matching.terms import Term, listed_weight, lookup_keys, read_terms
-from cockpit.text.display import strip_escapes
+from cockpit.text.display import clip_middle, strip_escapes
 from cockpit.text.reference import without_references
 from cockpit.text.words import composed
 
@@ -17,8 +17,8 @@ from cockpit.text.words import composed
 Kind = Literal["error", "complaint", "remark", "task"]
 
 _READ_LIMIT = 40_000  # characters, from the end
-_LINE_LIMIT = 600
-_TERM_LIMIT = 400
+_PROMPT_LIMIT = 4000
+_TERM_LIMIT = 800
 _LAST_LINES, _ALARMING_LINES = 6, 12
 
 _ALARMS = ("err", "fail", "fatal", "exception", "panic", "warn", "denied", "cannot", "unable")
@@ -72,7 +72,7 @@ def read_query(text: str, *, error: bool) -> Query:
     text = _typed(text)
     head, tail = text[: _READ_LIMIT // 2], text[_READ_LIMIT // 2 :][-_READ_LIMIT // 2 :]
     lines = telling_lines(head + tail)
-    if len(lines) > 2 * _LAST_LINES:  # a few words of the person's, and pasted output
+    if sum(map(len, lines)) > _PROMPT_LIMIT:  # a few words of the person's, and pasted output
         lines = lines[:_LAST_LINES] + _alarming(lines[_LAST_LINES:])
     terms = _terms(lines)
     return Query(_kind("\n".join(lines), terms), terms)
@@ -100,14 +100,10 @@ def _alarming(lines: list[str]) -> list[str]:
 
 
 def _terms(lines: list[str]) -> list[Term]:
-    terms: list[Term] = []
-    for line in reversed(lines):
-        if len(line) > 2 * _LINE_LIMIT:
-            line = f"{line[:_LINE_LIMIT]} {line[-_LINE_LIMIT:]}"
-        terms[:0] = read_terms(steady(line))
-        if len(terms) >= _TERM_LIMIT:
-            break
-    return terms[-_TERM_LIMIT:]
+    terms = read_terms("\n".join(steady(clip_middle(line, _PROMPT_LIMIT)) for line in lines))
+    if len(terms) > _TERM_LIMIT:
+        del terms[_TERM_LIMIT // 4 : -3 * _TERM_LIMIT // 4]
+    return terms
 
 
 def _kind(text: str, terms: list[Term]) -> Kind:

@@ -1,0 +1,129 @@
+"""Keeps the person's whole vault, private notes too, in step with their own remote."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from cockpit.errors import CockpitError
+from cockpit.files import decode, write_atomically
+from cockpit.notes.reading import parse_note
+from cockpit.notes.sharing.git import Repository, checked_url, is_same_url
+from cockpit.notes.sharing.publish import is_publication, public_remote
+from cockpit.notes.sources import own_vault
+from cockpit.notes.writing import with_note_fields
+from cockpit.workspace import Workspace
+
+_PUBLIC = "{} is where public notes are published; private notes need a repository of their own"
+
+
+class Synced(Struct):
+    sent: int = 0  # files
+    received: int = 0
+    conflicts: list[str] = []  # what was done about each
+
+
+def sync_remote(workspace: Workspace) -> str:
+    """Empty until it is set up."""
+    return Repository(own_vault(workspace)).remote
+
+
+def set_up_sync(workspace: Workspace, url: str) -> None:
+    url = checked_url(url)
+    if is_same_url(public_remote(workspace), url):
+        raise CockpitError(_PUBLIC.format(url))
+    vault = Repository(own_vault(workspace))
+    vault.create()
+    vault.remote_branch(url=url)  # a mistyped address is refused before it is remembered
+    vault.set_remote(url)
+
+
+def sync(workspace: Workspace) -> Synced:
+    vault = Repository(own_vault(workspace))
+    if not vault.remote:
+        raise CockpitError("no remote is set up: run `cockpit notes sync URL` once")
+    with vault.locked():
+        own_branch = vault.ask("symbolic-ref", "-q", "--short", "HEAD")
+        if not own_branch or vault.commit_id("MERGE_HEAD"):
+            raise CockpitError(f"a merge or rebase is unfinished in {vault.folder}; end it with git")
+        vault.run("add", "-A")
+        if vault.run("diff", "--cached", "--name-only"):
+            vault.as_author("commit", "-q", "-m", "Update notes")
+        synced = Synced()
+        branch = vault.remote_branch(own_branch)
+        theirs = vault.fetch(branch) if branch else ""
+        if theirs and is_publication(vault, theirs):
+            raise CockpitError(_PUBLIC.format(vault.remote))
+        before = vault.commit_id("HEAD")
+        if theirs:
+            synced.conflicts = _merge(vault, theirs)
+        if merged := vault.commit_id("HEAD"):
+            synced.received = _changed_files(vault, before, merged)
+            synced.sent = _changed_files(vault, theirs, merged)
+            if merged != theirs:
+                vault.run("push", "-q", "origin", f"HEAD:refs/heads/{branch or own_branch}")
+        return synced
+
+
+def _changed_files(vault: Repository, old: str, new: str) -> int:
+    listing = ("diff", "--name-only", old, new) if old else ("ls-tree", "-r", "--name-only", new)
+    return len(vault.run(*listing).splitlines())
+
+
+def _merge(vault: Repository, theirs: str) -> list[str]:
+    options = ("--ff", "--no-edit", "--allow-unrelated-histories", "-X", "no-renames")
+    try:
+        vault.as_author("merge", "-q", *options, "-m", "Merge notes", theirs)
+    except CockpitError:
+        conflicts = _conflicts(vault)
+        if not conflicts:
+            vault.ask("merge", "--abort")
+            raise
+    else:
+        return []
+    try:
+        done = [_keep_both(vault, name, sides) for name, sides in conflicts.items()]
+        vault.run("add", "-A")
+        vault.as_author("commit", "-q", "-m", "Merge notes, keeping both sides")
+    except BaseException:
+        vault.ask("merge", "--abort")
+        raise
+    return done
+
+
+def _conflicts(vault: Repository) -> dict[str, dict[str, str]]:
+    """For each file, its blob on each side that still has one."""
+    conflicts: dict[str, dict[str, str]] = {}
+    for entry in filter(None, vault.run("ls-files", "--unmerged", "-z").split("\0")):
+        about, name = entry.split("\t", 1)
+        _, blob, stage = about.split()
+        if side := {"2": "ours", "3": "theirs"}.get(stage):
+            conflicts.setdefault(name, {})[side] = blob
+    return conflicts
+
+
+def _keep_both(vault: Repository, name: str, sides: dict[str, str]) -> str:
+    path = vault.folder / name
+    first, *others = (vault.output("cat-file", "blob", blob) for blob in sides.values())
+    path.unlink(missing_ok=True)
+    write_atomically(path, first)
+    if not others:
+        return f"{name} was deleted on one side and changed on the other, so it is kept"
+    mark = f"-conflict-{sides['theirs'][:6]}"
+    copy = path.with_stem(path.stem + mark)
+    write_atomically(copy, others[0])
+    with suppress(CockpitError):  # a file that is no note is copied as it is
+        _tell_apart(path, copy, mark)
+    return f"{name} was changed on both sides; the remote's version is now {copy.name}"
+
+
+def _tell_apart(path: Path, copy: Path, mark: str) -> None:
+    """The copy gets an id of its own. If either side is private, neither is published."""
+    ours, theirs = (decode(file.read_bytes(), file) for file in (path, copy))
+    note = parse_note(theirs, str(path))
+    renamed = with_note_fields(theirs, {"id": note.id + mark, "visibility": "private"})
+    write_atomically(copy, renamed)
+    if note.visibility == "private" and parse_note(ours).visibility == "public":
+        write_atomically(path, with_note_fields(ours, {"visibility": "private"}))

@@ -1,0 +1,1 @@
+"""A read-only view of the notes, for a browser on the same machine."""
