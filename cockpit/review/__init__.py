@@ -1,0 +1,1 @@
+"""Looking back: one session's problems, what the person dismissed, and errors that recur."""
