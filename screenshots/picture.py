@@ -75,6 +75,8 @@ def _glyphs(segment: Segment, x: int, y: int, ink: str) -> Iterator[str]:
         if shape := SHAPES.get(character):
             left, top, across, down = shape
             yield _box(x + left * WIDTH, y + top * HEIGHT, across * WIDTH, down * HEIGHT, ink)
+        elif character == "░":
+            yield f'<g opacity="0.4">{_box(x, y, WIDTH, HEIGHT, ink)}</g>'
         elif not character.isspace():
             place = f'x="{x + WIDTH * cell_len(character) / 2}" y="{y + BASELINE}"'
             text = html.escape(character)

@@ -9,12 +9,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
-from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
 
 from cockpit.widgets.footer import KeyFooter, bindings_by_action
 from cockpit.widgets.keys import bind, is_twin, key_label
+from cockpit.widgets.panes.lines import muted
 
 
 class HelpScreen(Screen[None]):
@@ -41,7 +41,7 @@ class HelpScreen(Screen[None]):
                     yield Static(heading, classes="heading")
                     yield Static(_table(rows))
             advice = "With a Korean input method on, the same keys work. Change them in [app.keys]."
-            yield Static(Content.styled(advice, "$text-muted"))
+            yield Static(muted(advice))
         yield KeyFooter()
 
 

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
 
 _ROOMY_FROM = 28  # rows; with these, there is a blank line between panes
-_AGES_TICK = 10  # seconds
+_AGES_TICK = 15  # seconds
 
 
 class MainScreen(Screen[None]):
@@ -87,10 +87,10 @@ STUCK  One error keeps coming back; clears when the command passes
         with VerticalScroll(id="body", can_focus=False):
             yield SessionsPane()
             yield WelcomePane()
-            with Vertical(classes="band"):
+            with Vertical(id="columns"):
                 yield ContextPane(self.cockpit.workspace.settings.context)
-                yield Vertical(ToolsPane(), StrugglePane(), classes="column")
-            yield Vertical(FillersPane(), TeamsPane(), classes="band")
+                yield Vertical(ToolsPane(), StrugglePane(), FillersPane())
+            yield TeamsPane()
             yield ProblemsPane()
         yield SearchPane()
         yield KeyFooter()
@@ -152,7 +152,7 @@ STUCK  One error keeps coming back; clears when the command passes
     def _fit(self) -> None:
         """Leaves Context the lines that keep Struggle in sight."""
         is_wide = self.has_class("-wide")
-        others = "SessionsPane, FillersPane" if is_wide else "SessionsPane, ToolsPane, StrugglePane"
+        others = "SessionsPane, TeamsPane" if is_wide else "SessionsPane, ToolsPane, StrugglePane"
         gap = self.has_class("-roomy")
         taken = sum(
             pane.line_count + gap for pane in self.query(others).results(Pane) if pane.display

@@ -12,7 +12,7 @@ _LINT_ERROR = "src/Cart.tsx:31:7 error React Hook useEffect has a missing depend
 
 
 def pool_failure(test: str) -> Run:
-    return Run(f"pytest {test}", f"E   {POOL_ERROR}\n1 failed, 11 passed in 2.31s", failed=True)
+    return Run(f"pytest {test}", f"{POOL_ERROR}\n1 failed, 11 passed in 2.31s", failed=True)
 
 
 APRIL_FIX = Script(
@@ -103,9 +103,7 @@ OLDER = [
                 Run(
                     "psql -c 'explain select * from ledger where day = now()'", "Seq Scan on ledger"
                 ),
-                Say(
-                    "PgBouncer는 원인이 아닙니다. `ledger.day`에 인덱스가 없어 전체를 읽고 있습니다."
-                ),
+                Say("PgBouncer는 원인이 아닙니다. `ledger.day`에 인덱스가 없습니다."),
             ],
         ),
         9,
@@ -135,7 +133,7 @@ TO_REVIEW = Script(
         Run("npm run lint", _LINT_ERROR, failed=True),
         Change("src/Cart.tsx", "}, [total])", "}, [items, coupon])"),
         Run("npm run lint", "No problems found."),
-        Say("Everything is upgraded. chalk 5 is an ES module, so the build script imports it now."),
+        Say("All upgraded. chalk 5 is an ES module, so the build script imports it now."),
     ],
     tokens_per_step=3000,
 )

@@ -18,12 +18,13 @@ from cockpit.live.troubles import FixBook, open_troubles
 from cockpit.live.views import shown, view_before_first_prompt, view_of
 from cockpit.meters.tally import Tally
 from cockpit.projects import is_within, project_of
+from cockpit.review.marks import to_review
 from cockpit.struggle.episodes import problems
 from cockpit.workspace import Workspace
 
 POLL_SECONDS = 0.25
 _WIDE_SECONDS = 1  # between looks at the files that are recent but not active
-_THOROUGH_SECONDS = 5  # between looks at processes, and at what the passing of time changes
+_THOROUGH_SECONDS = 15  # between looks at what only the passing of time changes
 _FEWEST_LISTED = 3
 _ORDER = ("waiting", "stuck", "working", "idle", "unknown", "ended")
 
@@ -56,7 +57,11 @@ class Monitor:
             self._last_thorough = tick
         if wide := thorough or tick - self._last_wide >= _WIDE_SECONDS:
             self._last_wide = tick
-        if changed := self._board.signs.refresh(thorough=thorough):
+        signs = self._board.signs
+        changed = signs.refresh(thorough=thorough) | (
+            wide and signs.notice_deaths(thorough=thorough)
+        )
+        if changed:
             self._running = self._find_running()
             for session in self._running:
                 if (session.agent, session.id) not in self._following.sessions:
@@ -96,12 +101,12 @@ class Monitor:
             self._growth[main.identity] = _, grew_at = main.appended, now
         status = self._board.status(*main.identity, main.tally, main.source.modified, now, grew_at)
         context = self._board.context(*main.identity, main.info.cwd, main.tally)
-        found = problems(main.detector.episodes)
+        found, paths = problems(main.detector.episodes), self._workspace.paths
         return replace(
             view_of(self._workspace, session, status, context),
             troubles=open_troubles(main, found, self._fixes, has_ended=status.state == "ended"),
             struggles=len(found),
-            to_review=0 if status.is_running else len(found),  # SEAM
+            to_review=0 if status.is_running else to_review(paths, *main.identity, found),
         )
 
     def _worth_listing(self, views: list[SessionView], now: float) -> Iterator[SessionView]:

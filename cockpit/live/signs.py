@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
+from psutil import pid_exists
+
 from cockpit.hook.state import SUFFIX, State, read_state_file
 from cockpit.parsers import AGENTS, all_parsers, parser_for
 from cockpit.parsers.base import Presence, file_stamp, walk
@@ -35,15 +37,15 @@ class Signs:
         self.refresh()
 
     def refresh(self, *, thorough: bool = False) -> bool:
-        """True if anything changed. `thorough` also sees dead processes and edits in place."""
-        changed = self._refresh_states(thorough) | self._refresh_presence()
-        if changed:
-            self._alive.clear()
-        elif thorough:
-            dead = [p for p, alive in self._alive.items() if alive and not _runs(*p)]
-            self._alive |= dict.fromkeys(dead, False)
-            changed = bool(dead)
-        return changed
+        """True if anything changed. `thorough` also sees state files that were edited in place."""
+        return self._refresh_states(thorough) | self._refresh_presence()
+
+    def notice_deaths(self, *, thorough: bool = False) -> bool:
+        """True if a process has gone. `thorough` also sees zombies and numbers used again."""
+        living = [process for process, alive in self._alive.items() if alive]
+        dead = [p for p in living if not (_runs(*p) if thorough else pid_exists(p[1]))]
+        self._alive |= dict.fromkeys(dead, False)
+        return bool(dead)
 
     def is_alive(self, agent: str, pid: int, seen_at: float | None) -> bool:
         if (process := (agent, pid, seen_at)) not in self._alive:

@@ -62,6 +62,11 @@ class Filler(Struct, frozen=True):
     times: int = 1
 
 
+class Advice(Struct, frozen=True):
+    reason: str
+    action: str = ""
+
+
 class Moment(Struct, frozen=True):
     """Whether to compact now."""
 
@@ -84,7 +89,7 @@ class SessionView(Struct, frozen=True):
     context: Context | None = None
     points: tuple[Point, ...] = ()
     forecast: Forecast | None = None
-    advice: tuple[str, ...] = ()  # the most pressing first
+    advice: tuple[Advice, ...] = ()  # the most pressing first
     moment: Moment | None = None
     fillers: tuple[Filler, ...] = ()
     tools: Tools = Tools()

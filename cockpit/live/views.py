@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cockpit.hygiene.advice import due_advice
 from cockpit.live.following import Followed
-from cockpit.live.snapshot import Filler, Moment, SessionView, Tools, ToolUse
+from cockpit.live.snapshot import Advice, Filler, Moment, SessionView, Tools, ToolUse
 from cockpit.live.status import Running, Status
 from cockpit.live.transcript import Transcript
 from cockpit.meters.context import Context
@@ -66,9 +66,9 @@ def _with_advice(workspace: Workspace, view: SessionView, main: Transcript) -> S
     settings, language = workspace.settings.hygiene, workspace.language
     episodes = main.detector.episodes
     advice = due_advice(main.tally, view.context, episodes, main.phase, settings)
-    texts = [piece.text(language, view.agent) for piece in advice]
+    texts = [Advice(due.reason(language), due.action(language, view.agent)) for due in advice]
     if 0 < settings.compact_calls <= (calls := main.tally.calls_since_compact):
-        texts.append(f"{calls} calls without a compaction.")
+        texts.append(Advice(f"{calls} calls without a compaction"))
     moment = main.phase.moment(main.tally, episodes)
     verdict = Moment(moment.good, moment.text(language)) if moment else None
     return replace(view, advice=tuple(texts), moment=verdict)

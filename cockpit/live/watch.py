@@ -15,8 +15,8 @@ from cockpit.parsers import all_parsers
 from cockpit.parsers.base import Parser, Source, file_stamp
 from cockpit.workspace import Workspace
 
-_RECENT_FILES = 40
-_RECENT_FOLDERS = 60
+_RECENT_FILES = 30
+_RECENT_FOLDERS = 40
 # The least pause before a scan, in seconds, and as a multiple of the last one's cost.
 _Pace = tuple[float, float]
 _NEW_FILE: _Pace = (0.3, 20)

@@ -47,7 +47,7 @@ def graph(context: Context, points: tuple[Point, ...], width: int, height: int) 
         ).simplify()
         for row in reversed(range(height))
     ]
-    return [*lines, _axis(columns, f"peak {token_count(peak)}", width)]
+    return [*lines, _axis(columns, f"max {token_count(peak)}", width)]
 
 
 def _colour(context: Context, tokens: int) -> str:
@@ -60,6 +60,6 @@ def _axis(columns: list[Point], note: str, width: int) -> Content:
     line = "".join("▲" if point.after_compaction else " " for point in columns).rstrip()
     if line and len(line) + len(" compacted") <= width:
         line += " compacted"
-    if len(line) + len(note) < width:
+    if len(line) + len(note) + 2 <= width:
         line += note.rjust(width - len(line))
     return Content.styled(line, MUTED)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from textual.content import Content
 
-from cockpit.live.snapshot import SessionView
+from cockpit.live.snapshot import Moment, SessionView
 from cockpit.meters.context import Context
 from cockpit.settings.context import ContextSettings
 from cockpit.text.display import plural, token_count
@@ -21,7 +21,7 @@ from cockpit.widgets.panes.lines import (
 )
 from cockpit.widgets.panes.pane import Pane, Row
 
-_FORESEEN_TURNS = 999
+_FORESEEN_TURNS = 500
 
 
 class ContextPane(Pane):
@@ -88,23 +88,32 @@ class ContextPane(Pane):
         self, session: SessionView, context: Context, width: int, spare: int
     ) -> list[Content]:
         lines = [meter(context, width), scale(context, self._levels(context), width)]
-        height = min(spare - 3, 8 if self.scene.is_wide else 4)
+        height = min(spare - 3, 10 if self.scene.is_wide else 4)
         if height > 0 and len(session.points) > 1:
             lines += graph(context, session.points, width, height)
         return lines[: max(spare, 0 if self.scene.is_tiny else 1)]
 
     def _advice(self, session: SessionView, width: int) -> list[Content]:
-        if not session.status.is_running or not session.advice:
-            return []
-        shown = session.advice[: 3 if self.scene.is_wide else 1]
-        lines = [line for text in shown for line in wrapped(Content.styled(text, NOTICE), width)]
-        if moment := session.moment:
-            verdict = ("Good moment", GOOD) if moment.is_good else ("Not now", "bold")
-            text = Content.assemble(verdict, f": {moment.reason}")
-            key = hint(self.scene.key("compact"), "compact")
-            fits = moment.is_good and text.cell_length + key.cell_length < width
-            lines += [spread(text, key, width)] if fits else wrapped(text, width)
-        return lines
+        """The reasons to compact, and then whether to do it now."""
+        moment, texts = session.moment, []
+        if session.advice:
+            first, *others = session.advice
+            action = f" {first.action}" if moment is None or moment.is_good else ""
+            texts.append(Content.assemble((f"{first.reason}.", NOTICE), action))
+            texts += [muted(f"{other.reason}.") for other in others if self.scene.is_wide]
+        lines = [line for text in texts for line in wrapped(text, width)]
+        return lines + (self._verdict(moment, bool(session.advice), width) if moment else [])
+
+    def _verdict(self, moment: Moment, is_due: bool, width: int) -> list[Content]:
+        if not is_due:
+            verdict = "Good moment to compact" if moment.is_good else "Not a moment to compact"
+            fullest = muted(f"{verdict}: {moment.reason}")
+            return [first_fitting(width, fullest) or muted(verdict)]
+        if not moment.is_good:
+            return wrapped(Content(f"Compact, but not now: {moment.reason}"), width)
+        text = Content.assemble(("Good moment", GOOD), f": {moment.reason}")
+        key = hint(self.scene.key("compact"), "compact")
+        return [spread(text, first_fitting(width - text.cell_length - 1, key), width)]
 
 
 def _why_unknown(session: SessionView) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-MUTED = "$text-muted"
+MUTED = "$foreground 60%"  # $text-muted is not dimmed inside Content
 FAINT = "$foreground 22%"
 GOOD = "$text-success"
 NOTICE = "$text-warning"

@@ -89,25 +89,33 @@ class SessionsPane(ListPane):
         for index, session in list(enumerate(sessions))[self._top : self._top + most]:
             lines = [self._line(session, name_width, width)]
             if index == self.cursor and width < _TITLES_FROM and not self.scene.is_tiny:
-                lines.append(spread(muted(f"  {session.title}"), _origin(session), width))
+                title, origins = (
+                    muted(f"  {session.title}"),
+                    (_origin(session), muted(session.agent)),
+                )
+                origin = first_fitting(max(8, width - title.cell_length - 2), *origins)
+                lines.append(spread(title, origin, width))
             rows.append(Row(lines, index == self.cursor, index))
         return rows
 
     def _most_rows(self) -> int:
-        spare = self.scene.screen.height - (14 if self.scene.is_wide else 10)
+        spare = self.scene.screen.height - (14 if self.scene.is_wide else 8)
         return max(2, spare // (2 if self.scene.is_wide else 4))
 
     def _line(self, session: SessionView, name_width: int, width: int) -> Content:
         tone = "" if session.status.is_running else MUTED
-        name = fitted(Content.styled(session.project, "bold" if not tone else tone), name_width)
+        name = fitted(Content.styled(session.project, tone or "bold"), name_width)
         start = Content.assemble(_mark(session), " ", name, " " if width < 36 else "  ")
         gauge = _gauge(session, with_bar=width >= _AGENTS_FROM)
         room = width - start.cell_length - gauge.cell_length - 1
         if width < _TITLES_FROM:
             return spread(start + _state(session, self.scene.now, room), gauge, width)
-        origin = fitted(_origin(session), 14) if width >= _AGENTS_FROM else BLANK
+        longest = max(_origin(other).cell_length for other in self.scene.snapshot.sessions)
+        origin = fitted(_origin(session), longest + 1) if width >= _AGENTS_FROM else BLANK
         state = fitted(_state(session, self.scene.now, _STATE_WIDTH), _STATE_WIDTH)
-        title = fitted(Content.styled(session.title, tone), room - _STATE_WIDTH - len(origin) - 3)
+        title = fitted(
+            Content.styled(session.title, tone), room - _STATE_WIDTH - origin.cell_length - 3
+        )
         return spread(Content.assemble(start, state, "  ", title, " ", origin), gauge, width)
 
 
@@ -152,6 +160,5 @@ def _gauge(session: SessionView, *, with_bar: bool) -> Content:
     percent = Content.styled(f"{figure:>4}", style)
     if not with_bar:
         return percent
-    return bar(context.percent / 100 if context else 0, 10, style) + percent.pad_left(
-        6 - len(percent)
-    )
+    meter = bar(context.percent / 100 if context else 0, 10, style)
+    return meter + percent.pad_left(5 - len(percent))
