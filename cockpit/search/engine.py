@@ -12,6 +12,8 @@ import tantivy
 
 from cockpit.history.archive import Archive
 from cockpit.history.index.schema import current_folder, open_index, watching_for_damage
+from cockpit.history.index.vocabulary import WORDS_FILE, Vocabulary
+from cockpit.parsers.base import file_stamp
 from cockpit.search.evidence import Sought
 from cockpit.search.filters import Filters
 from cockpit.search.loose import Loosener, Reach
@@ -38,8 +40,8 @@ class Searcher:
     def __init__(self, workspace: Workspace, archive: Archive | None = None) -> None:
         self.workspace = workspace
         self.archive = archive or Archive(workspace.paths)
-        self._opened: tuple[Path, tantivy.Index] | None = None
-        self._commit: tuple[int, int] | None = None
+        self._opened: tuple[tantivy.Searcher, Vocabulary] | None = None
+        self._version: object = None
         self._lock = threading.Lock()
 
     def search(self, text: str, filters: Filters = _NO_FILTERS, limit: int = 20) -> Answer:
@@ -51,21 +53,17 @@ class Searcher:
         if folder is None or transcripts == []:
             return Answer("none", [])
         with watching_for_damage(folder):
-            searcher = self._searcher(folder)
+            searcher, vocabulary = self._snapshot(folder)
             ranker = Ranker(self.archive, searcher, min(limit, _MOST_RESULTS))
-            return _Search(query, transcripts, ranker, Loosener(searcher)).answer()
+            return _Search(query, transcripts, ranker, Loosener(searcher, vocabulary)).answer()
 
-    def _searcher(self, folder: Path) -> tantivy.Searcher:
+    def _snapshot(self, folder: Path) -> tuple[tantivy.Searcher, Vocabulary]:
+        version = folder, *(file_stamp(folder / name) for name in ("meta.json", WORDS_FILE))
         with self._lock:
-            if self._opened is None or self._opened[0] != folder:
-                self._opened, self._commit = (folder, open_index(folder)), None
-                self._opened[1].config_reader("manual")
-            index = self._opened[1]
-            meta = (folder / "meta.json").stat()
-            if self._commit != (meta.st_ino, meta.st_mtime_ns):
-                index.reload()
-                self._commit = meta.st_ino, meta.st_mtime_ns
-            return index.searcher()
+            if self._opened is None or version != self._version:
+                self._opened = open_index(folder).searcher(), Vocabulary(folder)
+                self._version = version
+            return self._opened
 
     def _latest(self, filters: Filters, transcripts: list[int] | None, limit: int) -> Answer:
         sessions = self.archive.latest(transcripts, filters.since, filters.until, limit)
@@ -124,8 +122,6 @@ class _Search:
         reaches = [Reach.PARTS, Reach.SPELLINGS]
         if len(terms) > _MOST_TERMS_WITH_PARTS:
             reaches = [Reach.FORMS] if len(terms) <= _MOST_TERMS_WITH_SPELLINGS else []
-        elif len(terms) == 1:
-            reaches.append(Reach.ANY_PART)
         for reach in reaches if not all(term.quoted for term in terms) else ():
             needles = [needle for term in terms if (needle := self._loosener.near(term, reach))]
             sought = Sought(needles, roles=self._query.filters.roles)

@@ -10,6 +10,7 @@ import tantivy
 from tantivy import Query
 
 from cockpit.history.index.schema import SCHEMA
+from cockpit.history.index.vocabulary import Vocabulary
 from cockpit.search.needles import (
     Needle,
     all_of,
@@ -23,7 +24,7 @@ from cockpit.search.needles import (
 from cockpit.search.query import Term
 from cockpit.text.words import STOP_WORDS, has_cjk, identifier_parts, korean_stem, words
 
-_MOST_FORMS = 8
+_MOST_FORMS, _MOST_SPELLINGS, _MOST_WHOLES = 8, 12, 3000
 _HIRAGANA_ENDING = re.compile("(?<=[^ぁ-ゖ]{2})[ぁ-ゖ]+$")
 
 
@@ -31,14 +32,14 @@ class Reach(IntEnum):
     """Each takes in those before it, and costs more."""
 
     FORMS = 1
-    PARTS = 2  # of words that are letters up to that point, which skips the many hashes
+    PARTS = 2
     SPELLINGS = 3
-    ANY_PART = 4
 
 
 class Loosener:
-    def __init__(self, searcher: tantivy.Searcher) -> None:
+    def __init__(self, searcher: tantivy.Searcher, vocabulary: Vocabulary) -> None:
         self._searcher = searcher
+        self._vocabulary = vocabulary
         self._forms: dict[str, list[str]] = {}
 
     def near(self, typed: Term, reach: Reach) -> Needle | None:
@@ -51,7 +52,6 @@ class Loosener:
         # resolve_encoded_path and resolveEncodedPath stand for one another.
         respelt = {" ".join(identifier_parts(typed.text)), "".join(pieces)} - {" ".join(pieces)}
         whole = [exact, *filter(None, map(exact_needle, () if has_cjk(typed.text) else respelt))]
-        misspelt = [(x, slips) for x in pieces if (slips := _slips(x, reach))]
 
         def query(field: str) -> Query:
             by_pieces = all_of(needle.query(field) for needle in loose)
@@ -59,7 +59,7 @@ class Loosener:
 
         telling = max(loose, key=lambda needle: needle.weight)
         pattern = "|".join(dict.fromkeys(needle.pattern for needle in (*whole, telling)))
-        return Needle(query, pattern, exact.weight, misspelt)
+        return Needle(query, pattern, exact.weight)
 
     def related(self, text: str, limit: int) -> list[Needle]:
         """One needle for each word that tells something, in any of its forms."""
@@ -74,22 +74,26 @@ class Loosener:
             needle = exact_needle(piece)
             assert needle
             return needle
-        forms, slips = self._forms_of(piece), _slips(piece, reach)
-        part, patterns = "", [whole_word(form) for form in forms]
-        if reach >= Reach.PARTS and len(piece) >= 3:
-            part = f"{'.' if reach == Reach.ANY_PART else '[a-z]'}*{piece}.*"
-            patterns.append(re.escape(piece))
-        elif reach >= Reach.PARTS and len(piece) == 2:
-            part = f"{piece}.*"
-            patterns.append(word_start(piece))
+        forms = self._forms_of(piece)
+        patterns = [whole_word(form) for form in forms]
+        as_start = reach >= Reach.PARTS and len(piece) >= 2
+        wholes: list[str] = []
+        if as_start and len(piece) >= 3:
+            wholes = self._vocabulary.containing(piece, _MOST_WHOLES)
+        if as_start:
+            patterns.append(re.escape(piece) if wholes else word_start(piece))
+        slips = _slips(piece) if reach >= Reach.SPELLINGS else 0
+        spellings = self._vocabulary.spelt_like(piece, slips, _MOST_SPELLINGS) if slips else []
+        patterns += [whole_word(word) for word, _ in spellings]
 
         def query(field: str) -> Query:
             choices = [term(field, form) for form in forms]
-            if part and field != "window":
-                choices.append(Query.regex_query(SCHEMA, field, part))
-            for distance in range(1, slips + 1) if field != "window" else ():
-                spelt = Query.fuzzy_term_query(SCHEMA, field, piece, distance)
-                choices.append(Query.const_score_query(spelt, 0.5 / distance**2))
+            if as_start:  # also finds hashes, which the vocabulary leaves out
+                choices.append(Query.regex_query(SCHEMA, field, f"{piece}.*"))
+            if wholes:
+                choices.append(Query.term_set_query(SCHEMA, field, wholes))
+            for word, slipped in spellings:
+                choices.append(Query.const_score_query(term(field, word), 1 / (1 + slipped) ** 2))
             return best_of(choices)
 
         return Needle(query, "|".join(patterns), len(piece))
@@ -108,10 +112,8 @@ class Loosener:
         return self._forms[word]
 
 
-def _slips(piece: str, reach: Reach) -> int:
-    if reach != Reach.SPELLINGS or has_cjk(piece) or piece.isdigit():
-        return 0
-    return 2 if len(piece) >= 9 else 1 if len(piece) >= 4 else 0
+def _slips(word: str) -> int:
+    return 0 if word.isdigit() or len(word) < 4 else 1 if len(word) < 9 else 2
 
 
 def _without_particles(pieces: list[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import groupby
 
@@ -18,36 +18,14 @@ _IN_WORD = "[a-z0-9à-öø-ÿ]"  # not CJK, which may stand right beside a word
 
 
 class Needle:
-    def __init__(
-        self,
-        query: Callable[[str], Query],
-        pattern: str,
-        weight: int,
-        misspelt: Sequence[tuple[str, int]] = (),
-    ) -> None:
-        """`query` takes a field. `misspelt` has words, and how many slips each may hold."""
-        self.query = query
-        self.pattern = pattern
+    def __init__(self, query: Callable[[str], Query], pattern: str, weight: int) -> None:
+        self.query = query  # of one field
+        self.pattern = pattern  # of folded text
         self.weight = weight  # the heaviest needle decides where a snippet is cut
-        self._misspelt = misspelt
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
         return re.compile(self.pattern)
-
-    def find(self, text: str) -> re.Match[str] | None:
-        """`text` is folded. A near spelling that turns up joins the pattern."""
-        if (found := self.regex.search(text)) or not self._misspelt:
-            return found
-        from rapidfuzz import distance, process
-
-        words = set(_WORD.findall(split_cjk(text)))
-        for word, slips in self._misspelt:
-            if near := process.extractOne(
-                word, words, scorer=distance.OSA.distance, score_cutoff=slips
-            ):
-                self.regex = re.compile(f"{self.regex.pattern}|{whole_word(near[0])}")
-        return self.regex.search(text)
 
 
 def folded(text: str) -> str:

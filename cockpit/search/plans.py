@@ -45,10 +45,9 @@ class Planner:
         return [self._narrowed(tier) for tier in tiers if tier]
 
     def near(self, needles: Sequence[Needle]) -> list[Query]:
-        """One tier, because each pass over the dictionary of words is costly."""
-        fields = [field for field in _WEIGHTS if field != "window" or len(needles) > 1]
-        query = self._every(needles, *fields)
-        return [self._narrowed(query)] if query else []
+        """Speech first, then the words anywhere."""
+        tiers = (self._every(needles, "speech"), self._every(needles, *_WEIGHTS))
+        return [self._narrowed(tier) for tier in tiers if tier]
 
     def related(self, needles: Sequence[Needle]) -> Query:
         fields = [field for field in self._fields if field != "window" or not self._excluded]

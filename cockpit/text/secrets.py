@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick, Implementation
 
 # Raise it with any change to the rules: what is already archived is then redacted again.
 RULES_VERSION = 1
@@ -128,7 +128,7 @@ _RULES = (
 def _triggers() -> tuple[AhoCorasick, list[_Rule]]:
     rules = [rule for rule in _RULES for _ in rule.triggers]
     triggers = [trigger for rule in _RULES for trigger in rule.triggers]
-    return AhoCorasick(triggers, matchkind=MatchKind.Standard), rules
+    return AhoCorasick(triggers, implementation=Implementation.DFA), rules
 
 
 _compiled = cache(re.compile)
@@ -136,8 +136,15 @@ _compiled = cache(re.compile)
 
 def find_secrets(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each secret, in order and without overlap."""
-    finder, rules = _triggers()
-    hits = finder.find_matches_as_indexes(text, overlapping=True)
+    return _confirmed(text, _hits(text))
+
+
+def _hits(text: str) -> list[tuple[int, int, int]]:
+    return _triggers()[0].find_matches_as_indexes(text, overlapping=True)
+
+
+def _confirmed(text: str, hits: list[tuple[int, int, int]]) -> Iterator[tuple[int, int]]:
+    rules = _triggers()[1]
     covered = 0
     for start, trigger in sorted((start, trigger) for trigger, start, _ in hits):
         rule = rules[trigger]
@@ -150,8 +157,10 @@ def find_secrets(text: str) -> Iterator[tuple[int, int]]:
 
 def redact(text: str) -> str:
     """`text` must hold no lone surrogate; a parser's never does."""
+    if not (hits := _hits(text)):
+        return text
     pieces, kept_from = [], 0
-    for start, end in find_secrets(text):
+    for start, end in _confirmed(text, hits):
         pieces += [text[kept_from:start], MARK]
         kept_from = end
     return "".join(pieces) + text[kept_from:] if pieces else text

@@ -50,6 +50,7 @@ _TITLES = {
 _INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _SESSION_ID = re.compile(r"[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}")
 _EXIT_CODE = re.compile(r"Exit code (-?\d{1,9})\b")
+_LINE_NUMBER = re.compile(r"\n *[0-9]+[\t→]")
 _REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
 _FEEDBACK = re.compile(r"the user said:\s*(.+?)(?:\n\nNote: |\Z)", re.DOTALL)
 
@@ -138,6 +139,8 @@ class RowDecoder(Decoder[RowState]):
         code = _EXIT_CODE.match(text) if outcome == "failed" else None
         if "<persisted-output>" in text[:60]:
             text = self._spilled(row, text) or text
+        elif "file" in as_object(row.get("toolUseResult")):  # else 137 is found in any long file
+            text = _LINE_NUMBER.sub("\n", f"\n{text}")[1:]
         if "<system-reminder>" in text:
             text = re.sub(r"(?s)\s*<system-reminder>.*?(?:</system-reminder>|\Z)", "", text)
         call = as_text(block.get("tool_use_id"))

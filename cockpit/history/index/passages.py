@@ -9,6 +9,7 @@ from msgspec import Struct
 from cockpit.model import Call, Event, Prompt, Reply, Result, Thought
 from cockpit.text.events import role_of, text_of
 from cockpit.text.reference import is_own_call, without_references
+from cockpit.text.words import split_cjk
 
 NOWHERE = -1
 _TOOL_TEXT_PER_PASSAGE = 24_000  # more starts another passage, which keeps snippets quick
@@ -62,13 +63,14 @@ def searchable(events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
 
 
 def passages(events: Iterable[Event], first: int = 0) -> Iterator[Passage]:
-    """`first` is the position of the first event."""
+    """`first` is the position of the first event. Their text is ready for the tokenizer."""
     nobody = message = asked = before = Message()
     waiting: list[Passage] = []  # for the next message
     size = 0
     for position, (event, text) in enumerate(searchable(events), first):
         if not text:
             continue
+        text = split_cjk(text)
         is_message = isinstance(event, Prompt | Reply | Thought)
         if is_message:
             asked = message if message.role == "user" else asked

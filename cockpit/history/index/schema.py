@@ -11,7 +11,7 @@ import tantivy
 from cockpit.history.archive import Archive
 from cockpit.history.database import DamagedError, UnwritableError
 
-VERSION = 1  # raise it with any change to the fields or to what goes in them
+VERSION = 2  # raise it with any change to the fields or to what goes in them
 _LONGEST_WORD = 130  # bytes; a SHA-512 fits
 _DAMAGE_REPORT = "damaged"
 _NO_FAULT_OF_ITS_OWN = ("No space left", "StorageFull", "Permission", "Read-only", "File too large")
@@ -22,6 +22,7 @@ ANALYZER = (
     .filter(tantivy.Filter.lowercase())
     .build()
 )
+TEXT_FIELDS = ("speech", "input", "output")
 NEIGHBOURS = ("asked", "before", "after")  # positions of the messages in `window`
 
 
@@ -30,7 +31,7 @@ def _schema() -> tantivy.Schema:
     builder.add_integer_field("transcript", indexed=True, fast=True)
     for name in ("start", "stop", "time", *NEIGHBOURS):
         builder.add_integer_field(name, fast=True)
-    for name in ("speech", "input", "output"):
+    for name in TEXT_FIELDS:
         builder.add_text_field(name, tokenizer_name="words")
     builder.add_text_field("window", tokenizer_name="words", index_option="freq")
     builder.add_text_field("flags", tokenizer_name="whitespace", index_option="basic")
@@ -50,6 +51,7 @@ def current_folder(archive: Archive) -> Path | None:
 
 def open_index(folder: Path, *, create: bool = False) -> tantivy.Index:
     index = tantivy.Index(SCHEMA, str(folder)) if create else tantivy.Index.open(str(folder))
+    index.config_reader("manual")
     index.register_tokenizer("words", ANALYZER)
     return index
 

@@ -28,12 +28,12 @@ from cockpit.history.index.schema import (
     open_index,
     watching_for_damage,
 )
+from cockpit.history.index.vocabulary import VocabularyWriter
 from cockpit.history.workers import usable_cores
 from cockpit.history.writer import Writer
-from cockpit.text.words import split_cjk
 
 FLAG = re.compile(r"--[A-Za-z][\w-]*")
-_HEAP_BYTES = 160_000_000
+_HEAP_BYTES = 220_000_000
 # Each commit adds segments, so commits come early, for a first answer, and then rarely.
 _FIRST_COMMIT_SECONDS, _COMMIT_GROWTH, _LONGEST_COMMIT_SECONDS = 1.5, 8, 60
 _SEGMENTS_WORTH_MERGING = 12
@@ -55,6 +55,7 @@ class IndexWriter:
     def __init__(self, writer: Writer, repairs: list[str]) -> None:
         self._writer = writer
         self._folder, self._index = self._open(repairs)
+        self._vocabulary = VocabularyWriter(self._folder, self._index)
         self._documents: tantivy.IndexWriter | None = None
         self._added: dict[int, tuple[int, int]] = {}  # length and context, by transcript
         self._interval = _FIRST_COMMIT_SECONDS
@@ -91,6 +92,7 @@ class IndexWriter:
             if merge and self._index.searcher().num_segments > _SEGMENTS_WORTH_MERGING:
                 self._open_documents()
             self._commit()
+            self._vocabulary.after_last_commit()
             if merge and self._documents:
                 self._documents.wait_merging_threads()
 
@@ -140,6 +142,8 @@ class IndexWriter:
             documents.delete_documents_by_term("transcript", number)
         for passage in cut:
             documents.add_document(_document(number, passage, updated))
+            for text in (passage.speech, *passage.inputs, *passage.outputs):
+                self._vocabulary.note(text)
             needed = (passage.asked.position, passage.before.position, passage.message.position)
             context = min((x for x in needed if x != NOWHERE), default=0)
         return context
@@ -148,6 +152,7 @@ class IndexWriter:
         self._writer.connection.commit()  # the index never runs ahead of the archive
         if self._documents:
             with watching_for_damage(self._folder):
+                self._vocabulary.before_commit()
                 self._documents.commit()
         self._writer.connection.executemany(
             "UPDATE transcripts SET indexed = ?, index_context = ? WHERE number = ?",
@@ -166,13 +171,13 @@ def _document(transcript: int, passage: Passage, fallback_time: float) -> Docume
     document.add_integer("time", int(passage.time or fallback_time))
     for name, neighbour in zip(NEIGHBOURS, passage.neighbours, strict=True):
         document.add_integer(name, neighbour.position)
-    document.add_text("window", split_cjk(passage.window))
+    document.add_text("window", passage.window)
     if passage.speech:
         document.add_text("role", passage.message.role)
     fields = {"speech": [passage.speech], "input": passage.inputs, "output": passage.outputs}
     for name, texts in fields.items():
         for text in texts:
-            document.add_text(name, split_cjk(text))
-            if "--" in text:
-                document.add_text("flags", " ".join(FLAG.findall(text)).lower())
+            document.add_text(name, text)
+            if "--" in text and (flags := FLAG.findall(text)):
+                document.add_text("flags", " ".join(flags).lower())
     return document
