@@ -88,10 +88,8 @@ class Action(Struct, gc=False):
         before = understand(failed_line)
         if before.main.purpose == "check":
             steps = [step for step in steps if not _only_publishes(step)]
-        moved = self.command.main.folder and not before.main.folder and not steps
-        own = Step(self.position, "ran", self.line)
-        is_new = own.subject != failed_line and (moved or _adds_to(self.command, before))
-        return (*steps, own) if is_new else tuple(steps)
+        is_new = self.line != failed_line and _adds_to(self.command, before, alone=not steps)
+        return (*steps, Step(self.position, "ran", self.line)) if is_new else tuple(steps)
 
 
 class Actions(Struct, omit_defaults=True):
@@ -132,12 +130,16 @@ def _only_publishes(step: Step) -> bool:
     return name.startswith(("git commit", "git push", "gh "))
 
 
-def _adds_to(passed: Command, failed: Command) -> bool:
-    """A new option, variable or preceding command. Other tests to run are not a fix."""
+def _adds_to(passed: Command, failed: Command, *, alone: bool) -> bool:
+    """A new option, variable or command; or, if nothing else was done, a wrapper or folder."""
     added = passed.words - failed.words
-    if passed.main.purpose == "check":
-        added -= {word for word in added if word.removeprefix("./") in passed.main.targets}
-    return bool(added)
+    if any(run.purpose == "run" and run not in failed.runs for run in passed.runs):
+        return True
+    if not alone:
+        return any("=" in word or word.startswith("--") for word in added)
+    if passed.main.purpose == "check" and passed.main.targets != failed.main.targets:
+        return False  # running other tests fixes nothing
+    return bool(added or (passed.main.folder and not failed.main.folder))
 
 
 def _verdict(command: Command | None, result: Result) -> Verdict:
@@ -149,7 +151,7 @@ def _verdict(command: Command | None, result: Result) -> Verdict:
         return _bad_exit(command, result.text) if command else "failed"
     if not command or (command.main.purpose == "look" and result.outcome == "ok"):
         return "passed"
-    if result.text.startswith(_IN_BACKGROUND):
+    if command.detached or result.text.startswith(_IN_BACKGROUND):
         return "neither"
     if result.outcome == "unknown" and (command.main.purpose == "look" or not result.text):
         return "neither"

@@ -13,7 +13,7 @@ from cockpit.struggle.shell_edits import shell_edits
 _WEIGHT: dict[Purpose, int] = {"look": 0, "probe": 1, "run": 2, "check": 3}
 _WAITS = frozenset(("sleep", "start-sleep", "wait", "watch"))
 _VERBOSITY = ("-q", "-v", "-x", "-s", "--quiet", "--verbose", "--silent", "--tb", "--no-header")
-_EVERYTHING = ("", ".", "...")
+_EVERYTHING = ("", ".")
 _LONGEST_TARGET = 120
 
 
@@ -34,7 +34,7 @@ class Run(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def settles(self, failed: "Run", output: str) -> bool:
         """Whether a pass of this shows that what failed with `output` now works."""
-        if not self.is_same_program(failed):
+        if not self.is_same_program(failed) or (self.purpose == "look" != failed.purpose):
             return False
         if self.targets == failed.targets:
             return True
@@ -60,6 +60,7 @@ class Command(Struct, frozen=True, gc=False):
     hides_exit: bool  # a pipe or a later command supplies the exit code
     filtered: bool  # the exit code and the output are those of a grep or the like
     waits: bool
+    detached: bool  # it goes on in the background
 
     @property
     def only_waits(self) -> bool:
@@ -95,6 +96,7 @@ def understand(line: str) -> Command:
         hides_exit=hides_exit,
         filtered=runs[-1].name in FILTERS,
         waits=any(run.name in _WAITS for run in runs),
+        detached=parts[-1].then == "&",
     )
 
 
@@ -125,7 +127,11 @@ def _targets(name: str, arguments: list[str], script: str) -> tuple[str, ...]:
     if name in ("git commit", "gh pr create"):  # the wording differs from one try to the next
         return ()
     targets = [word for word in (*arguments, script) if word and word[0] != "-"]
-    return tuple([t.removeprefix("./") if len(t) < _LONGEST_TARGET else digest(t) for t in targets])
+    return tuple([_plain(t) if len(t) < _LONGEST_TARGET else digest(t) for t in targets])
+
+
+def _plain(target: str) -> str:
+    return target.removeprefix("./").rstrip("/") or target
 
 
 def _includes(wide: str, targets: tuple[str, ...]) -> bool:

@@ -109,6 +109,10 @@ class Problem(Struct, frozen=True):
         return min(episode.position for episode in self.episodes)
 
     @property
+    def end(self) -> int:
+        return max(episode.end for episode in self.episodes)
+
+    @property
     def open(self) -> bool:
         return not self.lead.resolved and any(episode.open for episode in self.episodes)
 

@@ -71,7 +71,7 @@ class FixFinder(Struct, omit_defaults=True):
         settled = [f for f in self.failures if action.settles(f.run, f.output)]
         if not settled:
             return []
-        fixes, seen = [], set()
+        fixes, seen = [], set[str]()
         for failure in reversed(settled):  # for each error, its last failure
             error = next(iter(telling_lines(failure.output)), "")
             signature = line_signature(error)

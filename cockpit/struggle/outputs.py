@@ -44,17 +44,19 @@ _NOISE = (
 _FAILED = (
     r"(?m)\b[1-9]\d* (?:failed|failing|failures?|errors?)\b(?! \(\d+ fixed, 0)"
     r"|^\W*(?:FAIL(?:ED|URE)?\b|BUILD FAIL)|test result: FAILED|\*\*\* .*(?:Error \d|Stop\.)"
-    r"|\b(?:Failures|Errors|Failed): +[1-9]|^(?:#|ℹ) fail [1-9]|(?i:^exit(?: ?code)?[:= ]+[1-9])"
+    r"|\b(?:Failures|Errors|Failed): +[1-9]|^(?:#|ℹ) fail [1-9]|(?i:^exit(?: ?code)?[:=] ?[1-9])"
 )
 _PASSED = (
     r"(?m)\b\d+ (?:passed|passing)\b|\b0 (?:failures|errors)\b|^(?:ok\s|OK\b|PASS\b)|BUILD SUCCESS"
     r"|(?i:all checks passed|compiled successfully|successfully (?:built|installed)|built in \d)"
 )
 _BROKE = (
-    r"(?m)^(?:#\d+ [\d.]+ |E +|\s*)(?:Traceback \(most|(?:\w+\.)*\w*(?:Error|Exception)\b.{0,40}: "
+    r"(?m)^(?:#\d+ [\d.]+ |E +|[ \t│]*)(?:Traceback \(most"
+    r"|(?:\w+\.)*\w*(?:Error|Exception)\b.{0,40}: "
     r"|(?:error|ERROR|fatal|FATAL|panic)(?:\[\w+\])?: |npm (?:ERR!|error) |ERR_PNPM|\*\* \(|E: )"
     r"|^\S+(?:\(\d+,\d+\)|:\d+)(?::| -) (?:fatal )?error\b|^\S+\.go:\d+:\d+: |^curl: \(\d+\)"
     r"|^\S+: .*(?:command not found|Permission denied|No such file or dir|error:)|panicked at "
+    r"|^\[ERROR\] |^\S+:\d+:\d+: [A-Z]+\d{3}|^(?:[a-z_]\w*\.)+[A-Z]\w+: |^e: \S+\.kt"
     r"|^Exception in thread|^Segmentation fault|^Failed to compile"
 )
 _BLAME = ("FAIL", "rror", "ERROR", "●", "git ")

@@ -1,6 +1,6 @@
 """Error signatures: what stays the same when one error strikes again, somewhere else.
 
-Fixes are stored under these. Raise VERSION with any change to what they come out as.
+The archive stores fixes under these, and must derive them again after any change here.
 """
 
 import re
@@ -8,12 +8,11 @@ import re
 from cockpit.struggle.outputs import EXCEPTION, telling_lines
 from cockpit.text.words import STOP_WORDS, composed
 
-VERSION = 1
-
 _PREFIX = (
     r"^(?:\S+ +\| +|#\d+ [\d.]+ |\[[^\]]*\] *|E +|[Ee]: |[>×✗●*|]+ *|FAILED \S+ - |Caused by: "
     r"|npm (?:ERR!|error) |[\d:.,/TZ+-]{5,} +|[A-Z][a-z]{2} +\d+ (?=\d\d:)"
-    r"|\S+\.\w+(?::\d+(?::\d+)?|\(\d+,\d+\))(?::| -)? +|(?:\S*/)?(?:ba|z)?sh: (?:line )?(?:\d+: )?)+"
+    r"|\S+\.\w+(?::\d+(?::\d+)?|\(\d+,\d+\))(?::| -)? +"
+    r"|(?:\S*/)?(?:ba|z)?sh: (?:line )?(?:\d+: )?)+"
 )
 _LEVEL = r"(?i)^.*?\b(?:error|fatal|panic)\b(?:: +| +(?=[A-Z]+\d+:)|(?=\[\w+\]:)|  +)"
 _NAMED = rf"(?:^|[ (])(?:\w+\.)*({EXCEPTION}|(?<=[a-z]\.)[A-Z]\w+)(?: \[\w+\])?[:)] +"
@@ -22,7 +21,8 @@ _SOURCE = (
 )
 _PATH = (
     r"(?<![\w@.:/-])(?:(?:[A-Za-z]:|~|\.{1,2}|@)?[\\/]|(?:src|lib|app|tests?|dist|build)/)[^\s'\"`]+"
-    rf"|(?<![\w@./\\-])(?:[\w.@-]++[\\/])++[\w.-]*\.[a-z]{{1,5}}\b|(?<![\w.-])[\w.-]+\.(?:{_SOURCE})\b"
+    rf"|(?<![\w@./\\-])(?:[\w.@-]++[\\/])++[\w.-]*\.[a-z]{{1,5}}\b"
+    rf"|(?<![\w.-])(?<!module ')(?<!package ')[\w.-]+\.(?:{_SOURCE})\b"
 )
 _VARYING = (
     r"\w+://\S+|\b[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? [\w ]{5,6} "
@@ -51,7 +51,7 @@ foreach data zero division divide unsupported operand subscriptable iterable cal
 assignable parameter segmentation fault core dumped killed aborted abort terminated signal
 interrupt keyboard traceback recent call called last unwrap option result os io illegal state lang
 java expecting json decode literal base make stop err npm see above details log output please try
-empty usage 실패 오류 에러 발생 테스트 빌드 실패했습니다 발생했습니다 오류가 에러가"""
+empty usage implemented 실패 오류 에러 발생 테스트 빌드 실패했습니다 발생했습니다 오류가 에러가"""
 _GENERIC = STOP_WORDS | frozenset(_STOCK.split())
 _WORDS_THAT_STAND_ALONE = 4
 

@@ -15,7 +15,10 @@ def tokens(text: str) -> list[str]:
 
 def stem(word: str) -> str:
     if not word.isascii():
-        return korean_stem(word)
+        # 저장할까요 and 저장해줘 are both 저장.
+        return korean_stem(
+            re.sub("(?<=..)(?:할|해|하[나고면는]|합|했|되|됩|될|인가|입니).*", "", word)
+        )
     if word.isalpha():
         for ending in _ENDINGS:
             if word.endswith(ending) and len(word) - len(ending) >= 3:

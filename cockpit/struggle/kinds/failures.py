@@ -75,7 +75,11 @@ class Failures(Watcher[Trouble]):
     def _join_streak(self, last: Trouble) -> None:
         """Make one episode of the troubles in the streak, unless they are a loop already."""
         others = [t for t in self.cases if t is not last and t.position in self.streak]
-        if last.reported or any(other.reported and not other.is_streak for other in others):
+        if (
+            last.reported
+            or not others
+            or any(other.reported and not other.is_streak for other in others)
+        ):
             return
         for other in reversed(others):
             self.merge(other, last)
@@ -105,5 +109,6 @@ def _identity(line: str, action: Action) -> str:
 
 def _is_polling(action: Action, book: Casebook) -> bool:
     """A service that is not up yet fails each time that it is asked."""
-    waited = book.waited or bool(action.command and action.command.waits)
-    return waited and action.run.purpose in ("look", "probe")
+    if not action.command or action.run.purpose not in ("look", "probe"):
+        return False
+    return book.waited or action.command.waits

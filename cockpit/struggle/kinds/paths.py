@@ -10,8 +10,8 @@ from cockpit.struggle.steps import Step
 
 _MISSING = (
     r"(?i)no such file|(?:file|path|directory|folder)\b.{0,200}(?:does not exist|not found)"
-    r"|can(?:no|')t find (?:the )?(?:path|file|module '/)|can't cd|\bENOENT\b|did not match any file"
-    r"|그런 파일이나 디렉|경로를 찾을 수 없"
+    r"|can(?:no|')t find (?:the )?(?:path|file|module '/)|can't cd|\bENOENT\b"
+    r"|did not match any file|그런 파일이나 디렉|경로를 찾을 수 없"
 )
 _NOT_A_PATH = r"(?i)string to replace|old_?string|oldtext|text not found|no (?:files|matches) found"
 # Asking whether something is there is not a wrong guess.

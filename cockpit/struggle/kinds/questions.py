@@ -1,6 +1,7 @@
 """re_ask: the agent asks for what the person already gave."""
 
 import re
+from itertools import takewhile
 
 from cockpit.settings.struggle import StruggleSettings
 from cockpit.struggle import speech
@@ -25,10 +26,11 @@ _ABOUT_ORDER = (
 )
 _FILLER_TEXT = """use used using like want prefer need know please tell provide specify share give
 remind set name named called let one exactly go put many much just ok okay yes no thanks run
-몇 어느 어떤 무엇 무엇인가요 무슨 뭐로 뭔가요 뭘로 어디 어디로 어디에 얼마 번으로 번인가요 번을 번호 이름 걸로 것으로
-할까요 쓸까요 사용할까요 설정할까요 사용하 사용할 사용해야 하나요 할지 될까요 되나요 하면 인가요 원하시나요
-알려 주세요 알려주세요 주시겠어요 알려주시겠어요 해줘 으로"""
+몇 어느 어떤 무엇 무슨 뭐로 뭔가요 뭘로 어디 어디로 얼마 번으로 번인가요 번을 번호 이름 걸로
+것으로 할까요 쓸까요 사용 설정 하나요 할지 될까요 되나요 하면 인가요 원하시나요 알려 주세요
+알려주세요 주시겠어요 알려주시겠어요 해줘 으로 초로 개로 분으로"""
 _FILLERS = frozenset(_FILLER_TEXT.split())
+_ARTICLES = ("the", "a", "an", "our", "my")  # what follows one is another thing
 _NEARBY = 3  # words between the name of a thing and its value
 
 
@@ -83,6 +85,10 @@ class Questions(Watcher[Case]):
             if set(_values_near(asked, prompt)) & set(tokens(answer)) - set(tokens(self.context)):
                 return True
             told = terms(" ".join(s for s in re.split(_SENTENCE_END, prompt) if "?" not in s))
+            # Of the choices that the question lists, the person had named this one alone.
+            named = [term for term in _choices(self.question) if term in told]
+            if said and named == said:
+                return True
             if 0 < len(new) <= 3 and all(term in told and term not in offered for term in new):
                 return True
         return False
@@ -106,8 +112,13 @@ def _wants_a_value(question: str) -> bool:
     )
 
 
+def _choices(question: str) -> list[str]:
+    pairs = re.findall(r"(\S+?),? (?:or|또는|아니면) (\S+)", question)
+    return terms(" ".join(word for pair in pairs for word in pair))
+
+
 def _asked_for(question: str) -> list[str]:
-    """The name of the thing: it follows the question word in English, and leads up to it in Korean."""
+    """The thing's name: after the question word in English, and mostly before it in Korean."""
     word = re.search(_WANTS_A_VALUE, question)
     before, after = (question[: word.start()], question[word.end() :]) if word else ("", "")
     if word and not word[0].isascii() and word[0] not in ("어느", "어떤", "무슨"):
@@ -124,6 +135,8 @@ def _values_near(names: list[str], prompt: str) -> list[str]:
         words = [] if sentence.endswith("?") else tokens(sentence)
         for at, word in enumerate(words):
             if is_among(stem(word), names):
-                near = words[max(0, at - 2) : at] + words[at + 1 : at + 1 + _NEARBY]
+                before = words[max(0, at - (1 if word.isascii() else 2)) : at]
+                after = takewhile(lambda w: w not in _ARTICLES, words[at + 1 : at + 1 + _NEARBY])
+                near = [*before, *after]
                 values += [w for w in near if w.isascii() and not w.isalpha() and len(w) > 1]
     return values

@@ -12,7 +12,7 @@ _TIMES = (
     r"\d[\d.,]* ?(?:[mµn]?s|sec(?:ond)?s?|m|min)\b|\d\d:\d\d:[\d.]+|\(cached\)|(?i:seed)[:= ]+\d+"
 )
 _NOT_YET = (
-    r"(?i)\b(?:pending|queued|running|waiting|starting|building|processing|provisioning|deploying"
+    r"(?i)(?<![a-z])(?:pending|queued|running|waiting|starting|building|processing|provisioning|deploying"
     r"|creating|in.?progress|not.?ready)\b|대기|진행"
 )
 _ASKS_FOR_STATE = r"(?i)status|health|ready|progress|poll"

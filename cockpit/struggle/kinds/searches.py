@@ -28,6 +28,9 @@ class Searches(Watcher[Topic]):
         if not asked:
             return
         known = [topic for topic in self.cases if _is_about(asked, topic.terms)]
+        if len(known) == 1:  # with it, the topic may now take in one that stood apart
+            wider = known[0].terms + asked
+            known += [t for t in self.cases if t is not known[0] and _is_about(t.terms, wider)]
         topic = max(known, key=lambda t: t.count) if known else self.start(Topic(), book)
         for other in known:  # this query shows that two topics were one
             if other is not topic and not other.reported:

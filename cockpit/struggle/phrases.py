@@ -1,0 +1,115 @@
+"""How people correct, praise, forbid and allow, in English and in Korean.
+
+Each line is a pattern over lower-case text.
+"""
+
+import re
+
+from msgspec import Struct
+
+
+class Phrases(Struct, frozen=True):
+    english: str
+    korean: str
+
+    def found_in(self, text: str) -> bool:
+        return any(re.search(pattern, text) for pattern in self._patterns(text))
+
+    def removed_from(self, text: str) -> str:
+        for pattern in self._patterns(text):
+            text = re.sub(pattern, "", text)
+        return text
+
+    def _patterns(self, text: str) -> list[str]:
+        """Compiling costs the hook milliseconds, so only a language that is there is tried."""
+        languages = [self.english] * bool(re.search("[a-z]", text))
+        languages += [self.korean] * (not text.isascii())
+        return ["|".join(line.strip() for line in lines.strip().split("\n")) for lines in languages]
+
+
+# Conditions, wishes and the person's own slips use the same words as a correction.
+NOT_MEANT = Phrases(
+    r"""
+    \b(?:if|when|whenever|unless|whether|in case|make sure|ensure|so that|add a)\b[^,.;!?\n]*
+    \b(?:my (?:bad|mistake|fault)|i was wrong|sorry,? i)\b[^.;!?\n]*
+    """,
+    r"""
+    [^.!?\n]*(?:되면|나면|하면|으면|는지|을 때|경우)
+    [제내]가 (?:잘못|틀렸|실수)\S*
+    """,
+)
+DENYING = Phrases(
+    r"^\W*(?:no+|nope|nah)\b(?=\s*[,.!:;—-]|\s*$| (?:no|not|don't|that|i|you|it|use|the)\b)",
+    r"^\W*(?:아니(?:야|요|오|지|아니|라고|라니까)?|아뇨|아냐|노노)(?:\W|$)",
+)
+CONTENT = Phrases(
+    r"\b(?:fine|good|great|perfect|ok(?:ay)?|thanks?|no need|that's (?:all|it)|never ?mind)\b",
+    "괜찮|됐어|됐습|좋아|좋습|고마|감사|필요 ?없|충분",
+)
+REPEATING = Phrases(
+    r"""
+    \bi(?:'ve| have)? (?:already|just) (?:said|told|g[ai]ve|mention|answer|ask|specif|provid)
+    \bi (?:told|gave) you|\b(?:as|like) i (?:said|mentioned|wrote)|\byou (?:already|just) asked
+    \b(?:said|mentioned) (?:that |it |this |so )?(?:already|earlier|before|above|in my|at the)
+    \b(?:see|read|in) my (?:first|last|earlier|previous|original) (?:message|prompt|request)
+    """,
+    r"""
+    (?:말했|말씀드렸|알려 ?줬|알려 ?드렸|얘기했|적었|적어 ?[놨뒀줬]|[라다]고 ?했)(?:잖|는데|듯|다시피)
+    (?:아까|이미|처음에|위에|앞에서|방금).{0,12}(?:말했|말한|말씀드|알려 ?[줬준드]|얘기했|적었)
+    """,
+)
+CORRECTING = Phrases(
+    r"""
+    ^\W*(?:stop|wait|hold on)\W+(?:no|that|you|don't|not|why)\b|^\W*stop(?:\s*[,.!]|$| \w+ing\b)
+    ^\W*(?:wrong|incorrect|not (?:that|this|there|quite|like|what))\b|^\W*(?:undo|revert)\W*$
+    (?:not|n't) (?:what|how|where|the \w+) i (?:\w+ )?(?:asked|meant|want|said|had in mind)
+    \b(?:that|this|it)(?:'s| is| was| looks) (?:\w+ )?(?:wrong|incorrect|backwards|worse|broken)
+    \b(?:that|this|it)(?:'s not| is not| isn't) (?:right|correct|it\b|working|fixed)
+    \b(?:that|this|it) (?:did|does)(?:n't| not) (?:work|help|fix|change|compile|build)
+    (?:^|[.,!] )(?:didn't|doesn't|not) work|nothing (?:has )?changed|made? (?:it|things) worse
+    \bstill (?:broken|fail|wrong|red\b|crash|error|throw|hang|happen|overlap|the same|no luck)
+    \bstill (?:not\b|(?:does|do|is|are|wo|ca)n't|(?:does|is) not|(?:there|off|missing)[.,!]?$)
+    \bstill (?:get|getting|see|seeing|shows?|says) (?:the (?:same|old|error)|an error|that|\d)
+    \bsame (?:error|problem|issue|failure|result)(?:[.,!:]|$| again| as before)
+    \b(?:fail(?:s|ed|ing)|broken?|wrong|crash(?:es|ed)) again\b
+    \byou(?:'ve|'re| have| are)? (?:just |also |still )?(?:broke|forgot|missed|ignor|misunderst)
+    \byou (?:keep \w+ing|shouldn't have|were(?:n't| not)? supposed|didn't|did not|haven't)
+    \bwhy (?:did|are|would) you (?:just )?(?:chang|delet|remov|touch|edit|do|rewr|revert|ignor)
+    (?:^|[.,!] |the |'s )wrong (?:file|branch|function|place|one|folder|directory|approach|thing)
+    \bi (?:didn't|did not|never) (?:ask|say|tell|want|mean)|\bi only (?:wanted|asked)
+    \bi (?:said|meant|asked (?:for|you))\b|\b(?:put|change) \w+ back\b
+    \b(?:undo|revert|roll back) (?:that|this|it|those|your|what you)
+    """,
+    r"""
+    ^\W*(?:그만(?:해|\W|$)|멈춰|안 ?(?:돼|되네|되는데|됩니다)|[그이]거 말고|거기 말고)
+    (?:[그이][게거]|그 파일|거기|그 [뜻말]|그렇게|[한던] [게건]).{0,7}(?:아니[라고야잖에]|아닌데|아닙|말고)
+    (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:안 ?[돼되됩나보뜨](?!이게|게)|실패[해하했합])
+    (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:깨[져지졌]|틀[려리렸]|그대로[야네예인다]|똑같)
+    (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:에러|오류)(?:[가야네다.!]|$| ?[나난남났떠뜨])
+    틀렸|잘못 ?(?:했|됐|되었|고쳤|고치|이해|짚|수정|바꿨|알아|건드)|엉뚱한|망가[졌뜨]|말라고|[라다]니까
+    왜 .{0,20}(?:바꿨|바꿔|지웠|지워|고쳤|건드|삭제했|수정했|뺐)|되돌려|원래대로|원복
+    안 ?되잖|[했졌]잖|똑같은 (?:에러|오류)
+    """,
+)
+PLEASED = Phrases(
+    r"""
+    \b(?:that|it|this) (?:works|worked|did it|fixed it)|works now|that's (?:it|right|better)
+    \b(?:perfect|much better|looks (?:good|great|right)|exactly)\b
+    """,
+    "잘 ?(?:된다|돼|되네|됩니다|나와)|이제 (?:된다|돼|되네|됩니다|맞)|됐다|완벽|바로 그거",
+)
+FORBIDDING = Phrases(
+    r"\b(?:no|not|don't|never|stop|without|avoid|leave)\b",
+    "지 ?마|지 ?말|말고|안 ?[돼됩]|금지|아니",
+)
+FOREVER = Phrases(r"\b(?:never|ever)\b", "절대")
+ALLOWING = Phrases(
+    r"""
+    \b(?:go (?:ahead|on|for it)|proceed|continue|yes|ok(?:ay)?|do it|approved?|you (?:can|may))\b
+    \b(?:(?:try|run|do) (?:it |that )?again|retry|accident|mistake|misclick|sorry|oops)
+    """,
+    "도 (?:돼|됩|좋|괜찮)|진행|계속|다시 (?:해|실행|시도)|실수|잘못 눌|미안|허용|^(?:응|네|그래|좋아)",
+)
+DEFERRING = Phrases(
+    r"\b(?:yet|first|before|until|after|then|later)\b", "먼저|아직|전에|다음에|후에|나중에|나서"
+)
