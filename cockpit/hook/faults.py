@@ -37,7 +37,7 @@ def _message(error: Exception) -> str:
         return str(error)
     name = type(error).__name__
     try:
-        from cockpit.hook.libraries import enable_libraries
+        from cockpit.hook.startup.libraries import enable_libraries
 
         enable_libraries()
         from cockpit.text.display import inert, one_line

@@ -46,4 +46,4 @@ class LogFile:
     def keep(self, is_kept: Callable[[bytes], bool]) -> None:
         if os.path.isfile(self._path):
             with self._lock:
-                replace_file(self._path, b"".join(filter(is_kept, self.lines())))
+                replace_file(self._path, b"".join([x for x in self.lines() if is_kept(x)]))

@@ -19,7 +19,8 @@ from cockpit.hook.state import EditedState, State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
+    from cockpit.hook.startup.modules import ModuleCache
+    from cockpit.hook.startup.patterns import PatternCache
 
 _INPUT_SECONDS = 2
 _WORK_SECONDS = TIMEOUT - _INPUT_SECONDS
@@ -59,7 +60,10 @@ def main(arguments: list[str]) -> None:
         watchdog = Watchdog(guard)
         if invocation.mode == DIGEST_MODE:
             watchdog.allow(_DIGEST_SECONDS, "reading a transcript")
-            _rare().digest_in_background(invocation, guard, json.loads(arguments[-1]))
+            _warm_up()
+            from cockpit.hook.rare.handlers import digest_in_background
+
+            digest_in_background(invocation, guard, json.loads(arguments[-1]))
             return
         data = sys.stdin.buffer.read(SIZE_LIMIT + 1)
         watchdog.allow(_WORK_SECONDS, "work")
@@ -74,7 +78,10 @@ def main(arguments: list[str]) -> None:
 def answer(invocation: Invocation, guard: Guard, payload: Payload) -> None:
     guard.payload = payload
     if payload.event == PROBE:
-        _rare().import_all(payload.agent)
+        _warm_up()
+        from cockpit.hook.rare.handlers import import_all
+
+        import_all(payload.agent)
         print(json.dumps({"cockpit": __version__}), flush=True)
     elif payload.kind:
         reply = Reply()
@@ -92,7 +99,12 @@ def _handle(invocation: Invocation, guard: Guard, payload: Payload, reply: Reply
         is_stale = not is_rare and _conclude(state, payload, reply)
     if is_rare:
         with guard:
-            _rare().handle(invocation, guard, payload, state, reply)
+            caches = _warm_up()
+            from cockpit.hook.rare.handlers import handle
+
+            handle(invocation, guard, payload, state, reply)
+            for cache in caches:
+                cache.save()
         with edited as state:
             is_stale = _conclude(state, payload, reply)
     if payload.kind == "end" and not has_ended:  # Gemini CLI says it three times
@@ -125,10 +137,13 @@ def _conclude(state: State, payload: Payload, reply: Reply) -> bool:
     return os.path.isfile(state.transcript)
 
 
-def _rare() -> "ModuleType":
-    from cockpit.hook.libraries import enable_libraries
+def _warm_up() -> "tuple[ModuleCache, PatternCache]":
+    """Call it before importing from `rare`. What the caches learn lasts once they are saved."""
+    from cockpit.hook.startup.deferred import defer_modules
+    from cockpit.hook.startup.libraries import enable_libraries
+    from cockpit.hook.startup.modules import ModuleCache
+    from cockpit.hook.startup.patterns import PatternCache
 
     enable_libraries()
-    from cockpit.hook.rare import handlers
-
-    return handlers
+    defer_modules()
+    return ModuleCache(), PatternCache()

@@ -70,7 +70,8 @@ def advise(state: State, reply: Reply, now: float) -> None:
     for key, line in state.advice.items():
         if is_first_time(state.told, key):
             state.advised = now
-            return reply.tell("advice", line, key.partition(":")[0])
+            reply.tell("advice", line, key.partition(":")[0])
+            return
 
 
 def is_first_time(said: list[str], key: str, limit: int = 500) -> bool:

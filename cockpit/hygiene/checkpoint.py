@@ -1,4 +1,4 @@
-"""A checkpoint as Markdown, made from the transcript alone, and the `/compact` that goes with it."""
+"""A checkpoint as Markdown, made from the transcript alone, and the `/compact` to go with it."""
 
 from collections.abc import Iterable, Iterator
 

@@ -62,8 +62,8 @@ def _events_of(
 
     def sources() -> Iterable[Source | None]:
         yield known and parser.refresh(known)
-        yield state and file_source(agent, state.transcript)
-        yield archived and archived.source and parser.refresh(archived.source)
+        yield file_source(agent, state.transcript) if state else None
+        yield parser.refresh(archived.source) if archived and archived.source else None
         if not archived:
             (store,) = discover(workspace, parsers=[parser])
             yield from (found for found in store.sources if session_id in found.key)

@@ -1,6 +1,7 @@
 """One of the rarer events, with all that its handler works with."""
 
 import os
+import zlib
 from pathlib import Path
 
 from msgspec import Struct
@@ -32,18 +33,26 @@ class Exchange(Struct):
     def edited(self) -> EditedState:
         return EditedState(self.invocation.state, self.state.id)
 
-    def give_once(self, key: str, kind: str, words: str, why: str, *sources: str) -> bool:
-        """Once between compactions. A subagent has a context, and so a turn, of its own."""
+    def has_given(self, kind: str, key: str) -> bool:
+        """A quick look, to spare rendering what `give_once` would refuse."""
+        return self._mark(kind, key) in self.state.given
+
+    def give_once(self, kind: str, key: str, words: str, why: str, *sources: str) -> bool:
+        """Once between compactions, also when hooks run in parallel."""
         if len(words) + 2 > self.reply.room:
             return False
         with self.edited() as state:
-            is_new = is_first_time(state.given, f"{self.payload.subagent}:{kind}:{key}")
+            is_new = is_first_time(state.given, self._mark(kind, key))
         if is_new:
             self.reply.give(kind, words, why, *sources)
         return is_new
 
     def tell(self, kind: str, why: str, **values: object) -> None:
         self.reply.tell(kind, text(kind, self.workspace.language, **values), why)
+
+    def _mark(self, kind: str, key: str) -> str:
+        """A subagent has a context of its own. The key may be another session's text."""
+        return f"{kind}:{zlib.crc32(f'{self.payload.subagent} {key}'.encode()):08x}"
 
 
 def load_workspace(invocation: Invocation, guard: Guard) -> Workspace:

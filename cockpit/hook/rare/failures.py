@@ -13,8 +13,8 @@ def failure_of(payload: Payload) -> tuple[Call, Result] | None:
     if not (error := payload.error()):
         return None
     call_id = payload.text("tool_use_id") or "hook"
-    call = make_call(call_id, payload.text("tool_name"), payload.within("tool_input").texts())
-    call, result = cleaned(call), cleaned(Result(call_id, "failed", error))
+    sent = make_call(call_id, payload.text("tool_name"), payload.within("tool_input").texts())
+    call, result = cleaned(sent), cleaned(Result(call_id, "failed", error))
     assert isinstance(call, Call)
     assert isinstance(result, Result)
     actions = Actions()

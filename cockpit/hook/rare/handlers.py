@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable
 from importlib import import_module
@@ -102,9 +103,9 @@ def _on_call(exchange: Exchange) -> None:
 
 
 def _on_stop(exchange: Exchange) -> None:
-    from cockpit.hook.rare.recall import suggest_note
-
     if digest := _follow(exchange):
+        from cockpit.hook.rare.recall import suggest_note
+
         suggest_note(exchange, digest.detector.episodes)
 
 
@@ -119,6 +120,10 @@ def _on_brief(exchange: Exchange) -> None:
 
 def _follow(exchange: Exchange, failure: tuple[Call, Result] | None = None) -> Digest | None:
     if exchange.payload.subagent:
+        return None
+    if not os.path.isfile(exchange.state.transcript):  # the agent writes it after the first prompt
+        with exchange.edited() as state:
+            state.owes_checkpoint = False
         return None
     with exchange.guard:
         from cockpit.hook.rare.following import follow

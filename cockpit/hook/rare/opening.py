@@ -37,7 +37,7 @@ def give_rules(exchange: Exchange) -> None:
         from cockpit.hygiene.rules import short_rules
 
         rules = short_rules(exchange.workspace.settings, exchange.workspace.language)
-        exchange.give_once("", "rules", rules, "installed with --rules")
+        exchange.give_once("rules", "", rules, "installed with --rules")
 
 
 def give_briefing(exchange: Exchange) -> None:
@@ -48,7 +48,7 @@ def give_briefing(exchange: Exchange) -> None:
         words, sessions = briefing(exchange.workspace, exchange.state)
         if words:
             reference = as_reference("history", words)
-            exchange.give_once("", "briefing", reference, "recall.briefing is on", *sessions)
+            exchange.give_once("briefing", "", reference, "recall.briefing is on", *sessions)
 
 
 def find_agent(exchange: Exchange) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from cockpit.hook.rare.exchange import Exchange
 from cockpit.hook.rare.privacy import is_excluded_project
 from cockpit.hook.session import is_first_time
@@ -13,10 +15,11 @@ from cockpit.text.display import clip_middle, day, inert, one_line
 from cockpit.text.reference import as_reference, without_references
 
 if TYPE_CHECKING:
+    from cockpit.history.fixes import KnownFix
     from cockpit.struggle.episodes import Episode
 
 _FIX_LIMIT = 1500
-_FIXES_CONSIDERED = 50
+_FIXES_TRIED = 50
 
 
 def give_notes(exchange: Exchange, text: str, *, error: bool) -> None:
@@ -24,40 +27,30 @@ def give_notes(exchange: Exchange, text: str, *, error: bool) -> None:
 
     state, titles = exchange.state, []
     matches = match_notes(exchange.workspace, text, error=error, agent=state.agent, cwd=state.cwd)
-    for match in matches:
+    for match in (match for match in matches if not exchange.has_given("note", match.note.key)):
         from cockpit.notes.render import note_for_model
 
-        note, why = match.note, f"the {'error' if error else 'prompt'} {match.why}"
-        if exchange.give_once(note.key, "note", _safe(note_for_model(note)), _safe(why)):
-            titles.append(one_line(_safe(note.title), 70))
+        note = replace(match.note, title=_safe(match.note.title), body=_safe(match.note.body))
+        why = _safe(f"the {'error' if error else 'prompt'} {match.why}")
+        if exchange.give_once("note", note.key, note_for_model(note), why):
+            titles.append(one_line(note.title, 70))
     if titles:
         exchange.tell("note", "a note matched", titles="; ".join(titles))
 
 
 def give_fix(exchange: Exchange, error: str) -> None:
-    workspace, state = exchange.workspace, exchange.state
-    if not workspace.settings.recall.fixes or not workspace.paths.archive.exists():
+    known = _known_fix(exchange, error)
+    if known is None or exchange.has_given("fix", known.fix.signature):
         return
-    from cockpit.history.fixes import known_fixes
     from cockpit.struggle.fixes import fix_text
 
-    project = project_of(state.cwd) if workspace.settings.recall.scope == "project" else None
-    for known in known_fixes(
-        workspace.paths, without_references(error), project, _FIXES_CONSIDERED
-    ):
-        is_in_context = known.session == state.id and not state.compactions
-        if is_in_context or is_excluded_project(workspace, known.project):
-            continue
-        agent = parser_for(known.agent).label if known.agent in AGENTS else known.agent
-        origin = f"on {day(known.time)} in {agent}, project {project_name(known.project)}"
-        words = clip_middle(_safe(fix_text(known.fix)), _FIX_LIMIT)
-        reference = as_reference(
-            "fix", f"Fixed before, {origin}, session {known.session}.\n{words}"
-        )
-        why = f"the same error was fixed {origin}"
-        if exchange.give_once(_key(known.fix.signature), "fix", reference, why, known.session):
-            exchange.tell("fix", "a known error", day=day(known.time), agent=agent)
-        return
+    agent = parser_for(known.agent).label if known.agent in AGENTS else known.agent
+    origin = f"on {day(known.time)} in {agent}, project {project_name(known.project)}"
+    steps = clip_middle(_safe(fix_text(known.fix)), _FIX_LIMIT)
+    words = as_reference("fix", f"Fixed before, {origin}, session {known.session}.\n{steps}")
+    why = f"the same error was fixed {origin}"
+    if exchange.give_once("fix", known.fix.signature, words, why, known.session):
+        exchange.tell("fix", "a known error", day=day(known.time), agent=agent)
 
 
 def suggest_note(exchange: Exchange, episodes: list[Episode]) -> None:
@@ -79,7 +72,8 @@ def suggest_note(exchange: Exchange, episodes: list[Episode]) -> None:
             review, draft = keys.get("review", "s"), keys.get("review.note", "t")
             subject = one_line(episode.subject, 70)
             values = {"review": review.partition(",")[0], "draft": draft.partition(",")[0]}
-            return exchange.tell("review", episode.kind, subject=subject, **values)
+            exchange.tell("review", episode.kind, subject=subject, **values)
+            return
 
 
 def _safe(text: str) -> str:
@@ -88,8 +82,15 @@ def _safe(text: str) -> str:
     return redact(inert(text))
 
 
-def _key(text: str) -> str:
-    """The state holds no text of another session, which `cockpit forget` could not find there."""
-    from cockpit.struggle.commands import digest
+def _known_fix(exchange: Exchange, error: str) -> KnownFix | None:
+    workspace, state = exchange.workspace, exchange.state
+    if not workspace.settings.recall.fixes or not workspace.paths.archive.exists():
+        return None
+    from cockpit.history.fixes import known_fixes
 
-    return digest(text)
+    project = project_of(state.cwd) if workspace.settings.recall.scope == "project" else None
+    for known in known_fixes(workspace.paths, without_references(error), project, _FIXES_TRIED):
+        is_in_context = known.session == state.id and not state.compactions
+        if not is_in_context and not is_excluded_project(workspace, known.project):
+            return known
+    return None

@@ -1,0 +1,54 @@
+"""Keeps compiled regular expressions from one run of the hook to the next.
+
+`re` has no public way to store one, so this records what it hands to its engine. Whatever is wrong
+with a record, the pattern is compiled as usual.
+"""
+
+import _sre
+import marshal
+import re
+import sys
+
+from cockpit.hook.startup.store import Store
+
+_WITH_TABLES_OF_PATTERNS = ("cockpit.text.secrets",)
+
+
+class PatternCache:
+    def __init__(self) -> None:
+        self._store = Store("patterns")
+        self._news: dict[str, bytes] = {}
+        if compiler := getattr(re, "_compiler", None):
+            self._compile, self._assemble = compiler.compile, _sre.compile
+            compiler.compile, _sre.compile = self._recall, self._record  # type: ignore[assignment]
+
+    def save(self) -> None:
+        self._store.add(self._news)
+
+    def _recall(self, pattern: str, flags: int = 0) -> object:
+        key = f"{flags:d} {pattern!r}"
+        try:
+            return self._assemble(pattern, *marshal.loads(self._store.get(key)))
+        except (ValueError, EOFError, TypeError, RuntimeError, OverflowError):
+            compiled = self._compile(pattern, flags)
+        recorded, record = self._latest
+        if recorded is pattern and _is_written_in_source(pattern):
+            self._news[key] = record
+        return compiled
+
+    def _record(self, pattern: str, flags: int, code: list[int], *groups: object) -> object:
+        self._latest = pattern, marshal.dumps((int(flags), list(map(int, code)), *groups))
+        return self._assemble(pattern, flags, code, *groups)  # type: ignore[arg-type]
+
+
+def _is_written_in_source(pattern: str) -> bool:
+    """One that is put together while the hook runs may hold a person's text, and is not kept."""
+    frame = sys._getframe(2)
+    while frame.f_back and frame.f_globals["__name__"] == "re":
+        frame = frame.f_back
+    constants = (*frame.f_code.co_consts, *frame.f_globals.values())
+    return (
+        frame.f_code.co_name == "<module>"
+        or frame.f_globals["__name__"] in _WITH_TABLES_OF_PATTERNS
+        or any(pattern is constant for constant in constants)
+    )
