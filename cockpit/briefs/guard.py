@@ -61,7 +61,7 @@ def check_brief(text: str, *, workspace: Workspace | None = None, log: bool = Tr
             message += texts["places"].format(", ".join(_place(brief, at, texts) for at in starts))
         warnings.append(BriefWarning("size", message))
     if settings.warn_mixed and len(asks := first_asks(brief)) == 2:
-        places = {work: _place(brief, at, texts) for work, at in asks.items()}
+        places = {str(work): _place(brief, at, texts) for work, at in asks.items()}
         warnings.append(BriefWarning("mixed", texts["mixed"].format_map(places)))
     if log:
         import logging  # the hook does without it

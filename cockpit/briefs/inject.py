@@ -5,11 +5,12 @@ from __future__ import annotations
 import shlex
 
 from cockpit.briefs.section import with_section
+from cockpit.hygiene.checkpoint_file import checkpoint_path
 from cockpit.hygiene.rules import short_rules
 from cockpit.workspace import Workspace
 
 _CHECKPOINT = {
-    "en": "Checkpoint: `{command}` writes {path}",
+    "en": "Checkpoint: `{command}` writes to {path}",
     "ko": "체크포인트: `{command}` → {path}",
 }
 
@@ -26,5 +27,8 @@ def inject_rules(text: str, task_id: str = "", *, workspace: Workspace | None = 
 
 
 def _checkpoint_path(workspace: Workspace, task_id: str) -> str:
-    template = workspace.settings.hygiene.checkpoint_path
-    return template.replace("{task_id}", task_id) or str(workspace.paths.checkpoints)
+    """The brief may be carried out in another checkout, so a path in the project stays relative."""
+    path = checkpoint_path(workspace, workspace.cwd, "", task_id)  # which also checks the id
+    if template := workspace.settings.hygiene.checkpoint_path:
+        return template.replace("{task_id}", task_id or "{session_id}")
+    return str(path if task_id else path.parent)

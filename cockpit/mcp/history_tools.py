@@ -1,0 +1,198 @@
+"""recall, read_session, known_fix and blame. Each docstring is what the model reads."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+from functools import partial
+from typing import Annotated, Any, get_args
+
+from mcp.server.mcpserver import Context
+from msgspec import Struct
+from msgspec.structs import replace
+from pydantic import Field
+
+from cockpit.errors import CockpitError
+from cockpit.history.archive import Session
+from cockpit.history.fixes import KnownFix, known_fixes
+from cockpit.mcp.answers import Page, answer, clipped, page_of
+from cockpit.mcp.desk import Desk
+from cockpit.mcp.pages import Place, read_page
+from cockpit.search import blame as blaming
+from cockpit.search.digest import excerpt, heading
+from cockpit.search.filters import Filters
+from cockpit.search.results import Answer, Found, Match
+from cockpit.struggle.fixes import fix_text
+from cockpit.text.display import one_line
+
+_SESSIONS_A_PAGE, _FIXES_A_PAGE, _BLAMED_A_PAGE = 4, 3, 6
+_MOST_FIXES, _MOST_BLAMED = 30, 120
+_LOOSENESS = {"near": "near match", "related": "only some of the words"}
+
+When = Annotated[str, Field(description="Such as 30d, 2026-04, 2026-04-14 or yesterday.")]
+Position = Annotated[int, Field(ge=0, le=2**31)]
+
+
+class _Recalled(Struct, frozen=True):
+    found: Found
+    of: Answer
+    is_own: bool = False
+
+
+class HistoryTools:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+
+    def recall(
+        self,
+        context: Context[Any, Any],
+        query: Annotated[str, Field(description='Words, an error, "a phrase", -without.')],
+        agent: Annotated[str, Field(description="Such as claude, codex or gemini.")] = "",
+        project: Annotated[str, Field(description="Its name or folder; . for this one.")] = "",
+        role: Annotated[str, Field(description="user, assistant, thinking or tool.")] = "",
+        file: Annotated[str, Field(description="Only sessions that read or edited it.")] = "",
+        session: Annotated[str, Field(description="Only the session with this id.")] = "",
+        since: When = "",
+        until: When = "",
+        page: Page = 1,
+    ) -> str:
+        """Search the user's past sessions with every coding agent: what was asked, tried and fixed.
+
+        Use it before debugging something that may have come up before, and when the user refers to
+        earlier work. Gives dated excerpts, those from this repository first.
+        """
+        narrowing = {"agent": agent, "project": project, "role": role, "file": file}
+        filters = self._filters(**narrowing, session=session, since=since, until=until)
+        caveat = self._desk.catch_up()
+        caller = self._desk.caller(context)
+        results = self._search(query, filters, caller.session if caller else "", page)
+        body, more = page_of(results, page, _SESSIONS_A_PAGE, self._render_recalled)
+        return answer("history", body, more if results else self._nothing(), caveat)
+
+    def read_session(
+        self,
+        session: Annotated[str, Field(description="Its id, or the start of it.")],
+        around: Annotated[Position, Field(description="A hit's position, from recall.")] = 0,
+        start: Annotated[Position, Field(description="Or the position to read on from.")] = 0,
+        offset: Annotated[Position, Field(description="Characters into a long message.")] = 0,
+        subagent: Annotated[str, Field(description="Read this subagent of the session.")] = "",
+    ) -> str:
+        """Read a past session one page at a time, from its beginning or around a hit."""
+        caveat = self._desk.catch_up()
+        transcript = self._desk.session(session)
+        if subagent:
+            own = {x.subagent: x for x in self._desk.archive.subagents(transcript)}
+            if subagent not in own or not self._desk.may_see(own[subagent]):
+                raise CockpitError(f"the session has no subagent {subagent!r}")
+            transcript = own[subagent]
+        place = Place(start or around, offset)
+        is_at_hit = not (start or offset)
+        body, following = read_page(self._desk.archive, transcript, place, with_lead_in=is_at_hit)
+        more = "The session ends here."
+        if following:
+            into = f", offset={following.offset}" if following.offset else ""
+            more = f"More: ask again with start={following.position}{into}."
+        return answer("history", body, more, caveat)
+
+    def known_fix(
+        self,
+        error: Annotated[str, Field(description="The failing output, as it was printed.")],
+        page: Page = 1,
+    ) -> str:
+        """How this error was fixed before, in any agent: the steps after which it passed."""
+        caveat = self._desk.catch_up()
+        look_up = partial(known_fixes, self._desk.workspace.paths, error, limit=_MOST_FIXES)
+        fixes = look_up(self._desk.project)
+        if self._desk.confined_to is None:
+            fixes += [known for known in look_up(None) if known.project != self._desk.project]
+        placed = [(owner, x) for x in fixes if (owner := self._visible_owner(x.transcript))]
+        body, more = page_of(placed, page, _FIXES_A_PAGE, self._render_fix)
+        nothing = "No fix is known for this error. `recall` and `search_notes` look more widely."
+        return answer("fix", body, more if placed else nothing, caveat)
+
+    def blame(
+        self,
+        path: Annotated[str, Field(min_length=1, description="A file, as src/db.py.")],
+        page: Page = 1,
+    ) -> str:
+        """List the past sessions that edited, discussed or read a file, to learn why it is so."""
+        caveat = self._desk.catch_up()
+        found: dict[int, blaming.Blamed] = {}
+        for filters in self._nearest_first(self._filters()):
+            for blamed in blaming.blame(self._desk.searcher, path, filters, _MOST_BLAMED):
+                if self._desk.may_see(blamed.session):
+                    found.setdefault(blamed.session.transcript, blamed)
+        body, more = page_of(list(found.values()), page, _BLAMED_A_PAGE, self._render_blamed)
+        return answer("history", body, more if found else self._nothing(), caveat)
+
+    def _filters(self, **values: str) -> Filters:
+        filters = Filters(confined_to=self._desk.confined_to)
+        for name, value in values.items():
+            try:
+                filters = filters.narrowed(name, value, time.time()) if value else filters
+            except ValueError as error:
+                raise CockpitError(f"{name}: {error}") from None
+        return filters
+
+    def _nearest_first(self, filters: Filters) -> Iterable[Filters]:
+        """This repository, then all that the caller may see."""
+        return dict.fromkeys((replace(filters, confined_to=self._desk.project), filters))
+
+    def _search(self, query: str, filters: Filters, own: str, page: int) -> list[_Recalled]:
+        """Better kinds of match first, and within a kind this repository first.
+
+        The caller's own session is searched apart and comes last: it holds the very words asked
+        about, so its exact match would hide every looser one in the past.
+        """
+        search = partial(self._desk.searcher.search, query, limit=page * _SESSIONS_A_PAGE + 1)
+        answers = map(search, self._nearest_first(replace(filters, without_session=own)))
+        results: dict[int, _Recalled] = {}
+        for one in sorted(answers, key=lambda one: get_args(Match).index(one.match)):
+            for found in one.results:
+                results.setdefault(found.session.transcript, _Recalled(found, one))
+        if own and own.startswith(filters.session):
+            mine = search(replace(filters, session=own))
+            for found in mine.results if mine.match == "exact" else ():
+                results.setdefault(found.session.transcript, _Recalled(found, mine, is_own=True))
+        return [x for x in results.values() if self._desk.may_see(x.found.session)]
+
+    def _render_recalled(self, recalled: _Recalled, room: int) -> str:
+        session, hits = recalled.found.session, recalled.found.hits
+        place = (hits[0].transcript, hits[0].position) if hits else (session.transcript, 0)
+        remark = "your own session" if recalled.is_own else _LOOSENESS.get(recalled.of.match, "")
+        last_line = self._how_to_read(session, *place) + (f" ({remark})" if remark else "")
+        size = room = room - len(last_line.encode()) - 1
+        cut = partial(
+            excerpt, self._desk.archive, session, *place, highlights=recalled.of.highlights
+        )
+        while len((text := cut(size)).encode()) > room:  # a Korean character takes three bytes
+            size = size * 9 // 10
+        return f"{text}\n{last_line}"
+
+    def _render_fix(self, placed: tuple[Session, KnownFix], room: int) -> str:
+        session, known = placed
+        last_line = self._how_to_read(session, known.transcript, known.fix.position)
+        text = f"{heading(session, known.time)}\n{fix_text(known.fix)}"
+        return f"{clipped(text, room - len(last_line.encode()) - 1)}\n{last_line}"
+
+    def _render_blamed(self, blamed: blaming.Blamed, room: int) -> str:
+        last_line = self._how_to_read(blamed.session, blamed.transcript, blamed.position)
+        said = f"\n{blamed.said.role}: {one_line(blamed.said.text, 240)}" if blamed.said else ""
+        text = f"{blamed.how}: {heading(blamed.session)}{said}"
+        return f"{clipped(text, room - len(last_line.encode()) - 1)}\n{last_line}"
+
+    def _how_to_read(self, session: Session, transcript: int, position: int) -> str:
+        held = self._desk.archive.transcript(transcript)
+        subagent = f', subagent="{held.subagent}"' if held and held.subagent else ""
+        return f'read_session(session="{session.id}", around={position}{subagent})'
+
+    def _visible_owner(self, transcript: int) -> Session | None:
+        owner = self._desk.archive.owner(transcript)
+        return owner if owner and self._desk.may_see(owner) else None
+
+    def _nothing(self) -> str:
+        if self._desk.confined_to is not None:
+            return "Nothing matches in this repository, to which the user has confined the search."
+        if not self._desk.archive.count():
+            return "No history is indexed yet."
+        return "Nothing matches. Try fewer or other words."
