@@ -109,7 +109,7 @@ def uninstall(agents: tuple[str, ...], dry_run: bool) -> None:
     receipts = Receipt.load(workspace.paths)
     faults, found = [], False
     for wiring in (WIRINGS[name](workspace) for name in dict.fromkeys(agents or WIRINGS)):
-        edits = []
+        edits: list[Edit] = []
         for target in wiring.targets:
             try:
                 edits += filter(None, [plan_removal(target, receipts)])

@@ -34,8 +34,8 @@ def runs_from_a_cache() -> bool:
 
 def hook_command(paths: Paths, mode: str, *flags: str) -> str:
     script = Path(cockpit.__file__).parents[1] / _SCRIPT
-    python, *files = map(stable_path, (sys.executable, script, paths.data, paths.config))
-    words = [python, *_ISOLATED, files[0], mode, *files[1:], *flags]
+    launch = [stable_path(sys.executable), *_ISOLATED, stable_path(script)]
+    words = [*launch, mode, stable_path(paths.data), stable_path(paths.config), *flags]
     return " ".join([shlex.join(words), *_NEVER_FAIL])
 
 

@@ -34,6 +34,7 @@ _ENABLED_KEY = "autoCompactEnabled"
 _EARLIEST = 40_000  # a session starts near 20k, and must have room to work after a compaction
 _SMALL_WINDOW, _LARGEST_WINDOW = 200_000, 1_000_000
 _LARGE = "[1m]"
+DEFAULT_MODEL = "claude-opus-5"  # it stands for any of today's large ones
 
 
 class Compaction(Part):
@@ -84,7 +85,7 @@ class Compaction(Part):
         environ = {**places.environ, **as_object(config.get("env"))}
         model = as_text(environ.get("ANTHROPIC_MODEL") or config.get("model"))
         if not re.search(r"-\d", model):  # an alias, such as opus, or the default
-            model = self._latest_model() or _LARGE
+            model = self._latest_model() or DEFAULT_MODEL
         own, large = (
             scale_of(Usage(tokens=0, model=name), places, "").window
             for name in (model, model.removesuffix(_LARGE) + _LARGE)

@@ -111,12 +111,15 @@ def plan(target: Target, receipts: Receipt, choices: Choices | None) -> Edit:
 
 def plan_removal(target: Target, receipts: Receipt) -> Edit | None:
     """None if cockpit is not in the file. A broken one that never names it is not our concern."""
-    path = target.file.path
-    names_us = path.is_file() and b"cockpit" in path.read_bytes().replace(b"\0", b"")  # any UTF
-    if not names_us and str(path) not in receipts.files:
+    if not names_cockpit(target.file.path) and str(target.file.path) not in receipts.files:
         return None
     edit = plan(target, receipts, None)
     return edit if edit.is_needed else None
+
+
+def names_cockpit(path: Path) -> bool:
+    """In any encoding, and however broken the file is."""
+    return path.is_file() and b"cockpit" in path.read_bytes().replace(b"\0", b"")
 
 
 def _first_receipt(path: Path, config: Config) -> FileReceipt:

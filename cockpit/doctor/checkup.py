@@ -1,0 +1,57 @@
+"""Runs every check. One that cannot run is a fault of its own, and stops no other."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from cockpit.doctor.findings import Finding
+from cockpit.doctor.history import check_archive, check_stores, take_in_changes
+from cockpit.doctor.own_files import check_data_folder, check_hook_log, check_notes
+from cockpit.doctor.switches import check_percent_override
+from cockpit.doctor.wiring import check_wiring
+from cockpit.errors import CockpitError
+from cockpit.history.catch_up import Progress
+from cockpit.install.agents import without_settings
+from cockpit.workspace import Workspace
+
+Check = Callable[[Workspace], Iterable[Finding]]
+
+
+def check_up(progress: Progress) -> dict[str, list[Finding]]:
+    """The findings, by the title of their section."""
+    history: dict[str, Check] = {}
+    try:
+        workspace = Workspace.load()
+        config = workspace.paths.config
+        settings = Finding(
+            "ok", "settings", f"{config}" + ("" if config.exists() else " (none yet)")
+        )
+        # Never under the default settings, which would take in projects that the person excluded.
+        history["indexing"] = partial(take_in_changes, progress=progress)
+    except CockpitError as error:
+        workspace = without_settings()
+        settings = Finding("fault", "settings", str(error), "Correct or delete that line.")
+    sections: dict[str, dict[str, Check]] = {
+        "Setup": {"settings": lambda _: [settings], "data folder": check_data_folder},
+        "History": history | {"stores": check_stores, "archive": check_archive},
+        "Notes": {"notes": check_notes},
+        "Agents": {
+            "wiring": check_wiring,
+            "compaction": check_percent_override,
+            "hook log": check_hook_log,
+        },
+    }
+    return {
+        title: [x for name, check in checks.items() for x in _run(name, check, workspace)]
+        for title, checks in sections.items()
+    }
+
+
+def _run(subject: str, check: Check, workspace: Workspace) -> Iterator[Finding]:
+    try:
+        yield from check(workspace)
+    except (CockpitError, OSError, sqlite3.Error) as error:
+        text, _, mend = str(error).partition("; ")
+        yield Finding("fault", subject, text, mend or "Mend that, and run `cockpit doctor` again.")

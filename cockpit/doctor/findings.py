@@ -1,0 +1,18 @@
+"""What a check finds."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+# Only a fault means that something is broken. Advice is on what could be set up.
+Status = Literal["ok", "advice", "warning", "fault"]
+
+
+class Finding(Struct, frozen=True):
+    status: Status
+    subject: str
+    text: str
+    mend: str = ""
+    details: list[str] = []

@@ -1,0 +1,78 @@
+"""Checks of the agents' stores, the archive and the search index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cockpit.doctor.findings import Finding
+from cockpit.history.catch_up import Progress, catch_up
+from cockpit.history.health import StoreHealth, archive_health, store_health
+from cockpit.text.display import plural
+from cockpit.workspace import Workspace
+
+_ROOTS_NAMED = 6  # aider is looked for in every project
+
+
+def take_in_changes(workspace: Workspace, progress: Progress) -> Iterator[Finding]:
+    outcome = catch_up(workspace, progress=progress)
+    for repair in outcome.repairs:
+        yield Finding("warning", "repaired", repair)
+    if outcome.busy:
+        yield Finding("advice", "indexing", "another cockpit is at it; these figures may be behind")
+
+
+def check_stores(workspace: Workspace) -> Iterator[Finding]:
+    stores = store_health(workspace)
+    for store in sorted(stores, key=lambda store: not (store.files or store.sessions)):
+        yield from _check_store(store)
+    if not any(store.files or store.sessions for store in stores):
+        mend = (
+            "If it is elsewhere, add that folder to `roots` under [history], or see `cockpit demo`."
+        )
+        yield Finding("advice", "history", "no agent's history was found", mend)
+
+
+def check_archive(workspace: Workspace) -> Iterator[Finding]:
+    health = archive_health(workspace)
+    if health.archive_fault:
+        yield _fault("archive", health.archive_fault)
+        return
+    size = f"{plural(health.sessions, 'session')}, {health.archive_bytes / 1e6:.1f} MB"
+    yield Finding("ok", "archive", size)
+    if health.set_aside:
+        text, kept = "damaged copies were set aside", list(map(str, health.set_aside))
+        yield Finding("advice", "archive", text, "Delete them if you miss no session.", kept)
+    if health.index_fault:
+        yield _fault("index", health.index_fault)
+    elif health.unindexed:
+        text = f"search does not cover {plural(health.unindexed, 'transcript')} yet"
+        yield Finding("advice", "index", text, "Run `cockpit index`.")
+    else:
+        yield Finding("ok", "index", f"up to date, {health.index_bytes / 1e6:.1f} MB")
+
+
+def _check_store(store: StoreHealth) -> Iterator[Finding]:
+    counts = [
+        f"{plural(store.sessions, 'session')} read",
+        f"{plural(store.skipped_lines, 'line')} skipped",
+    ]
+    if store.empty:
+        counts.append(f"{plural(len(store.empty), 'file')} with no conversation")
+    if store.unread:
+        counts.append(f"{plural(store.unread, 'file')} not read yet")
+    text = ", ".join(counts) if store.files or store.sessions else "nothing found"
+    roots = sorted(store.roots, key=lambda root: not root.exists())
+    looked = ", ".join(map(str, roots[:_ROOTS_NAMED]))
+    if others := roots[_ROOTS_NAMED:]:
+        looked += f" and {len(others)} more"
+    details = [f"looked in {looked}", *(f"no conversation: {path}" for path in store.empty)]
+    yield Finding("ok", store.label, text, details=details)
+    if store.problems:
+        text = f"{plural(len(store.problems), 'file')} gave no session; the rest were read"
+        mend = "Check each file's permissions, or move it away. A new format needs a newer cockpit."
+        yield Finding("warning", store.label, text, mend, store.problems)
+
+
+def _fault(subject: str, message: str) -> Finding:
+    text, _, mend = message.partition("; ")
+    return Finding("fault", subject, text, mend)
