@@ -23,7 +23,7 @@ from cockpit.notes.survey import WATCHED_NOTES, Stamp, Watch, stamp_of
 from cockpit.paths import Paths
 
 # A release may change how words are split or secrets are found, so each builds its own index.
-VERSION = f"{__version__}/1"
+VERSION = f"{__version__}/2"
 SURVEY_SECONDS = 15  # how long a hook trusts the watch over a large vault
 
 _DAMAGE = (sqlite3.Error, DecodeError, TypeError, UnicodeError)  # TypeError: a row is missing
@@ -75,10 +75,10 @@ class NoteIndex:
         rows = self.connection.execute(f"SELECT * FROM terms WHERE term IN ({marks})", [*terms])
         return {term: msgpack.decode(numbers) for term, numbers in rows}
 
-    def numbers_in(self, sources: Collection[str]) -> set[int]:
-        marks = ",".join("?" * len(sources))
-        query = f"SELECT id FROM files WHERE source IN ({marks})"
-        return {number for (number,) in self.connection.execute(query, [*sources])}
+    def audiences(self) -> list[tuple[str, str, list[int]]]:
+        """The numbers of the notes, by their source and the project that they are confined to."""
+        rows = self.connection.execute("SELECT source, project, notes FROM audiences")
+        return [(source, project, msgpack.decode(numbers)) for source, project, numbers in rows]
 
     def profile(self, number: int) -> Profile:
         row = self.connection.execute("SELECT profile FROM notes WHERE id = ?", (number,))

@@ -25,8 +25,8 @@ _BYSTANDER_SECONDS = 0.1
 _SCHEMA = """
 CREATE TABLE about (version TEXT, watch BLOB, files INTEGER);
 CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, source TEXT, stamp BLOB, problem TEXT);
-CREATE INDEX files_by_source ON files (source);
-CREATE TABLE notes (id INTEGER PRIMARY KEY, profile BLOB, note BLOB);
+CREATE TABLE notes (id INTEGER PRIMARY KEY, project TEXT, profile BLOB, note BLOB);
+CREATE TABLE audiences (source TEXT, project TEXT, notes BLOB);
 CREATE TABLE terms (term TEXT PRIMARY KEY, notes BLOB) WITHOUT ROWID;
 """
 
@@ -119,6 +119,7 @@ class _Update:
             if time.monotonic() > deadline:
                 break
         self._write_terms()
+        self._write_audiences()
         watch = None if unread else msgpack.encode(survey.watch())
         self._execute("UPDATE about SET watch = ?, files = (SELECT count(*) FROM files)", (watch,))
         self._index.connection.commit()
@@ -148,8 +149,8 @@ class _Update:
         number = self._execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
         if note:
             profile = profile_of(note)
-            packed = (number, msgpack.encode(profile), msgpack.encode(note))
-            self._execute("INSERT INTO notes VALUES (?, ?, ?)", packed)
+            packed = (number, note.confined_to, msgpack.encode(profile), msgpack.encode(note))
+            self._execute("INSERT INTO notes VALUES (?, ?, ?, ?)", packed)
             for term in profile.terms():
                 self._added[term].append(number)
 
@@ -160,3 +161,13 @@ class _Update:
                 self._execute("REPLACE INTO terms VALUES (?, ?)", (term, msgpack.encode(numbers)))
             else:
                 self._execute("DELETE FROM terms WHERE term = ?", (term,))
+
+    def _write_audiences(self) -> None:
+        audiences = defaultdict(list)
+        rows = self._execute("SELECT source, project, id FROM files JOIN notes USING (id)")
+        for source, project, number in rows:
+            audiences[source, project].append(number)
+        self._execute("DELETE FROM audiences")
+        for audience, numbers in audiences.items():
+            row = (*audience, msgpack.encode(numbers))
+            self._execute("INSERT INTO audiences VALUES (?, ?, ?)", row)

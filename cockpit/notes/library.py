@@ -15,7 +15,15 @@ from cockpit.notes.reading import SIZE_LIMIT, parse_note, read_note_text
 from cockpit.notes.search import search
 from cockpit.notes.sources import find_sources, is_allowed, own_vault
 from cockpit.notes.survey import Survey
-from cockpit.notes.writing import Contents, changed_text, completed, new_id, new_text, redacted_text
+from cockpit.notes.writing import (
+    Contents,
+    changed_text,
+    completed,
+    merged,
+    new_id,
+    new_text,
+    redacted_text,
+)
 from cockpit.text.words import composed
 from cockpit.workspace import Workspace
 
@@ -93,18 +101,22 @@ class Library:
             text = changed_text(read_note_text(note.path), contents)
             return _write(Path(note.path), completed(text, note.id))
 
+    def merge(self, draft: Note, name: str) -> Note:
+        """Add what a draft says to a note that is about the same trap."""
+        return self.update(name, merged(draft, self.own(name)))
+
     def replace_text(self, note: Note, text: str, *, was: str) -> Note:
         """Save an edit of the whole file, unless the file changed since `was` was read from it."""
         text = redacted_text(text)
         with self._lock():
-            _require_own(note)
+            require_own(note)
             if os.path.exists(note.path) and read_note_text(note.path) != was:
                 raise CockpitError(f"{note.path} was changed by something else in the meantime")
             return _write(Path(note.path), completed(text, parse_note(text, note.path).id))
 
     def delete(self, note: Note) -> str:
         """Returns the file's text, which `restore` takes."""
-        _require_own(note)
+        require_own(note)
         text = read_note_text(note.path)
         os.unlink(note.path)
         return text
@@ -116,14 +128,14 @@ class Library:
 
     def own(self, name: str) -> Note:
         """The same as `get`, for a note that is to be changed."""
-        return _require_own(self.get(name))
+        return require_own(self.get(name))
 
     def _lock(self) -> FileLock:
         make_private_folder(self.workspace.paths.cache)
         return FileLock(self.workspace.paths.cache / "vault.lock", wait=10)
 
 
-def _require_own(note: Note) -> Note:
+def require_own(note: Note) -> Note:
     if note.source == "caveat":
         raise CockpitError(
             f'{note.key} is in Caveat\'s vault; set vault = "caveat" under [notes] to write there'

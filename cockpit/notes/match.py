@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -17,8 +17,8 @@ from cockpit.notes.sources import Source, find_sources, is_allowed
 from cockpit.projects import project_name, project_of
 from cockpit.workspace import Workspace
 
-HOOK_PATIENCE = 0.5  # seconds spent on notes that the index has not seen
-_CANDIDATES = 12
+HOOK_PATIENCE = 1.0  # seconds spent on notes that the index has not seen
+_CANDIDATES, _CANDIDATE_SHARE = 12, 0.3
 _FREQUENT_SHARE, _FREQUENT_COUNT = 0.1, 4
 _RUNNER_UP_SHARE = 0.6  # of the best score
 
@@ -47,16 +47,20 @@ def match_notes(
         return []
     cwd = cwd or workspace.cwd
     sources = find_sources(workspace)
-    withheld = [source for source in sources if not is_allowed(workspace, source)]
-    caveats = [source for source in sources if source.is_caveats]
-    if caveats and caveat.is_hooked(workspace.places, agent, cwd):
-        withheld += caveats
+    is_hooked = any(s.is_caveats for s in sources) and caveat.is_hooked(
+        workspace.places, agent, cwd
+    )
+    allowed = {
+        s.name for s in sources if is_allowed(workspace, s) and not (s.is_caveats and is_hooked)
+    }
+    project = project_of(cwd)
 
-    def may_see(note: Note) -> bool:
-        return workspace.settings.recall.scope == "all" or reaches(note, project_of(cwd))
+    def may_see(source: str, confined_to: str) -> bool:
+        is_near = workspace.settings.recall.scope == "all" or _is_for(confined_to, project)
+        return is_near and source in allowed
 
     query = read_query(text, error=error)
-    return _matches(workspace, sources, query, withheld, may_see, patience)[: settings.at_once]
+    return _matches(workspace, sources, query, may_see, patience)[: settings.at_once]
 
 
 def covering_notes(
@@ -64,31 +68,34 @@ def covering_notes(
 ) -> list[Match]:
     """The same for the person, who sees the notes of every source and project."""
     query = read_query(text, error=error)
-    return _matches(workspace, find_sources(workspace), query, [], lambda _: True, patience)
+    return _matches(workspace, find_sources(workspace), query, lambda *_: True, patience)
 
 
 def reaches(note: Note, project: str) -> bool:
-    """A private note that names its project stays there: it may hold one client's details."""
-    if note.visibility == "public" or not note.project:
-        return True
-    named = os.path.normpath(os.path.expanduser(note.project))
-    return named in (os.path.normpath(project), project_name(project))
+    """Whether a note is for the sessions of a project."""
+    return _is_for(note.confined_to, project)
+
+
+def _is_for(confined_to: str, project: str) -> bool:
+    named = os.path.normpath(os.path.expanduser(confined_to))
+    return not confined_to or named in (os.path.normpath(project), project_name(project))
 
 
 def _matches(
     workspace: Workspace,
     sources: list[Source],
     query: Query,
-    withheld: list[Source],
-    may_see: Callable[[Note], bool],
+    may_see: Callable[[str, str], bool],
     patience: float | None,
 ) -> list[Match]:
-    if not query.lookups():
+    if not query.terms:
         return []
 
     def ask(index: NoteIndex) -> tuple[list[Match], bool]:
-        hidden = index.numbers_in([source.name for source in withheld]) if withheld else set()
-        matches = [match for match in _rank(index, query, hidden) if may_see(match.note)]
+        hidden = [
+            n for *audience, some in index.audiences() if not may_see(*audience) for n in some
+        ]
+        matches = _rank(index, query, hidden)
         return matches, all(index.is_current(match.note) for match in matches)
 
     in_hook = patience is not None
@@ -100,22 +107,25 @@ def _matches(
     return _distinct([m for m in matches if m.score >= _RUNNER_UP_SHARE * matches[0].score])
 
 
-def _rank(index: NoteIndex, query: Query, hidden: set[int]) -> list[Match]:
+def _rank(index: NoteIndex, query: Query, hidden: list[int]) -> list[Match]:
+    """Only the notes that share the most, by a rough count, are judged."""
     lookups = query.lookups()
     holders = index.holders(lookups)
-    promise: Counter[int] = Counter()
+    promise: defaultdict[int, float] = defaultdict(float)
     for term, numbers in holders.items():
-        weight = round(100 * lookups[term] / len(numbers) ** 0.2)
+        weight = lookups[term] / len(numbers) ** 0.2
         for number in numbers:
             promise[number] += weight
     for number in hidden:
-        del promise[number]
+        promise.pop(number, None)
+    best = sorted(promise, key=promise.__getitem__, reverse=True)[:_CANDIDATES]
     many = max(_FREQUENT_COUNT, _FREQUENT_SHARE * index.count())
     frequent = {term for term, numbers in holders.items() if len(numbers) >= many}
     matches = [
         Match(index.note(number), verdict.score, verdict.why)
-        for number, _ in promise.most_common(_CANDIDATES)
-        if (verdict := judge(query, index.profile(number), frequent))
+        for number in best
+        if promise[number] >= _CANDIDATE_SHARE * promise[best[0]]
+        and (verdict := judge(query, index.profile(number), frequent))
     ]
     return sorted(matches, key=lambda m: (-m.score, not m.note.is_own, m.note.key))
 

@@ -37,6 +37,11 @@ class Note(Struct, frozen=True):
         return self.source == OWN
 
     @property
+    def confined_to(self) -> str:
+        """A private note that names its project stays there: it may hold one client's details."""
+        return self.project if self.visibility == "private" else ""
+
+    @property
     def symptom(self) -> str:
         return section_text(self.body, "Symptom")
 

@@ -25,13 +25,16 @@ def read_note_text(path: str) -> str:
     return decode(data, "the file")
 
 
-def parse_note(text: str, path: str = "", source: str = OWN) -> Note:
-    """Redacted, and so fit to index and show. A CockpitError says why the text is no note."""
+def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool = False) -> Note:
+    """Redacted, and so fit to index and show. A CockpitError says why the text is no note.
+
+    A draft may still be `untitled`.
+    """
     yaml, body = split_note(composed(text))
     written = read_fields(yaml)
     fields = {key.lower(): value for key, value in written.items()}
-    if not (title := _text(fields.get("title"))):
-        raise CockpitError("the front matter has no title")
+    if not (title := _text(fields.get("title"))) and not untitled:
+        raise CockpitError("the note has no title")
     file_name = os.path.splitext(os.path.basename(path))[0]
     return Note(
         id=_text(fields.get("id")) or _text(composed(file_name)),

@@ -21,7 +21,7 @@ def search(notes: list[Note], query: str) -> list[Note]:
         raise CockpitError(f"the query is longer than {QUERY_LIMIT:,} characters")
     query = composed(query)
     for name, value in _FILTER.findall(query):
-        notes = [note for note in notes if _passes(note, name.lower(), value.casefold())]
+        notes = filtered(notes, name.lower(), value)
     query = _FILTER.sub("", query).strip()
     if not query:
         return notes
@@ -32,6 +32,11 @@ def search(notes: list[Note], query: str) -> list[Note]:
     texts = [(note, _heading(note), note.body.casefold()) for note in notes]
     texts = [text for text in texts if all(p in text[1] or p in text[2] for p in phrases)] or texts
     return _ranked(texts, terms, query.casefold()) or _ranked(texts, _respelled(terms, texts), "\0")
+
+
+def filtered(notes: list[Note], name: str, value: str) -> list[Note]:
+    """By tag, source or visibility."""
+    return [note for note in notes if _passes(note, name, composed(value).casefold())]
 
 
 def _passes(note: Note, name: str, value: str) -> bool:

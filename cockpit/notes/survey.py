@@ -64,14 +64,14 @@ class Survey:
 
     def _add_folder(self, source: Source, folder: str, depth: int) -> None:
         if not depth or (real := os.path.realpath(folder)) in self._seen:
-            return
+            return None
         self._seen.add(real)
         self._folders[folder] = stamp_of(folder)  # before the listing, so no change falls between
         try:
             with os.scandir(folder) as listing:
                 entries = [entry for entry in listing if not entry.name.startswith(".")]
         except FileNotFoundError:
-            return
+            return None
         except OSError as error:
             return self._refuse(folder, str(error.strerror))
         for entry in entries:

@@ -13,8 +13,8 @@ from msgspec import Struct
 
 from cockpit.errors import CockpitError
 from cockpit.notes.front_matter import read_fields, split_note, with_fields
-from cockpit.notes.note import Visibility
-from cockpit.notes.sections import with_section
+from cockpit.notes.note import Note, Visibility
+from cockpit.notes.sections import section_text, with_section
 from cockpit.text.display import inert, one_line
 from cockpit.text.secrets import redact, redact_values
 from cockpit.text.words import composed
@@ -69,6 +69,24 @@ def changed_text(text: str, contents: Contents) -> str:
         if (section := getattr(contents, name.lower())) is not None:
             body = with_section(body, name, _clean(section))
     return with_note_fields(f"---\n{yaml}---\n{body}", _fields(contents) | {"updated_at": _today()})
+
+
+def merged(draft: Note, into: Note) -> Contents:
+    """What to change in a note so that it also says what the draft says."""
+
+    def both(name: str) -> str | None:
+        old, new = section_text(into.body, name), section_text(draft.body, name)
+        return None if new in old else f"{old}\n\n{new}"
+
+    return Contents(
+        context=both("Context"),
+        symptom=both("Symptom"),
+        cause=both("Cause"),
+        resolution=both("Resolution"),
+        evidence=both("Evidence"),
+        tags=(*into.tags, *draft.tags),
+        visibility="private" if draft.visibility == "private" else None,
+    )
 
 
 def with_note_fields(text: str, changes: dict[str, object]) -> str:

@@ -40,7 +40,9 @@ class Pages:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self._templates.globals.update(note_url=note_url, list_url=_list_url, plural=plural, gist=gist)
+        self._templates.globals.update(
+            note_url=note_url, list_url=_list_url, plural=plural, gist=gist
+        )
 
     def get(self, address: str) -> Page:
         try:
@@ -61,7 +63,9 @@ class Pages:
         if parts.path.startswith("/note/"):
             return self._note(composed(unquote(parts.path.removeprefix("/note/"))))
         if parts.path == "/portal.css":
-            return Page(self._templates.get_template("portal.css").render(), content_type="text/css")
+            return Page(
+                self._templates.get_template("portal.css").render(), content_type="text/css"
+            )
         return self._refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
 
     def _list(self, query: str, tag: str, page: int) -> Page:

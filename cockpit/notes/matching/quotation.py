@@ -15,7 +15,22 @@ _GAP_COST = 0.2
 _FILLER_WORTH, _COMMON_WORTH = 0.2, 0.45  # in the right order, even small words are evidence
 # Where a note's sentence turns from the error to the story of it.
 _PROSE = frozenset(
-    "after although and as at because but during even in on though when while".split()
+    [
+        "after",
+        "although",
+        "and",
+        "as",
+        "at",
+        "because",
+        "but",
+        "during",
+        "even",
+        "in",
+        "on",
+        "though",
+        "when",
+        "while",
+    ]
 )
 
 

@@ -55,7 +55,9 @@ class Repository:
     def as_author(self, *arguments: str) -> str:
         """Run a command that commits, also for a person who never told git their name."""
         missing = [key for key in _STAND_IN if not self.ask("config", key)]
-        return self.run(*(x for key in missing for x in ("-c", f"{key}={_STAND_IN[key]}")), *arguments)
+        return self.run(
+            *(x for key in missing for x in ("-c", f"{key}={_STAND_IN[key]}")), *arguments
+        )
 
     def commit_id(self, name: str) -> str:
         """Empty if there is no such commit."""
@@ -78,7 +80,9 @@ class Repository:
 
     def fetch(self, branch: str, *options: str) -> str:
         """Returns the commit at its tip."""
-        self.run("fetch", "-q", "--no-recurse-submodules", *options, "origin", f"refs/heads/{branch}")
+        self.run(
+            "fetch", "-q", "--no-recurse-submodules", *options, "origin", f"refs/heads/{branch}"
+        )
         return self.commit_id("FETCH_HEAD")
 
     @contextmanager

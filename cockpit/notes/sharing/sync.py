@@ -30,6 +30,12 @@ def sync_remote(workspace: Workspace) -> str:
     return Repository(own_vault(workspace)).remote
 
 
+def is_first_sync(workspace: Workspace) -> bool:
+    """Whether the vault has a remote that was set up by hand, and never synced by cockpit."""
+    vault = Repository(own_vault(workspace))
+    return bool(vault.remote) and vault.ask("config", "cockpit.synced") != vault.remote
+
+
 def set_up_sync(workspace: Workspace, url: str) -> None:
     url = checked_url(url)
     if is_same_url(public_remote(workspace), url):
@@ -47,7 +53,9 @@ def sync(workspace: Workspace) -> Synced:
     with vault.locked():
         own_branch = vault.ask("symbolic-ref", "-q", "--short", "HEAD")
         if not own_branch or vault.commit_id("MERGE_HEAD"):
-            raise CockpitError(f"a merge or rebase is unfinished in {vault.folder}; end it with git")
+            raise CockpitError(
+                f"a merge or rebase is unfinished in {vault.folder}; end it with git"
+            )
         vault.run("add", "-A")
         if vault.run("diff", "--cached", "--name-only"):
             vault.as_author("commit", "-q", "-m", "Update notes")
@@ -64,6 +72,7 @@ def sync(workspace: Workspace) -> Synced:
             synced.sent = _changed_files(vault, theirs, merged)
             if merged != theirs:
                 vault.run("push", "-q", "origin", f"HEAD:refs/heads/{branch or own_branch}")
+        vault.run("config", "cockpit.synced", vault.remote)
         return synced
 
 

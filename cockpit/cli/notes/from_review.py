@@ -1,0 +1,57 @@
+"""Chooses the struggle that `cockpit notes add --from-review` drafts from."""
+
+from __future__ import annotations
+
+from cockpit.cli.output import warn
+from cockpit.errors import CockpitError
+from cockpit.history.archive import Archive, Session
+from cockpit.notes.draft import draft_note
+from cockpit.notes.match import covering_notes
+from cockpit.notes.writing import Contents
+from cockpit.projects import project_of
+from cockpit.review.session import Review, review_archived
+from cockpit.struggle.episodes import Episode
+from cockpit.text.display import plural
+from cockpit.workspace import Workspace
+
+_SESSIONS_TRIED = 10
+
+
+def drafted(
+    workspace: Workspace, archive: Archive, session_id: str, number: int | None
+) -> tuple[Contents, str]:
+    """The draft, and the error that it is about."""
+    sessions = [archive.find(session_id)] if session_id else _latest_here(workspace, archive)
+    for session in sessions:
+        review = review_archived(workspace, archive, session)
+        episode = _numbered(review, number) if number else _last_without_note(workspace, review)
+        if episode:
+            warn(f"From session {session.short_id}: {episode.title}")
+            return draft_note(episode, session.agent, session.id, session.project), episode.error
+    where = "that session" if session_id else "the latest sessions here"
+    raise CockpitError(
+        f"each resolved struggle in {where} has a note, or there is none; "
+        "--episode N drafts any that `cockpit review` numbers"
+    )
+
+
+def _latest_here(workspace: Workspace, archive: Archive) -> list[Session]:
+    project = project_of(workspace.cwd)
+    if sessions := archive.sessions(project, _SESSIONS_TRIED):
+        return sessions
+    raise CockpitError(f"no session in {project}; give an id, which `cockpit sessions` lists")
+
+
+def _numbered(review: Review, number: int) -> Episode:
+    if number not in review.numbered:
+        raise CockpitError(f"the review has only {plural(len(review.numbered), 'episode')}")
+    return review.numbered[number].lead
+
+
+def _last_without_note(workspace: Workspace, review: Review) -> Episode | None:
+    for episode in reversed([problem.lead for problem in review.problems]):
+        is_solved = episode.resolved and (episode.error or episode.fix)
+        text = episode.error or episode.subject
+        if is_solved and not covering_notes(workspace, text, patience=None):
+            return episode
+    return None

@@ -1,0 +1,54 @@
+"""Drafts a note from a struggle. The person adds the cause."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+
+from cockpit.notes.note import Note
+from cockpit.notes.writing import Contents, from_home
+from cockpit.struggle.episodes import Episode
+from cockpit.struggle.steps import Step, steps_text
+from cockpit.text.display import one_line
+from cockpit.text.secrets import redact
+
+_TITLE_LIMIT = 80
+_TURN = re.compile(r"cockpit show (\S+) --at (\d+)")
+
+
+def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> Contents:
+    """Private, and tied to its project. Text is redacted when it is made into a note."""
+
+    def plain(text: str) -> str:
+        return from_home(text.replace(project + os.sep, "") if len(project) > 1 else text)
+
+    def block(steps: Sequence[Step]) -> str:
+        language = "diff" if any(step.diff for step in steps) else "console"
+        return _fenced(plain(steps_text(steps)), language) if steps else ""
+
+    error = plain(episode.error)
+    command = one_line(redact(plain(episode.command)), 200)
+    tried = episode.attempts and f"Tried, without success:\n\n{block(episode.attempts)}\n\n"
+    turn = f"The turn, in {agent}: `cockpit show {session_id} --at {episode.position}`"
+    return Contents(
+        title=one_line(redact(error.partition("\n")[0] or plain(episode.subject)), _TITLE_LIMIT),
+        context=_fenced(f"$ {command}", "console") if command else None,
+        symptom=_fenced(error, "text") if error else plain(episode.subject),
+        resolution=block(episode.fix),
+        evidence=f"{tried or ''}{turn}",
+        confidence="reproduced" if episode.resolved else "tentative",
+        project=project,
+        session=f"{agent}/{session_id}",
+    )
+
+
+def linked_turn(note: Note) -> tuple[str, int] | None:
+    """The session and position that a drafted note points to."""
+    turn = _TURN.search(note.body)
+    return (turn[1], int(turn[2][:12])) if turn else None
+
+
+def _fenced(text: str, language: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"

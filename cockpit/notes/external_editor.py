@@ -1,0 +1,40 @@
+"""Editing in $VISUAL or $EDITOR."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import click
+
+from cockpit.errors import CockpitError
+from cockpit.files import read_text, write_atomically
+from cockpit.paths import Paths
+
+
+def edit_file(path: Path) -> None:
+    try:
+        click.edit(filename=str(path))
+    except click.ClickException as error:
+        raise CockpitError(f"{error.message}; set $EDITOR to a program that waits") from None
+
+
+def edit_text(paths: Paths, text: str) -> str:
+    """If the editor fails after a change was saved, the error says where that is."""
+    path = keep_draft(paths, text)
+    try:
+        edit_file(path)
+    except CockpitError as error:
+        if path.read_bytes() != text.encode():
+            raise CockpitError(f"{error}. What you wrote is in {path}") from None
+        path.unlink()
+        raise
+    edited = read_text(path)
+    path.unlink()
+    return edited
+
+
+def keep_draft(paths: Paths, text: str) -> Path:
+    path = paths.data / "drafts" / f"note-{os.urandom(3).hex()}.md"
+    write_atomically(path, text)
+    return path

@@ -1,0 +1,235 @@
+"""Write a note, and see what it would do before it is saved."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable
+from typing import cast
+
+from textual import on, work
+from textual.app import ComposeResult, SuspendNotSupported
+from textual.content import Content
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Checkbox, Input, OptionList, Static, TextArea
+from textual.worker import get_current_worker
+
+from cockpit.errors import CockpitError
+from cockpit.history.archive import Archive
+from cockpit.notes.checks import Checker, Finding
+from cockpit.notes.draft import draft_note
+from cockpit.notes.external_editor import edit_text
+from cockpit.notes.library import Library
+from cockpit.notes.note import Note
+from cockpit.notes.reading import parse_note
+from cockpit.notes.writing import Contents, changed_text, new_text
+from cockpit.projects import project_of
+from cockpit.struggle.episodes import Episode
+from cockpit.text.display import one_line
+from cockpit.widgets.app import CockpitApp
+from cockpit.widgets.footer import KeyFooter
+from cockpit.widgets.keys import bind
+from cockpit.widgets.notes.form import NoteForm
+from cockpit.widgets.panes.lines import MUTED
+from cockpit.workspace import Workspace
+
+FAULTS = (CockpitError, OSError, sqlite3.Error)
+_TYPING_PAUSE = 0.3
+
+
+class NoteEditor(Screen[Note | None]):
+    """A note fires when a prompt or an error quotes its symptom, or shares its rarer words.
+
+    Tab goes to the next field. Secrets are redacted when it is saved.
+    """
+
+    AUTO_FOCUS = "#title"
+    DEFAULT_CSS = """
+    NoteEditor {
+        NoteForm { height: 1fr; }
+        #checks { padding: 0 1; border-top: solid $panel; }
+        OptionList, OptionList:focus {
+            height: auto; padding: 0 1; border: none; background: $background;
+            text-wrap: nowrap; text-overflow: ellipsis;
+        }
+        &.-short #checks { max-height: 3; }
+        &.-short OptionList { max-height: 1; }
+    }
+    """
+    BINDINGS = [
+        bind("draft.save", "ctrl+s,f2", "save", "save", tooltip="Save the note"),
+        bind("draft.update", "ctrl+t,f3", "update", "update", tooltip="Add it to the similar note"),
+        bind("draft.cancel", "escape", "cancel", "cancel", tooltip="Leave without saving"),
+        bind("draft.editor", "ctrl+o,f4", "editor", "$EDITOR", tooltip="Edit the file in $EDITOR"),
+    ]
+
+    def __init__(self, workspace: Workspace, note: Note | None = None, text: str = "") -> None:
+        """To change a note, give it with the text of its file."""
+        super().__init__()
+        self._workspace = workspace
+        self._library = Library(workspace)
+        self._note = note
+        self._first_text = self._text = text  # the form holds the changes to `_text`
+        self._error = ""
+        self._checker: Checker | None = None
+        self._similar: list[Note] = []
+        self._pause: Timer | None = None
+        self._unmended = ""  # what came back from $EDITOR, if it was no note
+        self._may_discard = self._is_saving = False
+
+    @property
+    def _cockpit(self) -> CockpitApp:
+        return cast(CockpitApp, self.app)
+
+    def compose(self) -> ComposeResult:
+        yield NoteForm()
+        yield Static("Checking…", id="checks")
+        yield OptionList()
+        yield KeyFooter()
+
+    def on_mount(self) -> None:
+        self.query_one(OptionList).display = False
+        self._first_text = self._first_text or self._new_text()
+        self._take(self._first_text)
+
+    def _new_text(self) -> str:
+        return new_text(Contents())
+
+    def _take(self, text: str) -> None:
+        try:
+            self.query_one(NoteForm).fill(parse_note(text, untitled=True))
+        except CockpitError as error:
+            self._unmended = text
+            key = self._cockpit.key_for("draft.editor")
+            self._cockpit.say(f"Not taken: {error}. {key} opens it again.", problem=True)
+        else:
+            self._text, self._unmended = text, ""
+            self._changed()
+
+    @on(Input.Changed)
+    @on(TextArea.Changed)
+    @on(Checkbox.Changed)
+    def _changed(self) -> None:
+        self._may_discard = False
+        if self._pause:
+            self._pause.stop()
+        self._pause = self.set_timer(
+            _TYPING_PAUSE, lambda: self._check(self._text, self.query_one(NoteForm).changes())
+        )
+
+    @work(thread=True, exclusive=True, group="check")
+    def _check(self, text: str, changes: Contents) -> None:
+        try:
+            path = self._note.path if self._note else ""
+            note = parse_note(changed_text(text, changes), path, untitled=True)
+            if self._checker is None:
+                self._checker = Checker(self._workspace, Archive(self._workspace.paths))
+            checks = self._checker.check(note, self._error)
+            findings, similar = checks.findings(note), checks.similar
+        except FAULTS as error:
+            findings, similar = [Finding(False, one_line(f"Not checked: {error}"))], []
+        if not get_current_worker().is_cancelled:
+            self.app.call_from_thread(self._show_checks, findings, similar)
+
+    def _show_checks(self, findings: list[Finding], similar: list[Note]) -> None:
+        if not self.is_attached:
+            return
+        if similar:
+            offer = f" ({self._cockpit.key_for('draft.update')} updates it instead)"
+            findings = [*findings, Finding(False, f"Like this note{'' if self._note else offer}:")]
+        lines = (Content.styled(str(f), MUTED if f.is_good else "$text-warning") for f in findings)
+        self.query_one("#checks", Static).update(Content("\n").join(lines))
+        if similar != self._similar:
+            self._similar = similar
+            options = self.query_one(OptionList)
+            options.set_options(Content(note.title) for note in similar)
+            options.display, options.highlighted = bool(similar), 0
+            self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "update" or bool(self._similar and not self._note)
+
+    def action_save(self) -> None:
+        if note := self._note:
+            self._save(lambda text: self._library.replace_text(note, text, was=self._first_text))
+        else:
+            self._save(self._library.add_text)
+
+    @on(OptionList.OptionSelected)
+    def action_update(self) -> None:
+        if self._similar and not self._note:
+            other = self._similar[self.query_one(OptionList).highlighted or 0]
+            self._save(lambda text: self._library.merge(parse_note(text, untitled=True), other.key))
+
+    def _save(self, store: Callable[[str], Note]) -> None:
+        def save(text: str, changes: Contents) -> None:
+            try:
+                note = store(changed_text(text, changes))
+            except FAULTS as error:
+                self._is_saving = False
+                self._cockpit.say(f"Not saved: {error}.", problem=True)
+            else:
+                self._cockpit.say(f'Saved "{one_line(note.title, 60)}".')
+                self.app.call_from_thread(self._close, note)
+
+        if not self._is_saving:
+            self._is_saving = True
+            changes = self.query_one(NoteForm).changes()
+            self.run_worker(lambda: save(self._text, changes), group="save", thread=True)
+
+    def _close(self, note: Note) -> None:
+        if self.is_active:
+            self.dismiss(note)
+
+    def action_editor(self) -> None:
+        try:
+            text = self._unmended or changed_text(self._text, self.query_one(NoteForm).changes())
+            with self.app.suspend():
+                edited = self._edited(text)
+        except SuspendNotSupported:
+            self._cockpit.say("This terminal cannot be handed to an editor.", problem=True)
+        except CockpitError as error:
+            self._cockpit.say(f"{error}.", problem=True)
+        else:
+            self._take(edited)
+
+    def _edited(self, text: str) -> str:
+        try:
+            return edit_text(self._workspace.paths, text)
+        except FAULTS as error:  # caught here, or the app would stay suspended
+            self._cockpit.say(f"{error}.", problem=True)
+            return text
+
+    def action_cancel(self) -> None:
+        is_changed = self.query_one(NoteForm).changes() != Contents()
+        if self._may_discard or not (
+            is_changed or self._unmended or self._text != self._first_text
+        ):
+            self.dismiss(None)
+        else:
+            self._may_discard = True
+            self._cockpit.say(
+                f"Not saved. {self._cockpit.key_for('draft.cancel')} again discards it."
+            )
+
+
+class DraftScreen(NoteEditor):
+    """A note drafted from a struggle. Add the cause, and save it.
+
+    Tab goes to the next field. Secrets are redacted.
+    """
+
+    AUTO_FOCUS = "#cause"
+
+    def __init__(self, workspace: Workspace, agent: str, session_id: str, episode: Episode) -> None:
+        super().__init__(workspace)
+        self._agent, self._session_id, self._episode = agent, session_id, episode
+        self._error = episode.error
+
+    def _new_text(self) -> str:
+        try:
+            session = Archive(self._workspace.paths).get(self._agent, self._session_id)
+        except FAULTS:
+            session = None
+        project = session.project if session else project_of(self._workspace.cwd)
+        return new_text(draft_note(self._episode, self._agent, self._session_id, project))

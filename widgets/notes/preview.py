@@ -1,0 +1,42 @@
+"""A note, drawn for reading. Its text is never taken as markup."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from textual.content import Content
+
+from cockpit.notes.note import Note
+from cockpit.notes.render import labels
+from cockpit.notes.sections import split_sections
+from cockpit.text.display import clip_middle, inert
+from cockpit.widgets.panes.lines import GOOD, MUTED
+
+_SHOWN_LIMIT = 20_000
+_DIFF_STYLES = {"+": GOOD, "-": "$text-error"}
+
+
+def note_row(note: Note) -> Content:
+    return Content.assemble(note.title, "\n", (labels(note), "dim"))
+
+
+def note_content(note: Note) -> Content:
+    lines = [Content.styled(note.title, "bold"), Content.styled(labels(note), MUTED)]
+    if note.confined_to:
+        lines.append(Content.styled(f"for sessions in {note.project}", MUTED))
+    for section in split_sections(inert(clip_middle(note.body, _SHOWN_LIMIT))):
+        if section.text:
+            lines.append(Content(""))
+            if section.heading:
+                lines.append(Content.styled(section.heading.lstrip("# "), "bold $text-primary"))
+            lines += _text_lines(section.text)
+    return Content("\n").join(lines)
+
+
+def _text_lines(text: str) -> Iterator[Content]:
+    in_diff = False
+    for line in text.split("\n"):
+        if line.startswith("```"):
+            in_diff = line.lstrip("`") == "diff"
+        else:
+            yield Content.styled(line, _DIFF_STYLES.get(line[:1], "") if in_diff else "")

@@ -1,0 +1,249 @@
+"""Browse, search, edit and delete trap notes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import cast
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.containers import Container, VerticalScroll
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Input, OptionList, Static
+from textual.worker import get_current_worker
+
+from cockpit.history.archive import Archive
+from cockpit.notes.draft import linked_turn
+from cockpit.notes.library import Library, require_own
+from cockpit.notes.note import Note
+from cockpit.notes.reading import read_note_text
+from cockpit.notes.render import note_for_model, note_summary
+from cockpit.notes.search import search
+from cockpit.text.display import one_line, plural
+from cockpit.widgets.app import CockpitApp
+from cockpit.widgets.footer import KeyFooter
+from cockpit.widgets.keys import bind
+from cockpit.widgets.notes.editor import FAULTS, NoteEditor
+from cockpit.widgets.notes.preview import note_content, note_row
+from cockpit.workspace import Workspace
+
+_LISTED = 200
+_REFRESH_SECONDS = 5
+
+
+class NotesScreen(Screen[None]):
+    """The person's own notes, Caveat's and those of subscriptions.
+
+    A search takes words, "a phrase", tag:NAME, source:NAME and visibility:public.
+    """
+
+    AUTO_FOCUS = "OptionList"
+    DEFAULT_CSS = """
+    NotesScreen {
+        Input { margin: 0 1; }
+        #status { padding: 0 1; color: $text-muted; }
+        OptionList, OptionList:focus {
+            height: auto; max-height: 40%; padding: 0 1; border: none;
+            background: $background; text-wrap: nowrap; text-overflow: ellipsis;
+        }
+        VerticalScroll { height: 1fr; padding: 0 1; border-top: solid $panel; }
+        VerticalScroll:focus { border-top: solid $primary; }
+        &.-wide Container { layout: horizontal; }
+        &.-wide OptionList { width: 45%; height: 100%; max-height: 100%; }
+        &.-wide VerticalScroll { border-top: none; border-left: solid $panel; }
+        &.-wide VerticalScroll:focus { border-left: solid $primary; }
+    }
+    """
+    BINDINGS = [
+        bind("notes.search", "slash,ctrl+f", "search", "search", tooltip="Search the notes"),
+        bind("notes.edit", "e,f4", "edit", "edit", tooltip="Edit the note"),
+        bind("notes.add", "a,f2", "add", "add", tooltip="Write a new note"),
+        bind("notes.undo", "u,ctrl+z", "undo", "undo", tooltip="Bring back the deleted note"),
+        bind(
+            "notes.delete", "d,delete", "delete", "delete", tooltip="Delete the note; press twice"
+        ),
+        bind("notes.back", "escape,q", "back", "back", tooltip="Clear the search, or go back"),
+        bind("notes.paste", "p,f3", "paste", "paste", tooltip="Paste it into the agent's prompt"),
+        bind("notes.copy", "y,f5", "copy", "copy", tooltip="Copy the note"),
+        bind("notes.turn", "o,f6", "turn", "open turn", tooltip="Open the turn that it came from"),
+        bind("notes.next", "j,down", "step(1)", "next", show=False),
+        bind("notes.previous", "k,up", "step(-1)", "previous", show=False),
+    ]
+
+    def __init__(self, workspace: Workspace, note_id: str | None = None) -> None:
+        """`note_id` is the key or id of the note to start at."""
+        super().__init__()
+        self._workspace = workspace
+        self._library = Library(workspace)
+        self._wanted = note_id
+        self._listed: list[Note] = []
+        self._doomed: Note | None = None
+        self._deleted: list[tuple[Note, str]] = []
+
+    @property
+    def _cockpit(self) -> CockpitApp:
+        return cast(CockpitApp, self.app)
+
+    @property
+    def _note(self) -> Note | None:
+        at = self.query_one(OptionList).highlighted
+        return None if at is None else self._listed[at]
+
+    def compose(self) -> ComposeResult:
+        yield Input(placeholder="Search notes", compact=True)
+        yield Static("Reading the notes…", id="status")
+        with Container():
+            yield OptionList()
+            with VerticalScroll():
+                yield Static(id="note")
+        yield KeyFooter()
+
+    def on_mount(self) -> None:
+        self.set_interval(_REFRESH_SECONDS, lambda: self.is_active and self._reload())
+
+    def on_screen_resume(self) -> None:
+        self._reload()
+
+    @on(Input.Changed)
+    def _reload(self) -> None:
+        self._load(self.query_one(Input).value, self._wanted)
+
+    @work(thread=True, exclusive=True, group="load")
+    def _load(self, query: str, wanted: str | None) -> None:
+        try:
+            notes = self._library.notes()
+            found = search(notes, query)
+            status = self._status(len(found), len(notes), len(self._library.problems()))
+        except FAULTS as error:
+            found, status = [], one_line(f"The notes cannot be shown: {error}", 300)
+        listed = found[:_LISTED] + [n for n in found[_LISTED:] if wanted in (n.key, n.id)]
+        if not get_current_worker().is_cancelled:
+            self.app.call_from_thread(self._show, query, listed, status)
+
+    def _status(self, found: int, total: int, broken: int) -> str:
+        if not total:
+            add = self._cockpit.key_for("notes.add")
+            status = f"No notes yet. Press {add} to write one, or draft one in a session's review."
+        elif not found:
+            status = "No note matches. Try fewer words."
+        else:
+            status = plural(total, "note") if found == total else f"{found:,} of {total:,} notes"
+            status += f", {_LISTED} listed" * (found > _LISTED)
+        return status + f" · {broken} skipped: see cockpit doctor" * bool(broken)
+
+    def _show(self, query: str, listed: list[Note], status: str) -> None:
+        if not self.is_attached or query != self.query_one(Input).value:
+            return
+        self.query_one("#status", Static).update(Content(status))
+        options = self.query_one(OptionList)
+        if listed != self._listed or self._wanted:
+            is_typing = self.query_one(Input).has_focus
+            wanted = self._wanted or (self._note and not is_typing and self._note.key)
+            near = 0 if is_typing else min(options.highlighted or 0, len(listed) - 1)
+            at = next((at for at, note in enumerate(listed) if wanted in (note.key, note.id)), near)
+            self._listed, self._wanted = listed, None
+            options.set_options(map(note_row, listed))
+            options.highlighted = max(0, at) if listed else None
+            self._preview()
+
+    @on(OptionList.OptionHighlighted)
+    def _preview(self) -> None:
+        self._doomed = None
+        self.query_one("#note", Static).update(note_content(self._note) if self._note else "")
+        self.query_one(VerticalScroll).scroll_home(animate=False)
+        self.refresh_bindings()
+
+    @on(Input.Submitted)
+    @on(OptionList.OptionSelected)
+    def _go_on(self) -> None:
+        self.focus_next()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "undo":
+            return bool(self._deleted)
+        if action == "turn":
+            return bool(self._listed and self._note and linked_turn(self._note))
+        return bool(self._listed) or action not in ("edit", "delete", "paste", "copy")
+
+    def action_search(self) -> None:
+        self.query_one(Input).focus()
+
+    def action_step(self, step: int) -> None:
+        options = self.query_one(OptionList)
+        options.action_cursor_down() if step > 0 else options.action_cursor_up()
+
+    def action_back(self) -> None:
+        field, options = self.query_one(Input), self.query_one(OptionList)
+        if not options.has_focus:
+            options.focus()
+        elif field.value:
+            field.clear()
+        else:
+            self.dismiss()
+
+    def action_add(self) -> None:
+        self.app.push_screen(NoteEditor(self._workspace), self._saved)
+
+    def action_edit(self) -> None:
+        def open_editor(note: Note) -> None:
+            text = read_note_text(require_own(note).path)
+            self.app.call_from_thread(
+                lambda: self.app.push_screen(NoteEditor(self._workspace, note, text), self._saved)
+            )
+
+        self._attempt(open_editor, self._note)
+
+    def _saved(self, note: Note | None) -> None:
+        if note:
+            self._wanted = note.key
+            self.query_one(Input).clear()
+            self._reload()
+
+    def action_delete(self) -> None:
+        def delete(note: Note) -> None:
+            self._deleted.append((note, self._library.delete(note)))
+            self._cockpit.say(f"Deleted. {self._cockpit.key_for('notes.undo')} brings it back.")
+
+        note = self._note
+        if note and note.is_own and note != self._doomed:
+            self._doomed = note
+            key = self._cockpit.key_for("notes.delete")
+            self._cockpit.say(f'Press {key} again to delete "{one_line(note.title, 60)}".')
+        else:
+            self.app.clear_notifications()
+            self._attempt(delete, note)
+
+    def action_undo(self) -> None:
+        note, text = self._deleted.pop()
+        self._wanted = note.key
+        self.app.clear_notifications()
+        self._attempt(lambda _: self._library.restore(note, text), note)
+
+    def action_copy(self) -> None:
+        if self._note:
+            self._cockpit.copy(note_summary(self._note))
+
+    def action_paste(self) -> None:
+        if self._note:
+            self._cockpit.paste_to_agent(note_for_model(self._note))
+
+    def action_turn(self) -> None:
+        from cockpit.widgets.transcript.screen import TranscriptScreen
+
+        def open_turn(note: Note) -> None:
+            session_id, position = linked_turn(note) or ("", 0)
+            session = Archive(self._workspace.paths).find(session_id)
+            where = (self._workspace, session.agent, session.id, position)
+            self.app.call_from_thread(lambda: self.app.push_screen(TranscriptScreen(*where)))
+
+        self._attempt(open_turn, self._note)
+
+    @work(thread=True, group="change")
+    def _attempt(self, action: Callable[[Note], None], note: Note | None) -> None:
+        try:
+            if note:
+                action(note)
+        except FAULTS as error:
+            self._cockpit.say(f"{error}.", problem=True)
+        self.app.call_from_thread(self._reload)
