@@ -1,0 +1,135 @@
+"""The search screen's answer: sessions and notes together, for text that is still being typed."""
+
+from __future__ import annotations
+
+import re
+import time
+from functools import partial
+
+from msgspec import Struct
+
+from cockpit.errors import CockpitError
+from cockpit.history.archive import Session
+from cockpit.history.database import DamagedError
+from cockpit.notes.library import Library
+from cockpit.notes.note import Note
+from cockpit.notes.search import search as search_notes
+from cockpit.search.engine import Searcher
+from cockpit.search.filters import NAMES, Filters
+from cockpit.search.needles import exact_needle, highlights
+from cockpit.search.query import Query, parse_query
+from cockpit.search.results import Found, Match
+from cockpit.search.stepping import Matcher
+from cockpit.text.words import composed
+from cockpit.workspace import Workspace
+
+FIRST_RESULTS = 20
+_LEADING_NOTES = 3  # the others follow the sessions
+# A filter that has no value yet, or the first letter of a Hangul syllable.
+_UNFINISHED = re.compile(rf"(?:(?<!\S)(?:{'|'.join(NAMES)}):|(?<=[\s가-힣])[ㄱ-ㅎ]|(?<=\s)-)$")
+
+Item = Found | Note
+
+
+class Request(Struct, frozen=True):
+    text: str = ""
+    project: str | None = None  # its root; None for all
+    limit: int = FIRST_RESULTS
+    edition: int = 0  # counts the changes to history and notes, after which it is asked again
+
+    def is_same_search(self, other: Request) -> bool:
+        return (self.text, self.project) == (other.text, other.project)
+
+
+class Outcome(Struct, frozen=True):
+    request: Request
+    items: tuple[Item, ...] = ()
+    match: Match = "none"  # of the sessions
+    matcher: Matcher = Matcher()
+    is_listing: bool = False
+    archived: int = 0  # sessions, whether they match or not
+    problem: str = ""
+    is_damaged: bool = False
+    subagents: dict[int, Session] = {}  # the transcripts of those that hold a best hit
+
+    def transcript_of(self, item: Item | None) -> Session | None:
+        """The one that its best hit is in."""
+        if not isinstance(item, Found):
+            return None
+        return self.subagents.get(item.hits[0].transcript if item.hits else 0, item.session)
+
+    @property
+    def session_count(self) -> int:
+        return sum(isinstance(item, Found) for item in self.items)
+
+    @property
+    def has_more(self) -> bool:
+        return self.session_count >= self.request.limit
+
+
+class Lookup:
+    """For one thread at a time."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._searcher = Searcher(workspace)
+        self._library = Library(workspace)
+        self._notes: tuple[int, list[Note]] | None = None
+
+    def answer(self, request: Request) -> Outcome:
+        try:
+            return self._answer(request)
+        except (CockpitError, OSError) as error:
+            return Outcome(request, problem=str(error), is_damaged=isinstance(error, DamagedError))
+
+    def _answer(self, request: Request) -> Outcome:
+        text = _UNFINISHED.sub("", request.text)
+        query = parse_query(text, Filters(), time.time())
+        answer = self._searcher.search(text, Filters(confined_to=request.project), request.limit)
+        notes = self._matching_notes(query, request.edition, only_whole=answer.match == "exact")
+        has_words = answer.match != "none"
+        return Outcome(
+            request,
+            (*notes[:_LEADING_NOTES], *answer.results, *notes[_LEADING_NOTES:]),
+            answer.match,
+            Matcher.of_query(query, answer.highlights) if has_words else _typed(query),
+            answer.is_listing,
+            self._searcher.archive.count(),
+            subagents=self._subagents(answer.results),
+        )
+
+    def _subagents(self, results: list[Found]) -> dict[int, Session]:
+        numbers = {found.hits[0].transcript for found in results if found.hits}
+        numbers -= {found.session.transcript for found in results}
+        return {n: found for n in numbers if (found := self._searcher.archive.transcript(n))}
+
+    def _matching_notes(self, query: Query, edition: int, *, only_whole: bool) -> list[Note]:
+        """The filters are about sessions, so a query that has one finds no notes."""
+        if not query.terms or query.filters != Filters():
+            return []
+        if self._notes is None or self._notes[0] != edition:
+            self._notes = edition, self._read_notes()
+        text = " ".join(f'"{term.text}"' if term.quoted else term.text for term in query.terms)
+        wanted = [term.text.casefold() for term in query.terms if only_whole or term.quoted]
+        unwanted = [term.text.casefold() for term in query.excluded]
+        found = [(note, note_text(note).casefold()) for note in search_notes(self._notes[1], text)]
+        return [
+            note
+            for note, whole in found
+            if all(x in whole for x in wanted) and not any(x in whole for x in unwanted)
+        ]
+
+    def _read_notes(self) -> list[Note]:
+        try:
+            return self._library.notes()
+        except (CockpitError, OSError):  # history is still searched, and the notes screen says why
+            return []
+
+
+def note_text(note: Note) -> str:
+    return composed(f"# {note.title}\n\n{note.body.strip()}\n\n{' '.join(note.tags)}".strip())
+
+
+def _typed(query: Query) -> Matcher:
+    """For notes, when no session matches."""
+    needles = [needle for term in query.terms if (needle := exact_needle(term.text))]
+    return Matcher.of_query(query, partial(highlights, needles))

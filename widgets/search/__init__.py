@@ -1,0 +1,1 @@
+"""Searching history and notes as you type."""

@@ -1,0 +1,235 @@
+"""The search screen: a query, one result for each session or note, and a preview."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
+
+from msgspec.structs import replace
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Input, Static
+
+from cockpit.history.archive import Archive
+from cockpit.notes.note import Note
+from cockpit.projects import project_name, project_of
+from cockpit.search.lookup import FIRST_RESULTS, Lookup, Outcome, Request, note_text
+from cockpit.search.results import Found
+from cockpit.text.display import one_line
+from cockpit.text.reference import as_reference
+from cockpit.widgets.faults import record_fault
+from cockpit.widgets.footer import KeyFooter
+from cockpit.widgets.search.keys import BINDINGS, HELP
+from cockpit.widgets.search.preview import Preview, spots
+from cockpit.widgets.search.results import ResultList
+from cockpit.widgets.search.status import filter_hint, status_line, why_empty
+from cockpit.widgets.transcript.actions import Place, SessionActions
+from cockpit.widgets.transcript.screen import TranscriptScreen
+from cockpit.workspace import Workspace
+
+if TYPE_CHECKING:
+    from cockpit.widgets.app import CockpitApp
+
+_REFRESH_SECONDS = 1  # while the index grows
+
+
+class QueryField(Input):
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "submit"  # which leaves Enter to the screen
+
+    def on_paste(self, event: events.Paste) -> None:
+        """An error comes in several lines, of which Input would keep the first alone."""
+        event.prevent_default().stop()
+        self.replace(one_line(event.text, len(event.text)), *self.selection)
+
+
+class SearchScreen(Screen[None]):
+    BINDINGS = BINDINGS
+    HELP = HELP
+    CSS_PATH = "screen.tcss"
+
+    def __init__(self, workspace: Workspace, project: str = "") -> None:
+        """`project` is the root of the one that Tab narrows to; else the current folder's."""
+        super().__init__()
+        self._workspace = workspace
+        self._project = project or project_of(workspace.cwd)
+        self._archive = Archive(workspace.paths)
+        self._lookup = Lookup(workspace)
+        self._wanted = Request()
+        self._outcome: Outcome | None = None
+        self._is_searching = False
+        self._owed: Callable[[], None] | None = None  # asked for before its answer came
+        self._preview = Preview(self._archive)
+
+    @property
+    def cockpit(self) -> CockpitApp:
+        return cast("CockpitApp", self.app)
+
+    @property
+    def _results(self) -> ResultList:
+        return self.query_one(ResultList)
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="query"):
+            yield Static("/", id="prompt")
+            yield QueryField(placeholder="Search", compact=True, select_on_focus=False)
+            yield Static(id="scope")
+        yield Static(id="status")
+        yield Static(id="empty")
+        with Container(id="body"):
+            yield ResultList(self.cockpit.clock)
+            yield self._preview
+        yield Static(id="hint")
+        yield KeyFooter()
+
+    def on_mount(self) -> None:
+        self.query_one(Input).cursor_blink = False  # which would keep the idle app busy
+        if not self.cockpit.indexer.status.running:
+            self.cockpit.indexer.start()
+        self.watch(self.app, "index_status", self._take_index_status, init=False)
+        self.set_interval(_REFRESH_SECONDS, self._refresh_while_indexing)
+
+    def on_screen_resume(self) -> None:
+        self._ask(edition=self._wanted.edition + 1)
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        is_about_session = action == "use" and parameters[0] in ("resume", "export")
+        return not (is_about_session and isinstance(self._results.item, Note))
+
+    # Searching
+
+    def on_input_changed(self) -> None:
+        self._take_text()
+
+    def _take_text(self) -> None:
+        if (text := self.query_one(Input).value) != self._wanted.text:
+            self._ask(text=text, limit=FIRST_RESULTS)
+
+    def _take_index_status(self) -> None:
+        if not self.cockpit.index_status.running:
+            self._ask(edition=self._wanted.edition + 1)
+        self._draw()
+
+    def _refresh_while_indexing(self) -> None:
+        if self.is_active and self.cockpit.indexer.status.running and not self._is_searching:
+            self._ask(edition=self._wanted.edition + 1)
+
+    def _ask(self, **changes: Any) -> None:
+        self._wanted = replace(self._wanted, **changes)
+        if not self._is_searching:
+            self._is_searching = True
+            self.run_worker(self._search(), group="search")
+
+    async def _search(self) -> None:
+        """One search at a time, and always the latest: so answers cannot overtake one another."""
+        while not self._outcome or self._outcome.request != self._wanted:
+            self._take(await asyncio.to_thread(self._answer, self._wanted))
+        self._is_searching = False
+
+    def _answer(self, request: Request) -> Outcome:
+        try:
+            return self._lookup.answer(request)
+        except Exception as error:  # the next query may well work
+            return Outcome(request, problem=record_fault(self._workspace.paths, error))
+
+    def _take(self, outcome: Outcome) -> None:
+        before, self._outcome = self._outcome, outcome
+        if outcome.is_damaged and not (before and before.is_damaged):
+            self.cockpit.indexer.start()
+        is_same = before is not None and before.request.is_same_search(outcome.request)
+        self._results.show(outcome.items, outcome.matcher, keep_cursor=is_same)
+        self._draw()
+        if self._owed and outcome.request.is_same_search(self._wanted):
+            owed, self._owed = self._owed, None
+            owed()
+
+    def on_result_list_moved(self) -> None:
+        if not (outcome := self._outcome):
+            return
+        item = self._results.item
+        self._preview.show(item, outcome.transcript_of(item), outcome.matcher)
+        self.refresh_bindings()
+        if outcome.has_more and outcome.request == self._wanted and self._results.is_end_near:
+            self._ask(limit=2 * outcome.request.limit)
+
+    def on_transcript_view_unreadable(self) -> None:
+        self.cockpit.indexer.start()
+
+    # Drawing
+
+    def _draw(self) -> None:
+        outcome, index, width = self._outcome, self.cockpit.indexer.status, self.size.width - 2
+        is_all = self._wanted.project is None
+        scope = "all" if is_all else one_line(project_name(self._project), max(6, width // 4))
+        texts = {
+            "scope": Content.styled(
+                f"in {scope}", "$text-muted" if is_all else "bold $text-primary"
+            ),
+            "status": status_line(outcome, index, width),
+            "hint": filter_hint(width),
+        }
+        if outcome and not outcome.items:
+            texts["empty"] = why_empty(outcome, index, self.cockpit.key_for("search.scope"))
+        self.set_class("empty" in texts, "-empty")
+        for name, text in texts.items():
+            widget = self.query_one(f"#{name}", Static)
+            if not (isinstance(widget.content, Content) and widget.content.is_same(text)):
+                widget.update(text, layout=name in ("scope", "empty"))
+
+    # What the person asks for
+
+    def action_scope(self) -> None:
+        project = self._project if self._wanted.project is None else None
+        self._ask(project=project, limit=FIRST_RESULTS)
+        self._draw()
+
+    def action_move(self, steps: int, by_page: bool = False) -> None:
+        self._results.move(steps * (self._results.page if by_page else 1))
+
+    def action_scroll_preview(self, direction: int) -> None:
+        self._preview.view.scroll_rows(direction * max(1, self._preview.size.height // 3))
+
+    def on_result_list_opened(self) -> None:
+        self._use("open")
+
+    def action_use(self, how: str) -> None:
+        """It is about the answer to what has been typed, which may not have come yet."""
+        self._take_text()
+        if self._outcome and self._outcome.request.is_same_search(self._wanted):
+            self._use(how)
+        else:
+            self._owed = partial(self._use, how)
+
+    def _use(self, how: str) -> None:
+        item = self._results.item
+        if isinstance(item, Note):
+            self._use_note(item, how)
+        elif item and self._outcome:
+            self._use_session(item, self._outcome, how)
+
+    def _use_session(self, found: Found, outcome: Outcome, how: str) -> None:
+        session, hits, matcher = found.session, spots(found), outcome.matcher
+        if how == "open":
+            where = (self._workspace, session.agent, session.id, hits[0].position)
+            self.app.push_screen(TranscriptScreen(*where, matcher=matcher, hits=hits))
+        else:
+            actions = SessionActions(self.cockpit, self._archive)
+            getattr(actions, how)(Place(session, hits[0], matcher))
+
+    def _use_note(self, note: Note, how: str) -> None:
+        if how == "open":
+            from cockpit.widgets.notes.screen import NotesScreen
+
+            self.app.push_screen(NotesScreen(self._workspace, note.key))
+        elif how == "paste":
+            self.cockpit.paste_to_agent(as_reference("note", note_text(note)))
+        elif how == "copy":
+            self.cockpit.copy(note_text(note), "Copied the note.")

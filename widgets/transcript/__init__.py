@@ -1,0 +1,1 @@
+"""Reading a session: its turns, its matches, and what can be done with it."""

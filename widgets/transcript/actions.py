@@ -1,0 +1,107 @@
+"""What can be done with a place in a session, from the transcript or from the search results."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from msgspec import Struct
+
+from cockpit.errors import CockpitError
+from cockpit.history.archive import Archive, Session
+from cockpit.history.export_markdown import export_markdown, suggested_name
+from cockpit.history.resume import resume_launch
+from cockpit.search.digest import excerpt
+from cockpit.search.stepping import Matcher, Spot
+from cockpit.text.reference import as_reference
+from cockpit.widgets.transcript.dialogs import LineDialog, NotResumable
+
+if TYPE_CHECKING:
+    from cockpit.widgets.app import CockpitApp
+
+Value = TypeVar("Value")
+
+
+class Place(Struct, frozen=True):
+    session: Session
+    spot: Spot
+    matcher: Matcher
+
+
+class SessionActions:
+    def __init__(self, app: CockpitApp, archive: Archive) -> None:
+        self._app = app
+        self._archive = archive
+
+    def paste(self, place: Place) -> None:
+        self._work(
+            partial(self._excerpt, place), self._app.paste_to_agent, self._says("Not pasted")
+        )
+
+    def copy(self, place: Place) -> None:
+        copy = partial(self._app.copy, message="Copied the excerpt.")
+        self._work(partial(self._excerpt, place), copy, self._says("Not copied"))
+
+    def export(self, place: Place) -> None:
+        self._ask_for_file(place.session, f"~/{suggested_name(place.session)}")
+
+    def resume(self, place: Place) -> None:
+        def instead(choice: str | None) -> None:
+            if choice:
+                (self.paste if choice == "paste" else self.copy)(place)
+
+        self._work(
+            partial(resume_launch, self._app.workspace, place.session),
+            lambda launch: self._app.launch(launch.command, launch.cwd),
+            lambda reason: self._app.push_screen(NotResumable(reason), instead),
+        )
+
+    def _excerpt(self, place: Place) -> str:
+        spot, highlights = place.spot, place.matcher.highlights
+        if not self._archive.transcript(spot.transcript):
+            raise CockpitError("the session is no longer in the archive")
+        text = excerpt(
+            self._archive, place.session, spot.transcript, spot.position, highlights=highlights
+        )
+        return as_reference("history", text)
+
+    def _ask_for_file(self, session: Session, name: str, problem: str = "") -> None:
+        def save(wanted: str | None) -> None:
+            if wanted:
+                self._work(
+                    partial(
+                        export_markdown, self._archive, session, wanted, self._app.workspace.cwd
+                    ),
+                    lambda path: self._app.say(f"Exported to {path}"),
+                    lambda reason: self._ask_for_file(session, wanted, f"Not saved: {reason}.\n"),
+                )
+
+        self._app.push_screen(LineDialog(f"{problem}Export as Markdown to", name), save)
+
+    def _says(self, failure: str) -> Callable[[str], None]:
+        return lambda reason: self._app.say(f"{failure}: {reason}.", problem=True)
+
+    def _work(
+        self,
+        produce: Callable[[], Value],
+        use: Callable[[Value], object],
+        fail: Callable[[str], object],
+    ) -> None:
+        """`produce` runs in a thread, and then one of the others in the app's."""
+
+        def attempt() -> None:
+            try:
+                value = produce()
+            except (CockpitError, OSError, sqlite3.Error) as error:
+                self._app.call_later(_then, fail, getattr(error, "strerror", None) or str(error))
+            else:
+                self._app.call_later(_then, use, value)
+
+        self._app.run_worker(attempt, thread=True, group="session")
+
+
+def _then(use: Callable[[Value], object], value: Value) -> None:
+    """Textual would await what `use` returns, and with it a dialog's opening."""
+    use(value)

@@ -1,0 +1,67 @@
+"""Two small questions: a line of text, and what to do when a session cannot be resumed."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from cockpit.text.display import inert
+from cockpit.widgets.footer import KeyFooter
+from cockpit.widgets.keys import bind
+
+_CSS = """
+{0} {{ align: center bottom; }}
+{0} Vertical {{
+    height: auto; max-height: 100%; padding: 0 1;
+    border-top: solid $primary; background: $surface;
+}}
+"""
+_CANCEL = bind("dialog.cancel", "escape", "dismiss", "cancel")
+
+
+class LineDialog(ModalScreen[str | None]):
+    DEFAULT_CSS = _CSS.format("LineDialog")
+    BINDINGS = [bind("dialog.accept", "enter", "accept", "ok", priority=True), _CANCEL]
+
+    def __init__(self, question: str, answer: str = "") -> None:
+        super().__init__()
+        self._question, self._answer = question, answer
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Static(Content.styled(inert(self._question), "bold"))
+            yield Input(self._answer, compact=True)
+        yield KeyFooter()
+
+    def action_accept(self) -> None:
+        # Through the field, so that it comes after the letters that are still on their way there.
+        field = self.query_one(Input)
+        field.call_later(field.action_submit)
+
+    def on_input_submitted(self, message: Input.Submitted) -> None:
+        if self.is_active:
+            self.dismiss(message.value.strip())
+
+
+class NotResumable(ModalScreen[Literal["paste", "copy"] | None]):
+    DEFAULT_CSS = _CSS.format("NotResumable")
+    BINDINGS = [
+        bind("instead.paste", "p,enter", "dismiss('paste')", "paste it"),
+        bind("instead.copy", "y,f5", "dismiss('copy')", "copy it"),
+        _CANCEL,
+    ]
+
+    def __init__(self, reason: str) -> None:
+        super().__init__()
+        self._reason = reason
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Static(Content.styled(f"Cannot resume: {inert(self._reason)}.", "bold"))
+            yield Static("An excerpt can be given to a running agent instead.")
+        yield KeyFooter()

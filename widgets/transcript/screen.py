@@ -1,0 +1,335 @@
+"""The transcript screen: one session, open at a match or at a position."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
+
+from textual import work
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Static
+from textual.worker import get_current_worker
+
+from cockpit.errors import CockpitError
+from cockpit.history.archive import Archive, Session
+from cockpit.history.reader import Family, Pages, position_at
+from cockpit.search.stepping import Matcher, Spot, find_matches, step
+from cockpit.text.display import day, inert, one_line, plural
+from cockpit.text.events import text_of
+from cockpit.widgets.footer import KeyFooter
+from cockpit.widgets.panes.lines import muted, spread
+from cockpit.widgets.transcript.actions import Place, SessionActions
+from cockpit.widgets.transcript.captions import facts, origin, title
+from cockpit.widgets.transcript.dialogs import LineDialog
+from cockpit.widgets.transcript.keys import BINDINGS, HELP
+from cockpit.widgets.transcript.view import TranscriptView
+from cockpit.workspace import Workspace
+
+if TYPE_CHECKING:
+    from cockpit.widgets.app import CockpitApp
+
+_LOOK_SECONDS = 1  # for what other processes did to the archive
+_CATCH_UP_SECONDS = 3  # between catch-ups with a live session
+_NEVER_ARCHIVED = (
+    "This session is not in the archive. Unless it was forgotten or excluded, "
+    "`cockpit doctor` says why."
+)
+
+
+class TranscriptScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    BINDINGS = BINDINGS
+    HELP = HELP
+    DEFAULT_CSS = """
+    TranscriptScreen #heading { padding: 0 1; background: $surface; text-wrap: nowrap; }
+    TranscriptScreen #notice { padding: 0 1; color: $text-warning; }
+    """
+
+    @dataclass
+    class Looked(Message):
+        family: Family | None
+        problem: str = ""
+
+    @dataclass
+    class Scanned(Message):
+        matcher: Matcher
+        matches: list[Spot]
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        agent: str,
+        session_id: str,
+        position: int = 0,
+        *,
+        matcher: Matcher | None = None,
+        hits: Sequence[Spot] = (),
+    ) -> None:
+        """With a search's `hits`, `position` is in the transcript of the first."""
+        super().__init__()
+        self._archive = Archive(workspace.paths)
+        self._key = agent, session_id
+        self._matcher, self._hits = matcher or Matcher(), hits
+        self._view = TranscriptView()
+        self._family: Family | None = None
+        self._shown: Session | None = None
+        self._awaited: int | None = position  # until the archive has it, or the person moves
+        self._was_shown = False
+        self._problem = ""
+        self._matches: list[Spot] | None = None  # None until they are all known
+        self._owed_step = 0
+        self._asked: tuple[float, int] | None = None  # the last catch-up: when, for how many events
+
+    @property
+    def cockpit(self) -> CockpitApp:
+        return cast("CockpitApp", self.app)
+
+    @property
+    def _spot(self) -> Spot:
+        return Spot(self._shown.transcript if self._shown else 0, self._view.position)
+
+    @property
+    def _is_in_subagent(self) -> bool:
+        return bool(self._family and self._shown and self._shown != self._family.session)
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="heading")
+        yield Static(id="notice")
+        yield self._view
+        yield KeyFooter()
+
+    def on_mount(self) -> None:
+        self.watch(self.app, "index_status", self._look_if_shown)
+        self.set_interval(_LOOK_SECONDS, self._look_if_shown)
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "step":
+            return bool(self._shown and self._matcher.text)
+        if action == "parent":
+            return self._is_in_subagent
+        if action == "fold":
+            return self._view.is_folded is not None
+        return self._shown is not None or action not in ("use", "copy", "find")
+
+    # Following the archive
+
+    def _look_if_shown(self) -> None:
+        if self.is_current or self._family is None:
+            self._look()
+
+    @work(thread=True, exclusive=True, group="look")
+    def _look(self) -> None:
+        try:
+            message = self.Looked(Family.load(self._archive, *self._key))
+        except (CockpitError, sqlite3.Error) as error:
+            message = self.Looked(None, str(error))
+        if not get_current_worker().is_cancelled:
+            self.post_message(message)
+
+    def on_transcript_screen_looked(self, message: Looked) -> None:
+        if message.problem:
+            self._fail(message.problem)
+            return
+        if message.family != self._family or self._problem:
+            self._problem = ""
+            self._take(message.family)
+        self._catch_up_if_behind()
+        self._draw()
+
+    def _take(self, family: Family | None) -> None:
+        before, self._family = self._shown, family
+        if family is None:
+            self._shown = None
+            self._view.show((), 0, Matcher())
+            return
+        if before is None:
+            self._open(self._hits[0].transcript if self._hits else 0, self._awaited or 0)
+        else:
+            self._renew(family.member(before.transcript))
+        if self._shown and self._awaited is not None:
+            self._view.go_to(self._awaited)
+            self._awaited = self._awaited if self._awaited >= self._shown.length else None
+        self._was_shown = True
+        self._scan(family, self._matcher)
+
+    def _open(self, transcript: int, position: int) -> None:
+        assert self._family
+        self._shown = shown = self._family.member(transcript)
+        self._view.show(Pages(self._archive, shown), position, self._matcher, shown.cwd)
+
+    def _renew(self, shown: Session) -> None:
+        follows = self._view.is_at_end and not self._matcher.text
+        self._shown = shown
+        if not self._view.renew(Pages(self._archive, shown)):
+            self.cockpit.say("The transcript was rewritten. This is how it reads now.")
+        if follows:
+            self._view.go_to_end()
+
+    def _catch_up_if_behind(self) -> None:
+        """Once for each length of a live session, and only while its end is wanted."""
+        live = self.cockpit.snapshot.find(self._key)
+        length = live.events if live else 0
+        is_behind = live and self._family and length != self._family.session.length
+        if self._awaited is None and not (is_behind and self._view.is_at_end):
+            return
+        when, asked_for = self._asked or (-_CATCH_UP_SECONDS, -1)
+        if length != asked_for and time.monotonic() - when >= _CATCH_UP_SECONDS:
+            self._asked = time.monotonic(), length
+            self.cockpit.indexer.start()
+
+    def _fail(self, problem: str) -> None:
+        if not self._problem:
+            self.cockpit.indexer.start()  # which repairs the archive
+        self._problem = problem
+        self._draw()
+
+    def on_transcript_view_unreadable(self, message: TranscriptView.Unreadable) -> None:
+        self._fail(message.reason)
+
+    # Matches
+
+    @work(thread=True, exclusive=True, group="scan")
+    def _scan(self, family: Family, matcher: Matcher) -> None:
+        worker, matches = get_current_worker(), []
+        if matcher.text:
+            try:
+                archive = Archive(self._archive.paths)  # its own, so that drawing never waits
+                matches = find_matches(
+                    archive, family, matcher, self._hits, lambda: worker.is_cancelled
+                )
+            except (CockpitError, sqlite3.Error) as error:
+                self.post_message(self.Looked(None, str(error)))
+        if not worker.is_cancelled:
+            self.post_message(self.Scanned(matcher, matches))
+
+    def on_transcript_screen_scanned(self, message: Scanned) -> None:
+        if message.matcher is self._matcher:
+            self._matches = message.matches
+            owed, self._owed_step = self._owed_step, 0
+            if owed:
+                self._step(owed)
+            self._draw()
+
+    def action_step(self, direction: int) -> None:
+        self._awaited = None
+        if self._view.go_to_unseen_match(direction):
+            return
+        if self._matches is None:
+            self._owed_step = direction
+        else:
+            self._step(direction)
+
+    def _step(self, direction: int) -> None:
+        if not (self._family and self._matches):
+            self.cockpit.say(f"This session has no “{one_line(self._matcher.text, 60)}”.")
+            return
+        spot = step(self._family, self._matches, self._spot, direction)
+        if spot.transcript == self._spot.transcript:
+            self._view.go_to(spot.position)
+        else:
+            self._open(spot.transcript, spot.position)
+
+    def action_find(self) -> None:
+        def find(text: str | None) -> None:
+            if text is not None and self._family:
+                self._matcher, self._hits, self._matches = Matcher.of_text(text), (), None
+                self._awaited, self._owed_step = None, int(bool(text))
+                self._view.highlight(self._matcher)
+                self._scan(self._family, self._matcher)
+
+        self.app.push_screen(LineDialog("Find in this session", self._matcher.text), find)
+
+    # Drawing
+
+    def on_transcript_view_moved(self) -> None:
+        self._draw()
+
+    def _draw(self) -> None:
+        heading, notice = self.query_one("#heading", Static), self.query_one("#notice", Static)
+        for widget, text in ((heading, self._heading()), (notice, Content(inert(self._notice())))):
+            widget.display = bool(text)
+            if not (isinstance(widget.content, Content) and widget.content.is_same(text)):
+                widget.update(text)
+                self.refresh_bindings()
+
+    def _heading(self) -> Content:
+        if not (self._family and self._shown):
+            return Content()
+        session, event, width = self._family.session, self._view.event, self.size.width - 2
+        name = title(session, of_subagent=bool(self._shown.subagent))
+        share = 100 if self._view.is_at_end else 100 * self._view.position // self._shown.length
+        where = facts(day((event and event.time) or session.updated), origin(session))
+        return Content("\n").join(
+            [spread(name, muted(f"{share}%"), width), spread(where, self._count(), width)]
+        )
+
+    def _count(self) -> Content:
+        if not self._matcher.text:
+            return Content()
+        if self._matches is None:
+            return muted("counting…")
+        if self._spot in self._matches:
+            return Content(f"match {self._matches.index(self._spot) + 1}/{len(self._matches)}")
+        return muted(plural(len(self._matches), "match"))
+
+    def _notice(self) -> str:
+        index = self.cockpit.indexer.status
+        if self._problem:
+            return (
+                "The archive is damaged. Repairing it…"
+                if index.running
+                else f"Cannot read: {self._problem}."
+            )
+        if self._shown is None and self._was_shown:
+            return "This session is no longer in the archive: it was forgotten or excluded."
+        if self._awaited is None or self._asked is None:
+            return ""
+        if index.running:
+            return "Catching up with the session…"
+        if index.error:
+            return f"Cannot take in the latest turns: {index.error}."
+        return "" if self._shown else _NEVER_ARCHIVED
+
+    # What the person asks for
+
+    def action_move(self, how: str, direction: int) -> None:
+        view, self._awaited = self._view, None
+        if how == "end":
+            view.go_to_end() if direction > 0 else view.go_to(0)
+        else:
+            {"event": view.move, "page": view.scroll_page, "prompt": view.go_to_prompt}[how](
+                direction
+            )
+
+    def action_fold(self) -> None:
+        self._view.toggle_fold()
+
+    def action_parent(self) -> None:
+        if self._family and self._shown:
+            session = self._family.session
+            try:
+                position = position_at(Pages(self._archive, session), self._shown.started)
+            except (CockpitError, sqlite3.Error) as error:
+                self._fail(str(error))
+            else:
+                self._open(session.transcript, position)
+
+    def action_copy(self) -> None:
+        if text := text_of(event) if (event := self._view.event) else "":
+            self.cockpit.copy(text, f"Copied {plural(text.count(chr(10)) + 1, 'line')}.")
+        else:
+            self.cockpit.say("There is no text under the cursor.")
+
+    def action_use(self, how: str) -> None:
+        if self._family:
+            place = Place(self._family.session, self._spot, self._matcher)
+            getattr(SessionActions(self.cockpit, self._archive), how)(place)

@@ -1,0 +1,137 @@
+"""What each kind of event looks like, line by line."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+from msgspec import Struct
+from msgspec.structs import replace
+from textual.content import Span
+
+from cockpit.model import (
+    FAILURES,
+    Call,
+    Compaction,
+    Edit,
+    Event,
+    Interrupt,
+    Prompt,
+    Reply,
+    Result,
+    Thought,
+)
+from cockpit.projects import is_within
+from cockpit.text.display import one_line
+from cockpit.widgets.panes.lines import GOOD, MUTED, NOTICE
+from cockpit.widgets.transcript.lines import Line, Mark, split_lines
+from cockpit.widgets.transcript.prose import prose_lines
+
+_BAD = "$text-error"
+_OUTPUT = Mark("  │ ", "  │ ")
+_INDENT = Mark("  ", "  ")
+_COMMAND = Mark("$ ", "  ", "bold $text-primary")
+_TOOL = Mark("• ", "  ", "bold $text-primary")
+_KEPT = Mark("    ", "    ")
+_REMOVED = Mark("  - ", "    ", f"bold {_BAD}")
+_ADDED = Mark("  + ", "    ", f"bold {GOOD}")
+_MOST_COMPARED = 500  # lines; comparing takes quadratic time
+
+
+class Wording(Struct, frozen=True):
+    head: Sequence[Line] = ()  # never folded, and never searched
+    body: Sequence[Line] = ()
+    folds_to: int | None = None  # rows of the body
+    shows_end: bool = False  # when folded
+    is_turn: bool = False  # so a rule follows its heading
+
+
+def wording(event: Event | None, cwd: str = "", caller: Call | None = None) -> Wording:
+    """`caller` names a result that does not stand right below its call."""
+    match event:
+        case Prompt():
+            who = "Subagent's task" if event.subagent else "You"
+            when = [Span(len(who), len(who) + 20, f"not bold {MUTED}")]
+            heading = Line(f"{who} {clock(event.time)}".strip(), "bold $text-primary", spans=when)
+            return Wording(
+                [Line(), heading], list(prose_lines(event.text, "bold")), 20, is_turn=True
+            )
+        case Reply() if event.text.strip():
+            return Wording([Line()], list(prose_lines(event.text)))
+        case Thought() if event.text.strip():
+            lines = _plain(event.text, f"italic {MUTED}", Mark("∴ ", "  "), _INDENT)
+            return Wording([Line()], lines, 2)
+        case Call():
+            return Wording(
+                [Line()], list(_call(event, cwd)), 12 if event.edits or event.todos else 4
+            )
+        case Result():
+            return _result(event, caller)
+        case Compaction():
+            return Wording([Line(), Line("Context compacted", NOTICE)], is_turn=True)
+        case Interrupt():
+            return Wording([Line("Interrupted", NOTICE, _INDENT)])
+    return Wording()
+
+
+def clock(moment: float | None) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)) if moment else ""
+
+
+def _plain(text: str, style: str, first: Mark, later: Mark) -> list[Line]:
+    return [Line(x, style, later if at else first) for at, x in enumerate(split_lines(text))]
+
+
+def _call(call: Call, cwd: str) -> Iterator[Line]:
+    if call.kind == "shell" and call.subject.strip():
+        yield from _plain(call.subject, "$text-primary", _COMMAND, _INDENT)
+    else:
+        name = one_line(call.name, 60) or "Tool"
+        first, *rest = _plain(f"{name} {_within(call.subject, cwd)}", "", _TOOL, _INDENT)
+        yield replace(first, spans=[Span(0, len(name), "bold $text-primary")])
+        yield from rest
+    yield from _plain(call.detail, MUTED, _INDENT, _INDENT)
+    path = call.subject
+    for number, edit in enumerate(call.edits):
+        if edit.path != path:
+            yield Line(one_line(_within(path := edit.path, cwd), 500), "bold", _INDENT)
+        elif number:
+            yield Line("…", MUTED, _INDENT)
+        yield from _diff(edit)
+    for todo in call.todos:
+        mark = Mark("  [x] " if todo.done else "  [ ] ", " " * 6)
+        yield Line(" ".join(split_lines(todo.text)), MUTED if todo.done else "", mark)
+
+
+def _within(path: str, cwd: str) -> str:
+    return path[len(cwd) + 1 :] if len(cwd) > 1 and path != cwd and is_within(path, cwd) else path
+
+
+def _diff(edit: Edit) -> Iterator[Line]:
+    old, new = split_lines(edit.old), split_lines(edit.new)
+    changes: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(old), 0, len(new))]
+    if max(len(old), len(new)) <= _MOST_COMPARED:
+        changes = SequenceMatcher(None, old, new).get_opcodes()
+    for change, old_start, old_end, new_start, new_end in changes:
+        if change == "equal":
+            yield from (Line(x, MUTED, _KEPT, is_code=True) for x in old[old_start:old_end])
+        else:
+            yield from (Line(x, _BAD, _REMOVED, is_code=True) for x in old[old_start:old_end])
+            yield from (Line(x, GOOD, _ADDED, is_code=True) for x in new[new_start:new_end])
+
+
+def _result(result: Result, caller: Call | None) -> Wording:
+    head = []
+    if caller and (result.text.strip() or result.outcome != "ok"):
+        head.append(
+            Line(one_line(f"of {caller.subject or caller.name}", 40), f"italic {MUTED}", _INDENT)
+        )
+    has_failed = result.outcome in FAILURES
+    if result.outcome not in ("ok", "unknown"):
+        code = f", exit code {result.exit_code}" if result.exit_code else ""
+        style = f"bold {_BAD}" if has_failed else NOTICE
+        head.append(Line(f"{result.outcome}{code}", style, _INDENT))
+    style = "" if has_failed else MUTED
+    body = [Line(line, style, _OUTPUT) for line in split_lines(result.text)]
+    return Wording(head, body, 4 if has_failed else 2, shows_end=has_failed)
