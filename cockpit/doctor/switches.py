@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from cockpit.doctor.findings import Finding
@@ -31,7 +31,9 @@ def switched_off(wiring: Wiring, part: Part, config: Config) -> Iterator[tuple[s
             yield "all hooks are turned off", "Delete disableAllHooks from its settings."
         if as_object(config.get("hooksConfig")).get("enabled") is False:
             yield "all hooks are turned off", "Delete hooksConfig.enabled from its settings."
-        if wiring.agent == "codex" and not _codex_trusts_hooks(wiring.folder):
+        if wiring.agent == "codex" and not _codex_trusts(
+            wiring.folder, part.ours(config, FileReceipt())
+        ):
             yield "the hooks are not trusted yet", wiring.next_step
 
 
@@ -60,8 +62,8 @@ def check_percent_override(workspace: Workspace) -> Iterator[Finding]:
     )
 
 
-def _codex_trusts_hooks(folder: Path) -> bool:
-    """Codex keeps a hash for each hook that the person has approved."""
+def _codex_trusts(folder: Path, hooks: Iterable[tuple[str, int]]) -> bool:
+    """Codex keeps a hash for each approved hook, under a name such as FILE:post_tool_use:0:0."""
     config = ConfigFile(folder / "config.toml", "toml").read()
-    approvals = as_object(as_object(config.get("hooks")).get("state"))
-    return any("hooks.json" in name for name in approvals)
+    approved = " ".join(as_object(as_object(config.get("hooks")).get("state"))).replace("_", "")
+    return all(f"hooks.json:{event.lower()}:" in approved for event, _ in hooks)

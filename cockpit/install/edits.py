@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import copy
 import difflib
-import time
 from contextlib import suppress
+from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
 from typing import Literal
@@ -143,8 +143,7 @@ def _back_up(saved: SavedText, folder: Path) -> Path | None:
     if saved.data is None:
         return None
     name = saved.path.name.lstrip(".")
-    stamp = f"{time.strftime('%Y%m%dT%H%M%S', time.gmtime())}.{time.time_ns() // 1000 % 10**6:06}"
-    backup = folder / f"{stamp}-{name}"
+    backup = folder / f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}-{name}"
     write_atomically(backup, saved.data)
     for old in sorted(folder.glob(f"*-{name}"))[1:-_BACKUPS_KEPT]:
         old.unlink(missing_ok=True)

@@ -25,7 +25,6 @@ TeammateIdle UserPromptExpansion UserPromptSubmit WorktreeCreate WorktreeRemove"
 class Hooks(Part):
     name = "hooks"
     agent: ClassVar[str]
-    ticks_per_second: ClassVar[int] = 1  # of the agent's `timeout`
     has_posix_shell: ClassVar[bool] = sys.platform != "win32"
 
     def ours(self, config: Config, receipt: FileReceipt) -> dict[tuple[str, int], Config]:
@@ -62,14 +61,17 @@ class Hooks(Part):
         for registration in EVENTS[self.agent]:
             _check_groups(registration.event, hooks.get(registration.event, []))
 
+    def timeout(self, registration: Registration) -> int:
+        """In the agent's own unit."""
+        return registration.timeout
+
     def _gives_rules(self, config: Config, receipt: FileReceipt) -> bool:
         return any(_RULES in hook_words(entry) for entry in self.ours(config, receipt).values())
 
     def _place(self, hooks: Config, registration: Registration, command: str) -> Config:
         """An entry that is there already keeps its place, for Codex trusts hooks by position."""
         groups = hooks.setdefault(registration.event, [])
-        timeout = registration.timeout * self.ticks_per_second
-        wanted = {"type": "command", "command": command, "timeout": timeout}
+        wanted = {"type": "command", "command": command, "timeout": self.timeout(registration)}
         for group, entry in _our_entries(groups):
             if group.get("matcher", "") == registration.matcher:
                 entry.update(wanted)
@@ -97,10 +99,16 @@ class ClaudeHooks(Hooks):
 class CodexHooks(Hooks):
     agent = "codex"
 
+    def timeout(self, registration: Registration) -> int:
+        """Codex warns at every start of a longer one for the end of a session."""
+        return min(3, registration.timeout) if registration.kind == "end" else registration.timeout
+
 
 class GeminiHooks(Hooks):
     agent = "gemini"
-    ticks_per_second = 1000
+
+    def timeout(self, registration: Registration) -> int:
+        return 1000 * registration.timeout
 
 
 def _our_entries(groups: Any) -> Iterator[tuple[Config, Config]]:

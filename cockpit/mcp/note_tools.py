@@ -11,6 +11,7 @@ from pydantic import Field
 from cockpit.errors import CockpitError
 from cockpit.mcp.answers import ROOM, Page, answer, head, page_of
 from cockpit.mcp.desk import Desk
+from cockpit.notes.checks import Checker
 from cockpit.notes.library import Library
 from cockpit.notes.match import reaches
 from cockpit.notes.note import Note, Visibility
@@ -69,7 +70,6 @@ class NoteTools:
         brings the note back. Make it public if anyone with that tool would hit the trap, private if
         it is particular to this project, and private in doubt.
         """
-        similar = search(self._notes(), title)[:3]
         caller = self._desk.caller(context)
         contents = Contents(
             title=title,
@@ -85,8 +85,13 @@ class NoteTools:
             session=f"{caller.agent}/{caller.session}" if caller else None,
         )
         note = self._library.add(contents)
-        others = ", ".join(one_line(other.key, 100) for other in similar)
-        return f"Saved the {note.visibility} note {note.key}." + (others and f" Similar: {others}.")
+        checks = Checker(self._desk.workspace, self._desk.archive).check(note)
+        lines = [f"Saved the {note.visibility} note {note.key}."]
+        if not checks.fires_on_own_error:
+            lines.append("Its symptom is too general to bring it back: quote more of the error.")
+        if similar := [one_line(x.key) for x in checks.similar if self._desk.may_see_note(x)]:
+            lines.append(f"Similar: {', '.join(similar[:3])}.")
+        return " ".join(lines)
 
     def update_note(
         self,

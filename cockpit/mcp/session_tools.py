@@ -9,7 +9,6 @@ from mcp.server.mcpserver import Context
 from pydantic import Field
 
 from cockpit.errors import CockpitError
-from cockpit.history.discovery import discover
 from cockpit.hook.state import read_state
 from cockpit.hygiene.advice import due_advice
 from cockpit.hygiene.saving import write_checkpoint
@@ -19,7 +18,7 @@ from cockpit.mcp.caller import Caller
 from cockpit.mcp.desk import Desk
 from cockpit.meters.context import measure_context
 from cockpit.parsers import parser_for
-from cockpit.parsers.base import Source
+from cockpit.parsers.base import Source, file_source
 from cockpit.struggle.episodes import problems
 from cockpit.text.display import duration, one_line, plural, token_count
 
@@ -72,17 +71,16 @@ class SessionTools:
         raise CockpitError("no session has worked in this repository yet; pass a session's id")
 
     def _source(self, caller: Caller) -> Source:
-        parser, archived = (
-            parser_for(caller.agent),
-            self._desk.archive.get(caller.agent, caller.session),
-        )
-        if archived and archived.source and (source := parser.refresh(archived.source)):
+        """The hook knows a running session's file. Without it, the archive does."""
+        state = read_state(self._desk.workspace.paths.state, caller.session)
+        if state and (source := file_source(caller.agent, state.transcript)):
             return source
-        (store,) = discover(self._desk.workspace, parsers=[parser])
-        named = [source for source in store.sources if caller.session in source.key]
-        if not named:
-            raise CockpitError(f"the session {caller.session} has no transcript")
-        return min(named, key=lambda source: len(source.key))  # a subagent's lies deeper
+        self._desk.catch_up()
+        archived = self._desk.archive.get(caller.agent, caller.session)
+        known = archived.source if archived else None
+        if known and (source := parser_for(caller.agent).refresh(known)):
+            return source
+        raise CockpitError(f"the session {caller.session} has no transcript to read")
 
     def _status(self, caller: Caller, transcript: Transcript) -> Iterator[str]:
         workspace, tally = self._desk.workspace, transcript.tally

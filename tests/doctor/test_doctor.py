@@ -4,8 +4,10 @@ import sys
 import pytest
 
 from cockpit.doctor import wiring
+from cockpit.hook.events import EVENTS
 from cockpit.hook.logfile import FAULTS, LogFile
 from cockpit.parsers.claude.window import PERCENT_VARIABLE
+from cockpit.text.words import identifier_parts
 from support.transcripts import Claude
 
 needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="runs the hooks through sh")
@@ -146,10 +148,15 @@ def test_a_bad_entry_beside_ours_is_a_fault(doctor, settings):
 
 
 @needs_posix
-def test_codex_hooks_wait_for_trust(cockpit, doctor, settings):
+def test_codex_hooks_wait_for_trust(cockpit, doctor, settings, home):
     cockpit("install", "--agent", "codex")
     (warning,) = doctor("warning")
     assert "not trusted" in warning
+    with (home / ".codex/config.toml").open("a") as config:
+        for registration in EVENTS["codex"]:
+            event = "_".join(identifier_parts(registration.event))
+            config.write(f'[hooks.state."/a/hooks.json:{event}:0:0"]\ntrusted_hash = "x"\n')
+    assert doctor("warning") == []
 
 
 def test_the_percent_variable_set_by_hand_is_warned_of(doctor, monkeypatch):

@@ -103,6 +103,7 @@ def test_each_agent_gets_its_own_events_and_unit_of_time(cockpit, file_at):
     codex = file_at(".codex/hooks.json").read()["hooks"]["Stop"][0]["hooks"][0]
     gemini = file_at(".gemini/settings.json").read()["hooks"]["AfterAgent"][0]["hooks"][0]
     assert gemini["timeout"] == 1000 * codex["timeout"]
+    assert file_at(".codex/hooks.json").read()["hooks"]["SessionEnd"][0]["hooks"][0]["timeout"] == 3
     assert "run.py codex" in codex["command"]
     assert "run.py gemini" in gemini["command"]
 

@@ -59,7 +59,7 @@ def test_a_confined_server_keeps_to_public_notes_and_its_own(ask, library, confi
     assert "Secret" not in found
     ask("search_notes", id=theirs.id, fails=True)
     ask("update_note", id=theirs.id, visibility="public", fails=True)
-    assert "Similar" not in ask("record_note", **TRAP | {"title": "Secret"})
+    assert theirs.id not in ask("record_note", **TRAP)
 
 
 def test_a_subscription_that_is_not_allowed_stays_hidden(ask, workspace):
