@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import groupby
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,7 +22,7 @@ CLEAN = "Nothing to review: this session had no struggle."
 class Section(Struct, frozen=True):
     heading: str
     lines: list[str]  # inert
-    is_diff: bool = False
+    form: Literal["text", "diff", "list"] = "text"  # a list's lines may be cut to fit
 
 
 def facts(review: Review) -> str:
@@ -50,19 +52,20 @@ def sections(problem: Problem, cwd: str) -> list[Section]:
         {step for episode in problem.episodes for step in episode.attempts} - set(fix),
         key=lambda step: (step.position, step.subject, step.old, step.new),
     )
-    command = [f"$ {one_line(lead.command, 300)}"] if lead.command else []
-    unexplained = ["It passed with no edit or command in between."] * (lead.kind == "failure_loop")
+    command = [f"$ {one_line(lead.command)}"] if lead.command else []
+    error = lead.error.replace(f"{cwd}/", "") if len(cwd) > 1 else lead.error
     found = [
-        Section("Error", command + lead.error.splitlines()),
-        Section("Tried", [line for step in _relative(tried, cwd) for line in _in_brief(step)]),
-        Section("Fix", fix_lines(fix, cwd) or unexplained * lead.resolved, is_diff=bool(fix)),
+        Section("Error", command + error.splitlines()),
+        Section("Fix", step_lines(_relative(fix, cwd)), "diff") if fix else _no_fix(lead),
+        Section("Tried", _in_brief(_relative(tried, cwd)), "list"),
         Section("Signs", _signs(lead) + [f"also {episode.title}" for episode in others]),
     ]
     return [replace(s, lines=inert("\n".join(s.lines)).split("\n")) for s in found if s.lines]
 
 
-def fix_lines(steps: Iterable[Step], cwd: str) -> list[str]:
-    return step_lines(_relative(steps, cwd))
+def _no_fix(lead: Episode) -> Section:
+    just_passed = lead.resolved and lead.kind in ("failure_loop", "rerun")
+    return Section("Fix", ["None seen: no edit or command came before the pass."] * just_passed)
 
 
 def _signs(episode: Episode) -> list[str]:
@@ -73,13 +76,16 @@ def _signs(episode: Episode) -> list[str]:
     ]
 
 
-def _in_brief(step: Step) -> list[str]:
-    changed = [line for line in step.diff if line[0] in "+-" and line[1:].strip()]
-    shown = next((line for line in changed if line[0] == "+"), changed[0] if changed else "")
-    return [
-        one_line(step.label, 200),
-        *([f"  {shown[0]} {one_line(shown[1:], 100)}"] if shown else []),
-    ]
+def _in_brief(steps: list[Step]) -> list[str]:
+    """A line for each step, and under a file's name one line of each edit to it."""
+    lines = []
+    for label, alike in groupby(steps, key=lambda step: step.label):
+        lines.append(one_line(label, 200))
+        for step in alike:
+            changed = [line for line in step.diff if line[0] in "+-" and line[1:].strip()]
+            if shown := min(changed, key=lambda line: line[0] != "+", default=""):
+                lines.append(f"  {shown[0]} {one_line(shown[1:], 100)}")
+    return lines
 
 
 def _relative(steps: Iterable[Step], cwd: str) -> list[Step]:

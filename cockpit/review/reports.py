@@ -31,7 +31,7 @@ def review_markdown(review: Review) -> str:
     for number, problem in review.numbered.items():
         blocks += [f"## {number}. {_escaped(problem.lead.title)}", _outcome(review, problem)]
         for section in sections(problem, review.cwd):
-            language = "diff" if section.is_diff else "text"
+            language = "diff" if section.form == "diff" else "text"
             blocks += [f"### {section.heading}", _fenced(section.lines, language)]
     return "\n\n".join(blocks if review.problems else [*blocks, CLEAN])
 

@@ -54,6 +54,8 @@ class Action(Struct, gc=False):
         if not self.command:
             return f"{self.call.name} {self.run.targets[0]}".strip()
         line, run = self.line, self.run
+        if line.startswith("cd "):
+            line = line.partition("&& ")[2] or line
         if len(line) <= _LONGEST_LABEL and "\n" not in line:
             return line
         targets = [target for target in run.targets if target in line]
@@ -77,7 +79,7 @@ class Action(Struct, gc=False):
         if not self.command:
             return [edit_step(self.position, edit) for edit in self.edits[:_EDITS_KEPT]]
         acts = self.command.changes or self.command.main.name.endswith("build")
-        acts &= not self.command.filtered  # it was run for what it prints
+        acts &= self.command.filter is None  # it was run for what it prints
         worked = self.verdict != "failed" and self.outcome in ("ok", "unknown")
         return [Step(self.position, "ran", self.line)] * bool((acts and worked) or self.edits)
 
@@ -166,12 +168,13 @@ def _bad_exit(command: Command, output: str) -> Verdict:
         speakers = set(re.findall(_SPEAKER, window(output))) if ":" in output else set()
         own = _COMPLAINERS.union(run.name.partition(" ")[0] for run in command.runs)
         return "failed" if speakers & own else "neither"
-    if command.filtered and command.hides_exit:
-        return "failed" if shows_failure(output) else "neither"
-    return "failed"
+    is_the_filters = command.filter is not None and command.runs[-1].purpose == "look"
+    return _by_output(command, output) if is_the_filters else "failed"
 
 
 def _by_output(command: Command, output: str) -> Verdict:
     if shows_failure(output):
         return "failed"
-    return "passed" if not command.filtered or shows_success(output) else "neither"
+    # A filter may have dropped the errors, unless errors are what it looks for.
+    would_show = command.filter is None or "err" in command.filter or "fail" in command.filter
+    return "passed" if would_show or shows_success(output) else "neither"

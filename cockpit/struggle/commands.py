@@ -58,7 +58,7 @@ class Command(Struct, frozen=True, gc=False):
     edits: tuple[Edit, ...]
     changes: bool  # it may have changed something
     hides_exit: bool  # a pipe or a later command supplies the exit code
-    filtered: bool  # the exit code and the output are those of a grep or the like
+    filter: str | None  # the words of a grep or the like that a program's output goes through
     waits: bool
     detached: bool  # it goes on in the background
 
@@ -94,7 +94,7 @@ def understand(line: str) -> Command:
         edits=tuple(edits),
         changes=any(run.purpose == "run" for run in runs),
         hides_exit=hides_exit,
-        filtered=runs[-1].name in FILTERS,
+        filter=_filter(parts, runs),
         waits=any(run.name in _WAITS for run in runs),
         detached=parts[-1].then == "&",
     )
@@ -113,6 +113,15 @@ def _flattened(parts: list[Part]) -> list[Part]:
         else:
             flat.append(part)
     return flat
+
+
+def _filter(parts: list[Part], runs: list[Run]) -> str | None:
+    fed = False
+    for part, run in zip(parts, runs, strict=True):
+        if fed and run.name in FILTERS:
+            return " ".join(part.words).lower()
+        fed = part.then == "|" and (fed or run.purpose != "look")
+    return None
 
 
 def _main(runs: list[Run]) -> Run:

@@ -72,7 +72,7 @@ class Detector(Struct, omit_defaults=True):
                 self.questions.replied(position, event.text)
             case TurnEnd():
                 self.questions.waits(self.book, settings)
-            case Interrupt() if not self.just_refused:
+            case Interrupt() if self.has_acted and not self.just_refused:
                 self.corrections.interrupted(position, self.book, settings)
         del self.book.closed[: -self.limit]
 
@@ -94,7 +94,8 @@ class Detector(Struct, omit_defaults=True):
     def _add_action(self, action: Action, settings: StruggleSettings) -> None:
         book = self.book
         for watcher in self._watchers_of_calls:
-            watcher.drop_older(settings.calls_apart, book)
+            if watcher.cases:
+                watcher.drop_older(settings.calls_apart, book)
         self.churn.add(action, book, settings)
         settled = self.failures.add(action, book, settings)
         if action.verdict == "failed" and action.run.purpose != "look" and (errors := self.errors):
@@ -126,7 +127,7 @@ class Detector(Struct, omit_defaults=True):
                 self._change_subject()
         self.questions.answered(text, book, settings)
         self.refusals.prompted(said)
-        self.reruns.prompted(text, book)
+        self.reruns.prompted(said, book)
         self.just_refused = self.actions.stashed = False
 
     def _change_subject(self) -> None:

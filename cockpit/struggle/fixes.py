@@ -6,6 +6,8 @@ from cockpit.model import Call, Event, Prompt, Result
 from cockpit.struggle.actions import Action, Actions
 from cockpit.struggle.commands import Run
 from cockpit.struggle.outputs import telling_lines, window
+from cockpit.struggle.programs import LOOKS
+from cockpit.struggle.shell import is_simple
 from cockpit.struggle.signature import line_signature
 from cockpit.struggle.steps import Step, steps_text
 
@@ -44,10 +46,13 @@ class FixFinder(Struct, omit_defaults=True):
 
     def add(self, position: int, event: Event) -> list[Fix]:
         if type(event) is Call:
-            if event.kind == "shell" or (event.edits and self.failures):
+            is_shell = event.kind == "shell" and not _only_looks(event.subject)
+            if is_shell or (event.edits and self.failures):
                 self.actions.begin(position, event)
-        elif type(event) is Result:
-            if event.call in self.actions.open and (action := self.actions.end(event)):
+        elif type(event) is Result and (begun := self.actions.open.get(event.call)):
+            if event.outcome == "ok" and not self.failures and _is_plain(begun[1].subject):
+                del self.actions.open[event.call]
+            elif action := self.actions.end(event):
                 return self._add_action(action, event.time)
         elif type(event) is Prompt:
             self.actions.stashed = False
@@ -89,6 +94,16 @@ class FixFinder(Struct, omit_defaults=True):
         oldest = failures[0].position if failures else float("inf")
         if self.steps and self.steps[0].position <= oldest:
             self.steps = [step for step in self.steps if step.position > oldest]
+
+
+def _only_looks(line: str) -> bool:
+    """Known without parsing it, as most commands are of this sort."""
+    return line.partition(" ")[0] in LOOKS and is_simple(line)
+
+
+def _is_plain(line: str) -> bool:
+    """Its success can be taken at its word, and bears on nothing later."""
+    return is_simple(line) and "stash" not in line
 
 
 def fix_text(fix: Fix) -> str:

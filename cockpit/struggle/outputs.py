@@ -33,9 +33,11 @@ _SUMMARY = (
     r"|^> task |did not complete successfully|non-zero exit|exit(?:ed with)? ?(?:code|status)"
     r"|subprocess-exited|command failed|job .*failed|failed to push some|error while (?:load|imp)"
     r"|^npm (?:err!|error) (?:code|errno|path|command|syscall|a complete|to see|lifecycle|  )"
+    r"|^npm (?:err!|error) (?:workspace|location)"
     r"|for more information|^error during|^failures?:$|compilation (?:error|fail)"
     r"|^total errors|failure - "
 )
+_A_WORD_OR_TWO = "[A-Z]?[a-z]* ?[a-z.]*"
 _NOISE = (
     r"(?i)^(?:at |file \"|raise |except |throw |traceback|hint:|note:|help:|warn|npm warn|✓|✔|ok\b"
     r"|pass|exit code -?\d+$|>? ?\d* *\|)|\bwarning:|level=(?:info|warn)|\b0 (?:errors|fail)"
@@ -86,15 +88,16 @@ def shows_success(output: str) -> bool:
 
 def telling_lines(output: str) -> list[str]:
     """The lines that name the cause, best first. Empty if there are only summaries."""
-    lines = [line for line in _lines(output) if not re.search(_SUMMARY, line)]
+    printed = _lines(output)
+    lines = [line for line in printed if not re.search(_SUMMARY, line)]
     # In the middle of a log, a line with no more than an unhappy word is likely chatter.
     ends = lines[:2] + lines[2:][-8:]
     # The last exception is the one that ended a program, and a compiler's first error the cause.
     found = (
         [line for line in reversed(lines) if re.search(_RAISED, line)]
         or [line for line in lines if re.search(_REPORTED, line)]
-        or [line for line in ends if re.search(_COMPLAINT, line)]
-        or (lines if len(lines) == 1 else [])
+        or [line for line in ends if re.search(_COMPLAINT, line)][:1]
+        or [line for line in lines if len(printed) == 1 and not re.fullmatch(_A_WORD_OR_TWO, line)]
     )
     found.sort(key=lambda line: line.endswith("..."))  # pytest cuts its summary lines short
     return list(dict.fromkeys(found))[:_LINES_KEPT]

@@ -16,11 +16,11 @@ def _names(text: str) -> frozenset[str]:
 
 
 FILTERS = _names("grep egrep fgrep rg ag ack findstr select-string wc awk jq")
-_LOOKS = FILTERS | _names(
+LOOKS = FILTERS | _names(
     """cat bat head tail less more nl sed cut sort uniq tr column tee xxd od strings zcat zgrep yq
     ls ll dir tree find fd stat file du df pwd realpath readlink basename dirname diff cmp comm
     echo printf true false : test [ [[ cd pushd popd set exit read for done fi esac } sleep wait
-    which where whereis type command whoami id uname hostname date env printenv man history
+    which where whereis type command whoami id uname hostname date printenv man history
     ps pgrep top lsof ss netstat free uptime nvidia-smi jobs journalctl dmesg md5sum sha256sum
     shasum get-content get-childitem get-location set-location test-path start-sleep write-host
     select-object cockpit"""
@@ -52,8 +52,8 @@ _CHECKING_WORDS = _names(
     credo dialyzer analyze"""
 )
 _WRAPPERS = _names(
-    "sudo env time timeout nice nohup exec xvfb-run npx bunx uvx xargs do then else if while until"
-    " ! { &"
+    "sudo time timeout nice nohup exec xvfb-run npx bunx uvx xargs do then else if while until"
+    " env ! { &"
 )
 _RUNNERS = _names("uv poetry pipenv pdm hatch bundle pnpm yarn npm")
 _ALIASES = {"python3": "python", "py": "python", "pip3": "pip", "py.test": "pytest"}
@@ -105,7 +105,7 @@ def name_and_arguments(words: list[str]) -> tuple[str, list[str]]:
 
 def purpose_of(name: str, arguments: list[str], script: str) -> Purpose:
     program, _, verbs = name.partition(" ")
-    if program in _LOOKS:
+    if program in LOOKS or name == "env":
         return "look"
     if not _LOOKING_FLAGS.isdisjoint(arguments) or name in ("git add", "git fetch", "git remote"):
         return "look"

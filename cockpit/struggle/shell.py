@@ -24,8 +24,13 @@ class Part(Struct, gc=False):
     script: str = ""  # its here-document
 
 
+def is_simple(line: str) -> bool:
+    """Whether it is one command with no quotes, and so its exit code is its own."""
+    return _SPECIAL.isdisjoint(line)
+
+
 def split_command(line: str) -> list[Part]:
-    if _SPECIAL.isdisjoint(line):
+    if is_simple(line):
         return [Part(words)] if (words := line.split()) else []
     line, scripts = _without_heredocs(line[:_LONGEST].replace("\\\n", " "))
     parts, redirect = [Part([])], ""

@@ -106,6 +106,8 @@ def test_one_error_is_one_loop_whatever_the_command():
         ("npm run build", "npm run build && npm test", True),
         ("docker compose up -d db", "docker compose ps", False),
         ("git commit -m 'One'", "git add -A && git commit -m 'Two'", True),
+        ("tsc", "tsc | grep 'error TS'", True),
+        ("tsc", "tsc | grep cart.ts | head", False),
         ("python a.py", "python b.py", False),
     ],
 )

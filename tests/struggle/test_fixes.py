@@ -107,6 +107,7 @@ def test_different_causes_have_different_signatures(one, other):
         "ls: cannot access 'docs/api': No such file or directory",
         "FileNotFoundError: [Errno 2] No such file or directory: '/a/b.csv'",
         'ERROR: failed to solve: process "/bin/sh -c yarn build" did not complete successfully',
+        "npm error command failed\nWaiting for the debugger to disconnect",
         "compiling shop\nlinking shop",
         "테스트 실패",
     ],

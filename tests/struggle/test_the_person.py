@@ -98,6 +98,10 @@ def test_an_interruption_and_its_explanation_count_once():
     assert script.reply().interrupt().only("user_correction").count == 2
 
 
+def test_stopping_the_first_prompt_before_any_answer_is_no_correction():
+    assert Script().interrupt().say("Fix the cart").reply().interrupt().kinds() == set()
+
+
 def test_corrections_far_apart_do_not_add_up_and_praise_resolves_them():
     script = Script().reply().say("That's wrong.")
     for _ in range(9):

@@ -17,7 +17,7 @@ def summary(number: int, problem: Problem, *, is_dismissed: bool) -> Content:
     lead = problem.lead
     if is_dismissed:
         return Content.styled(f"{number} - dismissed: {lead.title}", MUTED)
-    mark = ("✓", GOOD) if lead.resolved else ("!", NOTICE)
+    mark = "✓" if lead.resolved else "!"
     return Content.assemble(
         f"{number} ", mark, (f" {LABELS[lead.kind]} {lead.count}x ", "bold"), lead.subject
     )
@@ -29,7 +29,7 @@ class Details(VerticalScroll):
         parts = [Static(Content.styled(outcome(problem), style))]
         for section in sections(problem, cwd):
             parts.append(Static(section.heading, classes="heading"))
-            parts.append(Static(_body(section), classes="body"))
+            parts.append(Static(_body(section), classes=f"body -{section.form}"))
         async with self.batch():
             await self.remove_children()
             await self.mount_all(parts)
@@ -37,5 +37,5 @@ class Details(VerticalScroll):
 
 
 def _body(section: Section) -> Content:
-    styles = _DIFF_STYLES if section.is_diff else {" ": MUTED}
+    styles = _DIFF_STYLES if section.form == "diff" else {" ": MUTED}
     return Content("\n").join(Content.styled(x, styles.get(x[:1], "")) for x in section.lines)

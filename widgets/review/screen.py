@@ -100,7 +100,7 @@ class ReviewScreen(Screen[None]):
         yield Static(Content.styled("Review", "bold"), id="heading")
         yield TimelineView()
         yield Static("Reading the session…", id="notice")
-        with Container(id="problems"):
+        with Container(id="found"):
             yield OptionList()
             yield Details()
         yield KeyFooter()
@@ -191,7 +191,7 @@ class ReviewScreen(Screen[None]):
         self.query_one("#heading", Static).update(_heading(review))
         self.query_one("#notice", Static).update(CLEAN)
         self.query_one("#notice").display = cursor is None
-        self.query_one("#problems").display = cursor is not None
+        self.query_one("#found").display = cursor is not None
         if cursor:
             options = self.query_one(OptionList).set_options(
                 summary(number, problem, is_dismissed=problem not in review.waiting)

@@ -5,7 +5,7 @@ from cockpit.struggle.actions import Action
 from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
 from cockpit.struggle.commands import Run
 from cockpit.struggle.outputs import blaming_lines, error_of
-from cockpit.struggle.signature import gist, line_signature
+from cockpit.struggle.signature import gist, signatures
 
 _RUNS_KEPT = 6
 _STREAK_OVER_AFTER = 10  # calls; a streak has no one command whose pass would end it
@@ -59,7 +59,7 @@ class Failures(Watcher[Trouble]):
         trouble.error, trouble.identity = error, identity
         trouble.blame = "\n".join(blaming_lines(action.output))
         trouble.runs = [*(r for r in trouble.runs if r != run), run][-_RUNS_KEPT:]
-        is_known_by_error = trouble.one_error and line_signature(line)
+        is_known_by_error = trouble.one_error and signatures(line)
         trouble.subject = gist(line) if is_known_by_error else action.label
         book.note(trouble, action.position, f"{action.label} → {gist(line) or 'failed'}")
         trouble.reported |= reaches(trouble.count, settings.failure_loop)
@@ -104,7 +104,7 @@ def _identity(line: str, action: Action) -> str:
     if action.outcome == "invalid" or action.call.paths:
         return ""
     is_worth_comparing = action.run.purpose != "look" and len(line.split()) >= 4
-    return line_signature(line) or (line if is_worth_comparing else "")
+    return next(iter(signatures(line)), line if is_worth_comparing else "")
 
 
 def _is_polling(action: Action, book: Casebook) -> bool:

@@ -12,6 +12,7 @@ _PROMPTS_KEPT = 12
 _PROMPT_KEPT = 1500
 _ENDING = 500
 
+_SIGNS_OF_ASKING = ("?", "？", "lease ", "I need", "알려")
 _SENTENCE_END = r"(?<=[.?!？])\s+|\n+"
 _REQUEST = (
     r"(?i)[?？]|\bplease (?:tell|provide|give|specify|share)|\bi need (?:to know|the)|알려 ?주"
@@ -37,20 +38,23 @@ _NEARBY = 3  # words between the name of a thing and its value
 class Questions(Watcher[Case]):
     kind = "re_ask"
     given: list[str] = []  # the first prompt, and the latest prompts and answers
-    question: str = ""  # that awaits its answer
+    context: str = ""  # the end of the reply that awaits an answer
     asked_at: int = 0
-    context: str = ""  # the end of the reply that it stood in
     noted: bool = False
 
+    @property
+    def question(self) -> str:
+        """Empty if the reply asks nothing."""
+        sentences = re.split(_SENTENCE_END, self.context) if self.context else []
+        return " ".join([s for s in sentences if re.search(_REQUEST, s)][-2:])
+
     def replied(self, position: int, text: str) -> None:
-        self.context = text[-_ENDING:]
-        sentences = re.split(_SENTENCE_END, self.context)
-        asking = [sentence for sentence in sentences if re.search(_REQUEST, sentence)]
-        self.question, self.asked_at, self.noted = " ".join(asking[-2:]), position, False
+        may_ask = any(sign in text[-_ENDING:] for sign in _SIGNS_OF_ASKING)
+        self.context, self.asked_at, self.noted = text[-_ENDING:] * may_ask, position, False
 
     def went_on(self) -> None:
         """The agent did not wait for an answer."""
-        self.question = self.context = ""
+        self.context = ""
 
     def waits(self, book: Casebook, settings: StruggleSettings) -> None:
         """Report it before the person answers, if an earlier prompt plainly holds the answer."""

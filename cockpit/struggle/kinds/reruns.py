@@ -8,9 +8,7 @@ from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
 from cockpit.struggle.commands import Command, digest
 from cockpit.struggle.outputs import window
 
-_TIMES = (
-    r"\d[\d.,]* ?(?:[mµn]?s|sec(?:ond)?s?|m|min)\b|\d\d:\d\d:[\d.]+|\(cached\)|(?i:seed)[:= ]+\d+"
-)
+_TIMES = r"\d[\d.,]*+(?: ?(?:[mµn]?s|sec(?:ond)?s?|m|min)\b|:\d\d:[\d.]+)"
 _NOT_YET = (
     r"(?i)(?<![a-z])(?:pending|queued|running|waiting|starting|building|processing|provisioning|deploying"
     r"|creating|in.?progress|not.?ready)\b|대기|진행"
@@ -31,11 +29,11 @@ class Repeat(Case):
 
 class Reruns(Watcher[Repeat]):
     kind = "rerun"
-    wanted: bool = False  # the person asked for repeats
+    request: str = ""  # the start of the last prompt
 
-    def prompted(self, text: str, book: Casebook) -> None:
+    def prompted(self, said: str, book: Casebook) -> None:
         """The person may have changed anything meanwhile."""
-        self.wanted = re.search(_WANTS_REPEATS, text[:2000]) is not None
+        self.request = said
         self._changed(book)
         for case in self.cases:
             case.set_aside = True
@@ -44,13 +42,13 @@ class Reruns(Watcher[Repeat]):
         command = action.command
         if action.edits or action.call.kind in ("agent", "other"):
             self._changed(book)
-        if not command or action.edits or not self._counts(action, command, book):
+        if not command or action.edits or not _counts(action, command, book):
             if command and command.changes:
                 self._changed(book)
             return
         line = digest(repr([run for run in command.runs if run.purpose != "look"]))
         line += digest(" ".join(sorted(command.words)))
-        output = digest(re.sub(_TIMES, "", window(action.output)))
+        output = digest(re.sub(_TIMES, "", window(action.output).replace("(cached)", "")))
         case = next((case for case in self.cases if case.line == line), None)
         if not case or case.output != output or (case.changed and not case.reported):
             if case:
@@ -62,18 +60,8 @@ class Reruns(Watcher[Repeat]):
             book.note_attempts(case)
         case.changed = False
         book.note(case, action.position, f"{action.label} → {action.output[:200] or 'no output'}")
-        case.reported |= reaches(case.count, settings.rerun)
-
-    def _counts(self, action: Action, command: Command, book: Casebook) -> bool:
-        if self.wanted or command.main.purpose == "look" or action.verdict == "neither":
-            return False
-        if command.waits or book.waited:
-            return False
-        if command.main.purpose == "check" or action.verdict == "failed":
-            return True
-        is_brief = len(action.output) < 1000
-        is_pending = is_brief and re.search(_NOT_YET, action.output)
-        return not is_pending and not re.search(_ASKS_FOR_STATE, action.label)
+        if reaches(case.count, settings.rerun) and not re.search(_WANTS_REPEATS, self.request):
+            case.reported |= not _is_polling(action)
 
     def _changed(self, book: Casebook) -> None:
         for case in list(self.cases):
@@ -86,3 +74,15 @@ class Reruns(Watcher[Repeat]):
             self.resolve(case, book, action.position, book.fix_since(case.position))
         else:
             self.drop(case, book)
+
+
+def _counts(action: Action, command: Command, book: Casebook) -> bool:
+    waited = command.waits or book.waited
+    return command.main.purpose != "look" and action.verdict != "neither" and not waited
+
+
+def _is_polling(action: Action) -> bool:
+    if action.run.purpose == "check" or action.verdict == "failed":
+        return False
+    is_pending = len(action.output) < 1000 and re.search(_NOT_YET, action.output)
+    return bool(is_pending or re.search(_ASKS_FOR_STATE, action.label))
