@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import sqlite3
 from collections.abc import Iterator
+from contextlib import closing, suppress
 
 from msgspec import Struct
 from rapidfuzz import fuzz, utils
 
+from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
 from cockpit.model import Prompt
 from cockpit.notes.library import Library
@@ -59,9 +62,12 @@ class Checks(Struct, frozen=True):
 class Checker:
     """Reads the recent prompts once, and can then check each edit of a draft."""
 
-    def __init__(self, workspace: Workspace, archive: Archive) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._prompts = [(text, read_query(text, error=False)) for text in _last_prompts(archive)]
+        prompts = []
+        with closing(Archive(workspace.paths)) as archive, suppress(CockpitError, sqlite3.Error):
+            prompts = _last_prompts(archive)  # unreadable history must not stop a note
+        self._prompts = [(text, read_query(text, error=False)) for text in prompts]
 
     def check(self, note: Note, error: str = "") -> Checks:
         """`error` is what the tool printed, if that is known; else the symptom stands for it."""

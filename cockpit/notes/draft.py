@@ -14,6 +14,7 @@ from cockpit.text.display import one_line
 from cockpit.text.secrets import redact
 
 _TITLE_LIMIT = 80
+_MODULE_PATH = re.compile(r"^(?:E +)?(?:[a-z_]\w*\.)*(?=[A-Z]\w+:)")
 _TURN = re.compile(r"cockpit show (\S+) --at (\d+)")
 
 
@@ -31,8 +32,9 @@ def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> C
     command = one_line(redact(plain(episode.command)), 200)
     tried = episode.attempts and f"Tried, without success:\n\n{block(episode.attempts)}\n\n"
     turn = f"The turn, in {agent}: `cockpit show {session_id} --at {episode.position}`"
+    headline = _MODULE_PATH.sub("", error.partition("\n")[0]) or plain(episode.subject)
     return Contents(
-        title=one_line(redact(error.partition("\n")[0] or plain(episode.subject)), _TITLE_LIMIT),
+        title=one_line(redact(headline), _TITLE_LIMIT),
         context=_fenced(f"$ {command}", "console") if command else None,
         symptom=_fenced(error, "text") if error else plain(episode.subject),
         resolution=block(episode.fix),

@@ -24,7 +24,9 @@ from cockpit.notes.survey import Stamp, Survey
 _BYSTANDER_SECONDS = 0.1
 _SCHEMA = """
 CREATE TABLE about (version TEXT, watch BLOB, files INTEGER);
-CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, source TEXT, stamp BLOB, problem TEXT);
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, source TEXT, stamp BLOB, problem TEXT
+);
 CREATE TABLE notes (id INTEGER PRIMARY KEY, project TEXT, profile BLOB, note BLOB);
 CREATE TABLE audiences (source TEXT, project TEXT, notes BLOB);
 CREATE TABLE terms (term TEXT PRIMARY KEY, notes BLOB) WITHOUT ROWID;

@@ -12,6 +12,7 @@ from cockpit.text.words import composed
 
 QUERY_LIMIT = 20_000
 _FILTER = re.compile(r"(?<!\S)(tag|source|visibility):(\S+)", re.IGNORECASE)
+_PHRASE = re.compile(r'"([^"]+)"')
 _NEAR_SPELLING = 82  # of 100
 
 
@@ -28,9 +29,12 @@ def search(notes: list[Note], query: str) -> list[Note]:
     terms = read_query(query, error=True).terms if "\n" in query else read_terms(query)
     terms = [term for term in terms if term.weight] or [Term(query.casefold(), 1, query)]
     terms = list({term.key: term for term in terms}.values())
-    phrases = [phrase.casefold() for phrase in re.findall(r'"([^"]+)"', query)]
+    phrases = [phrase.casefold() for phrase in _PHRASE.findall(query)]
     texts = [(note, _heading(note), note.body.casefold()) for note in notes]
-    texts = [text for text in texts if all(p in text[1] or p in text[2] for p in phrases)] or texts
+    quoting = [text for text in texts if all(p in text[1] or p in text[2] for p in phrases)]
+    # In a pasted error, quotation marks hold a value that differs from one time to the next.
+    is_pasted = len(_PHRASE.sub("", query).split()) > 2
+    texts = texts if is_pasted and not quoting else quoting
     return _ranked(texts, terms, query.casefold()) or _ranked(texts, _respelled(terms, texts), "\0")
 
 

@@ -64,16 +64,17 @@ class Survey:
 
     def _add_folder(self, source: Source, folder: str, depth: int) -> None:
         if not depth or (real := os.path.realpath(folder)) in self._seen:
-            return None
+            return
         self._seen.add(real)
         self._folders[folder] = stamp_of(folder)  # before the listing, so no change falls between
         try:
             with os.scandir(folder) as listing:
                 entries = [entry for entry in listing if not entry.name.startswith(".")]
         except FileNotFoundError:
-            return None
+            return
         except OSError as error:
-            return self._refuse(folder, str(error.strerror))
+            self._refuse(folder, str(error.strerror))
+            return
         for entry in entries:
             try:
                 self._add_entry(source, entry, depth)

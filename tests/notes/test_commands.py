@@ -68,7 +68,10 @@ def test_from_review_takes_the_latest_struggle_that_has_no_note(cockpit, home):
     assert "has a note" in cockpit("notes", "add", "--from-review", exit_code=1).stderr
     again = cockpit("notes", "add", "--from-review", older.id[:8], "--episode", 1)
     assert "! Like: ValueError" in again.stderr
-    assert "only 1" in cockpit("notes", "add", "--from-review", "--episode", 2, exit_code=1).stderr
+    assert (
+        "only 1"
+        in cockpit("notes", "add", "--from-review", older.id, "--episode", 2, exit_code=1).stderr
+    )
 
 
 def test_the_checks_count_the_last_200_prompts_only(cockpit, home):

@@ -60,8 +60,8 @@ def test_a_heading_inside_a_code_fence_starts_no_section():
 
 def test_an_update_keeps_unknown_fields_sections_and_comments():
     text = (
-        "---\nid: a\ntitle: 'Old'  # keep\naliases:\n  - x\nreviewed: no\nlast_verified: 2026-01-02\n"
-        "---\nIntro\n\n## 증상\nseen\n\n## Rants\nlong\n"
+        "---\nid: a\ntitle: 'Old'  # keep\naliases:\n  - x\nreviewed: no\n"
+        "last_verified: 2026-01-02\n---\nIntro\n\n## 증상\nseen\n\n## Rants\nlong\n"
     )
     changed = changed_text(text, Contents(symptom="new", resolution="done", tags=("t",)))
     assert changed.startswith(text.partition("\n---")[0] + "\ntags: [t]\nupdated_at: ")

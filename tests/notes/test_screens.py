@@ -93,7 +93,7 @@ async def test_a_draft_is_checked_takes_its_cause_and_is_saved(workspace, draft,
 async def test_a_draft_can_update_its_near_duplicate(workspace, draft, entries, library):
     write_note(entries)
     async with running(workspace, draft) as pilot:
-        await shows(pilot, "Ledger migrations fight")
+        await shows(pilot, "Migrations fight")
         await pilot.press("ctrl+t")
         await says(pilot, "Saved")
     (note,) = library.notes()

@@ -10,7 +10,7 @@ FAKE_KEY = "ghp_" + "a1B2" * 9
 
 def note_text(
     note_id="lease",
-    title="Ledger migrations fight over a lease",
+    title="Migrations fight over a lease",
     symptom=LOCK_ERROR,
     cause="Two runners start at once.",
     resolution="Run them with --serial.",

@@ -38,11 +38,13 @@ _TYPING_PAUSE = 0.3
 
 
 class NoteEditor(Screen[Note | None]):
-    """A note fires when a prompt or an error quotes its symptom, or shares its rarer words.
+    """It closes with the saved note, or with None."""
 
-    Tab goes to the next field. Secrets are redacted when it is saved.
-    """
-
+    HELP = """
+tab  Goes to the next field. Secrets are redacted when the note is saved.
+✓ !  What the note would do. It fires on a quotation of its symptom, or on two rare words.
+Public  Can be published, and reaches every project's sessions.
+"""
     AUTO_FOCUS = "#title"
     DEFAULT_CSS = """
     NoteEditor {
@@ -123,7 +125,7 @@ class NoteEditor(Screen[Note | None]):
             path = self._note.path if self._note else ""
             note = parse_note(changed_text(text, changes), path, untitled=True)
             if self._checker is None:
-                self._checker = Checker(self._workspace, Archive(self._workspace.paths))
+                self._checker = Checker(self._workspace)
             checks = self._checker.check(note, self._error)
             findings, similar = checks.findings(note), checks.similar
         except FAULTS as error:
@@ -214,10 +216,7 @@ class NoteEditor(Screen[Note | None]):
 
 
 class DraftScreen(NoteEditor):
-    """A note drafted from a struggle. Add the cause, and save it.
-
-    Tab goes to the next field. Secrets are redacted.
-    """
+    """A note drafted from a struggle, with the cursor where the cause goes."""
 
     AUTO_FOCUS = "#cause"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from textual.app import ComposeResult
-from textual.containers import VerticalScroll
+from textual.containers import VerticalGroup, VerticalScroll
 from textual.widgets import Checkbox, Input, Label, TextArea
 
 from cockpit.notes.note import Note
@@ -27,7 +27,7 @@ class NoteForm(VerticalScroll, can_focus=False):
     NoteForm {
         padding: 0 1;
         Label { color: $text-primary; text-style: bold; }
-        TextArea { height: auto; min-height: 2; max-height: 8; }
+        TextArea { height: auto; min-height: 2; max-height: 8; padding: 0; }
         Checkbox { width: 100%; background: $background; }
     }
     """
@@ -39,14 +39,11 @@ class NoteForm(VerticalScroll, can_focus=False):
     def compose(self) -> ComposeResult:
         yield Label("Title")
         yield Input(placeholder="One line that names the trap", id="title", compact=True)
-        for name, hint in _SECTIONS.items():
-            yield Label(name)
-            yield TextArea(
-                placeholder=hint, id=name.lower(), compact=True, highlight_cursor_line=False
-            )
+        yield from map(_section, ("Symptom", "Cause", "Resolution"))
         yield Label("Tags")
         yield Input(placeholder="postgres, ci", id="tags", compact=True)
         yield Checkbox("Public: anyone could hit this", compact=True)
+        yield _section("Evidence")
 
     def fill(self, note: Note) -> None:
         for name, value in (("title", note.title), ("tags", ", ".join(note.tags))):
@@ -72,3 +69,9 @@ class NoteForm(VerticalScroll, can_focus=False):
             "visibility": "public" if self.query_one(Checkbox).value else "private",
             **{str(area.id): area.text for area in self.query(TextArea)},
         }
+
+
+def _section(name: str) -> VerticalGroup:
+    area = TextArea(placeholder=_SECTIONS[name], id=name.lower(), compact=True)
+    area.highlight_cursor_line = False
+    return VerticalGroup(Label(name), area)

@@ -17,7 +17,9 @@ _DIFF_STYLES = {"+": GOOD, "-": "$text-error"}
 
 
 def note_row(note: Note) -> Content:
-    return Content.assemble(note.title, "\n", (labels(note), "dim"))
+    whose = note.visibility if note.is_own else f"from {note.source}"
+    about = " ".join([f"  {whose}", *(f"#{tag}" for tag in note.tags)])
+    return Content.assemble(note.title, "\n", (about, "dim"))
 
 
 def note_content(note: Note) -> Content:

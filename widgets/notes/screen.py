@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Input, OptionList, Static
 from textual.worker import get_current_worker
 
-from cockpit.history.archive import Archive
+from cockpit.history.archive import Archive, Session
 from cockpit.notes.draft import linked_turn
 from cockpit.notes.library import Library, require_own
 from cockpit.notes.note import Note
@@ -33,15 +33,15 @@ _REFRESH_SECONDS = 5
 
 
 class NotesScreen(Screen[None]):
-    """The person's own notes, Caveat's and those of subscriptions.
-
-    A search takes words, "a phrase", tag:NAME, source:NAME and visibility:public.
-    """
-
+    HELP = """
+Search  Words, "a phrase", tag:NAME, source:NAME and visibility:public.
+private  Stays out of what is published.
+from …  Caveat's or a subscription's, and so read-only.
+"""
     AUTO_FOCUS = "OptionList"
     DEFAULT_CSS = """
     NotesScreen {
-        Input { margin: 0 1; }
+        Input { width: 1fr; margin: 0 1; }
         #status { padding: 0 1; color: $text-muted; }
         OptionList, OptionList:focus {
             height: auto; max-height: 40%; padding: 0 1; border: none;
@@ -183,16 +183,17 @@ class NotesScreen(Screen[None]):
             self.dismiss()
 
     def action_add(self) -> None:
-        self.app.push_screen(NoteEditor(self._workspace), self._saved)
+        self._open_editor(None, "")
 
     def action_edit(self) -> None:
-        def open_editor(note: Note) -> None:
+        def read(note: Note) -> None:
             text = read_note_text(require_own(note).path)
-            self.app.call_from_thread(
-                lambda: self.app.push_screen(NoteEditor(self._workspace, note, text), self._saved)
-            )
+            self.app.call_from_thread(self._open_editor, note, text)
 
-        self._attempt(open_editor, self._note)
+        self._attempt(read, self._note)
+
+    def _open_editor(self, note: Note | None, text: str) -> None:
+        self.app.push_screen(NoteEditor(self._workspace, note, text), self._saved)
 
     def _saved(self, note: Note | None) -> None:
         if note:
@@ -229,15 +230,17 @@ class NotesScreen(Screen[None]):
             self._cockpit.paste_to_agent(note_for_model(self._note))
 
     def action_turn(self) -> None:
-        from cockpit.widgets.transcript.screen import TranscriptScreen
-
-        def open_turn(note: Note) -> None:
+        def find(note: Note) -> None:
             session_id, position = linked_turn(note) or ("", 0)
             session = Archive(self._workspace.paths).find(session_id)
-            where = (self._workspace, session.agent, session.id, position)
-            self.app.call_from_thread(lambda: self.app.push_screen(TranscriptScreen(*where)))
+            self.app.call_from_thread(self._open_turn, session, position)
 
-        self._attempt(open_turn, self._note)
+        self._attempt(find, self._note)
+
+    def _open_turn(self, session: Session, position: int) -> None:
+        from cockpit.widgets.transcript.screen import TranscriptScreen
+
+        self.app.push_screen(TranscriptScreen(self._workspace, session.agent, session.id, position))
 
     @work(thread=True, group="change")
     def _attempt(self, action: Callable[[Note], None], note: Note | None) -> None:

@@ -63,7 +63,8 @@ def search(query: tuple[str, ...], limit: int, as_json: bool) -> None:
     library = Library(Workspace.load())
     found = library.search(" ".join(query))
     if as_json:
-        return print_json([described(note) for note in found[:limit]])
+        print_json([described(note) for note in found[:limit]])
+        return
     for note in found[:limit]:
         _say_heading(note)
         say(f"  {gist(note)}\n" if note.symptom else "")
@@ -101,14 +102,15 @@ def match(words: tuple[str, ...], error: bool, as_json: bool) -> None:
     if words in ((), ("-",)):
         if not words and sys.stdin.isatty():
             raise click.UsageError("give the text as an argument, or on standard input")
-        data = click.get_binary_stream("stdin").read()
+        data = sys.stdin.buffer.read()
     else:
         data = " ".join(words).encode(errors="replace")
     text = data.decode(encoding_of(data), "replace")
     workspace = Workspace.load()
     matches = match_notes(workspace, text, error=error, patience=None)
     if as_json:
-        return print_json([described(found.note) | {"why": found.why} for found in matches])
+        print_json([described(found.note) | {"why": found.why} for found in matches])
+        return
     for found in matches:
         _say_heading(found.note)
         say(f"  {found.why}")

@@ -59,7 +59,8 @@ def publish(url: str | None, yes: bool) -> None:
         if not publication.diff:
             publication.remember()
             none = "No note is public. `cockpit notes edit ID --visibility public` marks one."
-            return say("Up to date." if publication.notes else none)
+            say("Up to date." if publication.notes else none)
+            return
         say(publication.diff)
         if publication.withdrawn:
             count = plural(len(publication.withdrawn), "note")
@@ -106,7 +107,8 @@ def list_subscriptions(as_json: bool) -> None:
         for source in sources
     ]
     if as_json:
-        return print_json(rows)
+        print_json(rows)
+        return
     for source, row in zip(sources, rows, strict=True):
         reach = "given to the model" if row["allowed"] else "not given to the model"
         say(f"{source.name}: {_contents(source, counts)}, {reach}\n  {row['url'] or source.folder}")

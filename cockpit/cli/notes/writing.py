@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -102,13 +103,15 @@ def add(
     target = library.own(into) if into else None
     given = _given(parts | {"title": parts["title"] or heading})
     asks = sys.stdin.isatty() and not yes
-    archive = current_archive(workspace)
     draft, error = Contents(), ""
     if session is not None:
-        draft, error = drafted(workspace, archive, session, episode)
+        draft, error = drafted(workspace, current_archive(workspace), session, episode)
+    else:
+        with suppress(CockpitError):  # history only serves the checks
+            current_archive(workspace)
     contents = replace(draft, **given)
     if file:
-        text = redacted_text(decode(file.read(), file.name))
+        text = redacted_text(decode(file.read(), "the file"))
         text = changed_text(text, contents) if given else text
     else:
         text = new_text(contents)
@@ -117,7 +120,7 @@ def add(
         text = _edited(workspace, text, asks)
     elif not file and not contents.title:
         raise click.UsageError("a note needs a title; give one, or use --edit or --from-review")
-    note = _settle(library, Checker(workspace, archive), text, error, target, asks)
+    note = _settle(library, Checker(workspace), text, error, target, asks)
     _report(note, as_json)
 
 
@@ -156,13 +159,16 @@ def _settle(
         )
         if choice == "e":
             text = _edited(library.workspace, text, asks)
-        elif choice == "n":
-            kept = keep_draft(library.workspace.paths, redacted_text(text))
-            raise CockpitError(f"not saved; `cockpit notes add --file {kept}` takes it up again")
-        elif other := numbered.get(choice, target):
-            return library.merge(draft, other.key)
-        else:
-            return library.add_text(text)
+            continue
+        reason = "not saved"
+        if choice != "n":
+            other = numbered.get(choice, target)
+            try:
+                return library.merge(draft, other.key) if other else library.add_text(text)
+            except (CockpitError, OSError) as fault:
+                reason = f"not saved ({fault})"
+        kept = keep_draft(library.workspace.paths, redacted_text(text))
+        raise CockpitError(f"{reason}; `cockpit notes add --file {kept}` takes it up again")
 
 
 def _choose(question: str, letters: str) -> str:
@@ -184,14 +190,16 @@ def edit(name: str, as_json: bool, **parts: Any) -> None:
     """
     library = Library(Workspace.load())
     if given := _given(parts):
-        return _report(library.update(name, Contents(**given)), as_json)
+        _report(library.update(name, Contents(**given)), as_json)
+        return
     note = library.own(name)
     before = read_note_text(note.path)
     edit_file(Path(note.path))
     try:
         after = read_note_text(note.path)
         if after == before:
-            return warn("Nothing was changed.")
+            warn("Nothing was changed.")
+            return
         note = library.replace_text(note, changed_text(after, Contents()), was=after)
     except CockpitError as error:
         raise CockpitError(f"{note.path} is saved, but skipped until mended: {error}") from None

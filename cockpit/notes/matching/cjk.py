@@ -8,8 +8,14 @@ from itertools import groupby
 from cockpit.text.words import korean_stem
 
 _VERB_MAKERS = "하해했한할함합되돼된됐될됨됩"  # 저장하고, 저장된 and 저장돼서 are all 저장
-_PARTICLES = "에서는 에서도 에서만 으로는 에서 으로 에는 에도 마다 부터 까지 은 는 이 가 을 를 에 의 도 만 로 과 와"
-_ENDINGS = "는데 은데 던데 더니 지만 니까 다고 다가 는지 거나 마다 이랑 인데 이야 이다 면서 어서 아서 으면 서 면 고 다 요 데 대 게 야 들 랑"
+_PARTICLES = """
+에서는 에서도 에서만 으로는 에서 으로 에는 에도 마다 부터 까지 은 는 이 가 을 를 에 의 도 만
+로 과 와
+"""
+_ENDINGS = """
+는데 은데 던데 더니 지만 니까 다고 다가 는지 거나 마다 이랑 인데 이야 이다 면서 어서 아서 으면
+서 면 고 다 요 데 대 게 야 들 랑
+"""
 _FIRST_SYLLABLE, _VOWELS, _FINALS = 0xAC00, 21, 28
 _TENSE_FINALS = (4, 8, 16, 17, 20)  # ㄴ ㄹ ㅁ ㅂ ㅆ
 _PLAIN_VOWELS = {6: 20, 14: 13, 9: 8}  # ㅕ is ㅣ with an ending; so ㅝ is ㅜ, and ㅘ is ㅗ

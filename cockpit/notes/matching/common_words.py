@@ -12,11 +12,11 @@ never no nobody nor not nothing now ok okay other own perhaps please pretty prob
 rather really same seem several since somehow someone something sometimes somewhere soon still sure
 thank thanks therefore though today unless unlike until upon usually via wasn well whatever whenever
 whether within without won yes yesterday yet
-가끔 갑자기 같다 같아 같은 거기 결국 경우 계속 관련 그거 그것 그냥 그동안 그래서 그런 그런데 그리고
-너무 다시 대로 대해 동안 되는 되지 된다 때문 먼저 모두 모든 무슨 분명 싶어 아무 아직 않게 않고
-않는 않아 않음 어디 어떤 어떻게 없고 없는 없다 없어 여기 우리 원래 위해 이거 이것 이런 이미 이전
-이후 있고 있는 있다 있어 자꾸 저런 전부 정도 정말 제발 조금 주세요 지금 통해 하고 하는 하면 하지만
-한다 해서 해요 혹시
+가끔 갑자기 같다 같아 같은 거기 결국 경우 계속 관련 그거 그것 그냥 그동안 그래서 그런 그런데
+그리고 너무 다시 대로 대해 동안 되는 되지 된다 때문 먼저 모두 모든 무슨 분명 싶어 아무 아직
+않게 않고 않는 않아 않음 어디 어떤 어떻게 없고 없는 없다 없어 여기 우리 원래 위해 이거 이것
+이런 이미 이전 이후 있고 있는 있다 있어 자꾸 저런 전부 정도 정말 제발 조금 주세요 지금 통해
+하고 하는 하면 하지만 한다 해서 해요 혹시
 """
 
 COMMON = """
@@ -45,15 +45,15 @@ syntax system table take talk task tell ten test text thing think thought three 
 top toward traceback trouble true try turn two type typo unable uncaught understand unexpected
 unknown update use user usual value version view wait want warn warning way week weird went whole
 word work world worth write written wrong wrote year
-가능 결과 고치 구현 기능 기본 나고 나는 나서 나오 나요 난다 내용 넣어 다른 다음 데이터 로그 만들
-메시지 목록 문서 문제 바꾸 발생 방법 버그 버전 버튼 변경 보이 부분 빌드 사용 사용자 삭제 상태 생기
-생성 서버 설명 설정 설치 성공 수정 시간 실패 실행 알리 에러 오류 올리 요청 원인 응답 이름 일부
-작성 작업 저장 적용 전체 정리 정보 정상 제거 찾아 처리 처음 추가 커밋 코드 테스트 파일 페이지 표시
-프로젝트 필요 하나 함수 해결 화면 확인
+가능 결과 고치 구현 기능 기본 나고 나는 나서 나오 나요 난다 내용 넣어 다른 다음 데이터 로그
+만들 메시지 목록 문서 문제 바꾸 발생 방법 버그 버전 버튼 변경 보이 부분 빌드 사용 사용자 삭제
+상태 생기 생성 서버 설명 설정 설치 성공 수정 시간 실패 실행 알리 에러 오류 올리 요청 원인 응답
+이름 일부 작성 작업 저장 적용 전체 정리 정보 정상 제거 찾아 처리 처음 추가 커밋 코드 테스트
+파일 페이지 표시 프로젝트 필요 하나 함수 해결 화면 확인
 エラー コード サーバ サーバー テスト データ バグ ビルド ファイル ページ ボタン ユーザー ログ
-一覧 代码 作成 使用 修改 修正 内容 処理 削除 原因 名前 問題 場合 変更 失敗 失败 実行
-実装 対応 必要 成功 文件 方法 時間 機能 测试 添加 画面 発生 確認 結果 表示 設定 説明
-运行 追加 错误 関数 问题
+一覧 代码 作成 使用 修改 修正 内容 処理 削除 原因 名前 問題 場合 変更 失敗 失败 実行 実装
+対応 必要 成功 文件 方法 時間 機能 测试 添加 画面 発生 確認 結果 表示 設定 説明 运行 追加
+错误 関数 问题
 """
 
 FAMILIAR = """
@@ -94,14 +94,14 @@ total touch track transaction treat trigger ts tsx twice ui undefined unicodedec
 unsupported unused upgrade upload url usage util valid validate validation variable various verify
 visible volume walk watch water weather web weekend wide window wonder worker workflow workspace
 wrap yaml zero
-개발 검색 결제 경로 계정 고객 관리자 권한 그래프 날짜 다운로드 데이터베이스 디스크 디자인 라이브러리
-로그인 로컬 링크 마이그레이션 마지막 메모리 메일 명령 모델 모듈 문자 문자열 배포 변수 브라우저 브랜치
-상품 서비스 세션 숫자 스크립트 알림 업데이트 업로드 연결 영어 운영 이메일 이미지 이벤트 인덱스 인증
-입력 전송 조회 주문 주소 차트 출력 캐시 컨테이너 컬럼 컴포넌트 쿼리 클래스 테이블 토큰 패키지 포트
-폴더 푸시 한글 항목 호출 환경 회원
-イメージ キャッシュ クエリ コメント コンテナ テーブル デプロイ ブラウザ メール ログイン 保存
-入力 出力 取得 変数 指定 接続 文字 日付 日本語 更新 本番 検索 権限 注文 環境 画像 登録
-認証 起動 送信 開発
+개발 검색 결제 경로 계정 고객 관리자 권한 그래프 날짜 다운로드 데이터베이스 디스크 디자인
+라이브러리 로그인 로컬 링크 마이그레이션 마지막 메모리 메일 명령 모델 모듈 문자 문자열 배포 변수
+브라우저 브랜치 상품 서비스 세션 숫자 스크립트 알림 업데이트 업로드 연결 영어 운영 이메일 이미지
+이벤트 인덱스 인증 입력 전송 조회 주문 주소 차트 출력 캐시 컨테이너 컬럼 컴포넌트 쿼리 클래스
+테이블 토큰 패키지 포트 폴더 푸시 한글 항목 호출 환경 회원
+イメージ キャッシュ クエリ コメント コンテナ テーブル デプロイ ブラウザ メール ログイン 保存 入力
+出力 取得 変数 指定 接続 文字 日付 日本語 更新 本番 検索 権限 注文 環境 画像 登録 認証 起動
+送信 開発
 """
 
 # What systems and languages say of a thousand different faults. Each counts as one word.

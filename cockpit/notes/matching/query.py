@@ -21,26 +21,36 @@ _PROMPT_LIMIT = 4000
 _TERM_LIMIT = 800
 _LAST_LINES, _ALARMING_LINES = 6, 12
 
-_ALARMS = ("err", "fail", "fatal", "exception", "panic", "warn", "denied", "cannot", "unable")
-_ALARMS += ("invalid", "not ", "killed", "refused", "abort", "오류", "실패", "エラー", "失敗")
-_TROUBLE = """although anymore broke broken bug but cannot crash debug despite die dies dying error
-fail failure fix hang instead keeps never not nothing problem refuse stuck suddenly though t
-whenever why wrong"""
-_CJK_TROUBLE = """않 못 왜 는데 실패 오류 에러 버그 문제 고쳐 원인 현상 막아 자꾸 깨지 깨져 깨진 멈 이상해 안돼 안되 안됨
-ない ません けど のに なぜ 失敗 エラー バグ 直して 原因 调查 調べて 错误 失败 为什么 无法"""
-_COURTESIES = (
-    "also and can could d do how i just let like me need now ok please s then to want we would you"
-)
-_ORDERS = """add build bump cache change clean commit configure convert create delete deploy describe
-document draft draw drop enable explain export extract format generate give implement install list
-make merge migrate move open optimise optimize plot port push put refactor remove rename replace
-review rewrite run set show sort split summarise summarize switch tag teach tidy translate turn
-update upgrade use wire write"""
+_ALARMS = """
+abort cannot denied err exception fail fatal invalid killed not panic refused unable warn
+오류 실패 エラー 失敗
+"""
+_TROUBLE = """
+although anymore broke broken bug but cannot crash debug despite die dies dying error fail failure
+fix hang instead keeps never not nothing problem refuse stuck suddenly though t whenever why wrong
+"""
+_CJK_TROUBLE = """
+않 못 왜 는데 실패 오류 에러 버그 문제 고쳐 원인 현상 막아 자꾸 깨지 깨져 깨진 멈 이상해 안돼
+안되 안됨
+ない ません けど のに なぜ 失敗 エラー バグ 直して 原因 调查 調べて 错误 失败 为什么 无法
+"""
+_COURTESIES = """
+also and can could d do how i just let like me need now ok please s then to want we would you
+"""
+_ORDERS = """
+add build bump cache change clean commit configure convert create delete deploy describe document
+draft draw drop enable explain export extract format generate give implement install list make merge
+migrate move open optimise optimize plot port push put refactor remove rename replace review rewrite
+run set show sort split summarise summarize switch tag teach tidy translate turn update upgrade use
+wire write
+"""
 _QUESTIONS = "are does is should what where which"
 _WISHES = ("should", "needs", "want")
 _ARTICLES = "a an the this these those my our all"
-_CJK_ORDERS = """줘 줘요 주세요 줄래 싶어 싶어요 싶다 하자 들자 해봐 부탁해 뭐야
-ください 下さい たい たいです て"""
+_CJK_ORDERS = """
+줘 줘요 주세요 줄래 싶어 싶어요 싶다 하자 들자 해봐 부탁해 뭐야
+ください 下さい たい たいです て
+"""
 _MACHINE_STARTS = (
     "Caveat: The messages below were generated",
     "This session is being continued from a previous conversation",
@@ -93,9 +103,8 @@ def _typed(prompt: str) -> str:
 
 def _alarming(lines: list[str]) -> list[str]:
     """The last lines, and the last of the earlier ones that speak of a fault."""
-    earlier = [
-        line for line in lines[:-_LAST_LINES] if any(map(line.lower().__contains__, _ALARMS))
-    ]
+    alarms = _ALARMS.split()
+    earlier = [line for line in lines[:-_LAST_LINES] if any(map(line.lower().__contains__, alarms))]
     return list(dict.fromkeys(earlier))[-_ALARMING_LINES:] + lines[-_LAST_LINES:]
 
 

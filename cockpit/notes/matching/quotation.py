@@ -14,24 +14,8 @@ _STEPS = sorted(((a, b) for a in range(1, 5) for b in range(1, 5)), key=lambda s
 _GAP_COST = 0.2
 _FILLER_WORTH, _COMMON_WORTH = 0.2, 0.45  # in the right order, even small words are evidence
 # Where a note's sentence turns from the error to the story of it.
-_PROSE = frozenset(
-    [
-        "after",
-        "although",
-        "and",
-        "as",
-        "at",
-        "because",
-        "but",
-        "during",
-        "even",
-        "in",
-        "on",
-        "though",
-        "when",
-        "while",
-    ]
-)
+_PROSE_WORDS = "after although and as at because but during even in on though when while"
+_PROSE = frozenset(_PROSE_WORDS.split())
 
 
 class Quotation(Struct):
