@@ -38,6 +38,10 @@ def save_png(app: App, path: Path) -> None:
     path.write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=_svg(app))))
 
 
+def visible_text(app: App) -> str:
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+
+
 def _svg(app: App) -> str:
     paper = app.screen.styles.background.with_alpha(1).hex6
     with app._context():

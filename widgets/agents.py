@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cockpit.errors import CockpitError
 from cockpit.live.panes import jump_to, paste_into
 from cockpit.live.snapshot import SessionView
+from cockpit.live.views import from_home
 
 if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
@@ -46,22 +47,22 @@ class AgentActions:
             from cockpit.hygiene.saving import write_checkpoint
 
             saved = write_checkpoint(self._app.workspace, *session.key, source=session.source)
-            preface = f"Checkpoint saved to {saved.path}\n"
-            self._deliver(saved.compact, session, preface, command=True)
+            where = from_home(str(saved.path), self._app.workspace)
+            self._deliver(saved.compact, session, f"\nCheckpoint: {where}", command=True)
 
         self._in_background(checkpoint_and_paste, "No checkpoint")
 
     def _deliver(
-        self, text: str, session: SessionView, preface: str = "", *, command: bool = False
+        self, text: str, session: SessionView, postscript: str = "", *, command: bool = False
     ) -> None:
         try:
             paste_into(self._fresh(session), text, self._environ, command=command)
         except CockpitError as reason:
             what = text.split()[0] + " copied" if command else "Copied"
-            message = f"{preface}{what}, not pasted: {reason}."
+            message = f"{what}, not pasted: {reason}.{postscript}"
             self._app.call_from_thread(self._app.copy, text, message)
         else:
-            self._app.say(f"{preface}Pasted into {session.project}. Press Enter there to send it.")
+            self._app.say(f"Pasted into {session.project}; press Enter there.{postscript}")
 
     def _fresh(self, session: SessionView) -> SessionView:
         """As it is at this moment, and not as it was last drawn."""

@@ -28,7 +28,7 @@ from cockpit.text.display import inert
 from cockpit.widgets.agents import AgentActions
 from cockpit.widgets.faults import record_fault
 from cockpit.widgets.footer import bindings_by_action
-from cockpit.widgets.keys import bind, check_names, key_labels, keymap
+from cockpit.widgets.keys import bind, check_keys, key_labels, keymap
 from cockpit.widgets.main import MainScreen
 from cockpit.widgets.preferences import chosen_theme, remember_theme
 from cockpit.workspace import Workspace
@@ -80,7 +80,7 @@ class CockpitApp(App[Launch]):
         self._wake = threading.Event()
         self._is_closing = False
         self._indexed: tuple[float, int] | None = None
-        check_names(workspace.settings.app.keys)
+        check_keys(workspace.settings.app.keys)
         if (theme := workspace.settings.app.theme) and theme not in self.available_themes:
             names = ", ".join(sorted(self.available_themes))
             raise CockpitError(f"app.theme = {theme!r}: the themes are {names}")

@@ -16,6 +16,8 @@ from cockpit.widgets.footer import KeyFooter, bindings_by_action
 from cockpit.widgets.keys import bind, is_twin, key_label
 from cockpit.widgets.panes.lines import muted
 
+_NAMES_FROM = 70  # columns, to show what [app.keys] calls each action
+
 
 class HelpScreen(Screen[None]):
     """A screen's HELP has a mark, two spaces and its meaning on each line."""
@@ -30,16 +32,19 @@ class HelpScreen(Screen[None]):
     def __init__(self, about: Screen[Any]) -> None:
         super().__init__()
         actions = [keys for _, keys in bindings_by_action(about) if keys[0].id]
-        self._keys = [(_labels(keys), keys[0].tooltip or keys[0].description) for keys in actions]
+        self._keys = [
+            (_labels(keys), keys[0].tooltip or keys[0].description, keys[0].id or "")
+            for keys in actions
+        ]
         parts = [line.partition("  ") for line in (about.HELP or "").strip().splitlines()]
-        self._marks = [(mark, meaning.strip()) for mark, _, meaning in parts]
+        self._marks = [(mark, meaning.strip(), "") for mark, _, meaning in parts]
 
     def compose(self) -> ComposeResult:
         with VerticalScroll():
             for heading, rows in (("Keys", self._keys), ("On the screen", self._marks)):
                 if rows:
                     yield Static(heading, classes="heading")
-                    yield Static(_table(rows))
+                    yield Static(_table(rows, with_names=self.app.size.width >= _NAMES_FROM))
             advice = "With a Korean input method on, the same keys work. Change them in [app.keys]."
             yield Static(muted(advice))
         yield KeyFooter()
@@ -49,9 +54,10 @@ def _labels(keys: list[Binding]) -> str:
     return " ".join(key_label(binding.key) for binding in keys if not is_twin(binding.key))
 
 
-def _table(rows: list[tuple[str, str]]) -> Table:
+def _table(rows: list[tuple[str, str, str]], *, with_names: bool) -> Table:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", max_width=11)
-    for name, meaning in rows:
-        table.add_row(Text(name), Text(meaning[:1].upper() + meaning[1:]))
+    for label, meaning, name in rows:
+        cells = [Text(label), Text(meaning[:1].upper() + meaning[1:]), Text(name, "dim")]
+        table.add_row(*cells[: 3 if with_names else 2])
     return table

@@ -8,6 +8,7 @@ has a key that is no letter too.
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import product
 
 from textual.binding import Binding
 from textual.keys import format_key
@@ -63,10 +64,24 @@ def keymap(remapped: Mapping[str, str]) -> dict[str, str]:
     return {name: with_twins(keys) for name, keys in remapped.items()}
 
 
-def check_names(remapped: Mapping[str, str]) -> None:
-    """Raises CockpitError for an action that no screen has. Slow only if one may be missing."""
-    if remapped.keys() <= ACTIONS.keys():
-        return
+def check_keys(remapped: Mapping[str, str]) -> None:
+    """Raises CockpitError for an action that no screen has, or a key that is taken."""
+    if not remapped.keys() <= ACTIONS.keys():
+        _refuse_unknown(remapped)
+    for name, other in product(remapped, ACTIONS):
+        is_same_screen = name.rpartition(".")[0] == other.rpartition(".")[0]
+        # Two that share a key by default belong to different panes, or are one.
+        is_apart = _key_set(ACTIONS[name].key) & _key_set(ACTIONS[other].key)
+        shared = _key_set(remapped[name]) & _key_set(remapped.get(other) or ACTIONS[other].key)
+        if shared and is_same_screen and not is_apart:
+            raise CockpitError(f"app.keys.{name}: {min(shared)} is the key of {other}")
+
+
+def _key_set(keys: str) -> set[str]:
+    return set(with_twins(keys).split(","))
+
+
+def _refuse_unknown(remapped: Mapping[str, str]) -> None:
     import pkgutil
     from difflib import get_close_matches
     from importlib import import_module
@@ -76,7 +91,7 @@ def check_names(remapped: Mapping[str, str]) -> None:
         import_module(module.name)
     for name in sorted(remapped.keys() - ACTIONS.keys()):
         close = get_close_matches(name, ACTIONS, 1)
-        hint = f"did you mean {close[0]}?" if close else "docs/app.md lists the actions"
+        hint = f"did you mean {close[0]}?" if close else "the app's help names each action"
         raise CockpitError(f"unknown key app.keys.{name}; {hint}")
 
 

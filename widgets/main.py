@@ -8,6 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.screen import Screen
+from textual.worker import get_current_worker
 
 from cockpit.live.panes import nearest_session
 from cockpit.live.signs import SessionKey
@@ -129,7 +130,8 @@ STUCK  One error keeps coming back; clears when the command passes
 
     @work(thread=True, exclusive=True, group="nearest")
     def _find_nearest(self, snapshot: Snapshot) -> None:
-        if nearest := nearest_session(self.cockpit.workspace, snapshot.sessions):
+        nearest = nearest_session(self.cockpit.workspace, snapshot.sessions)
+        if nearest and not get_current_worker().is_cancelled:
             self.post_message(SessionsPane.Selected(nearest, by_person=False))
 
     def _draw(self) -> None:

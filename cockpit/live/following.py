@@ -16,6 +16,8 @@ from cockpit.workspace import Workspace
 
 _READ_SECONDS = 0.15  # then what there is gets shown, and reading goes on at the next poll
 _SOURCES_PER_SESSION = 20  # how far to look past subagents, empty files and excluded projects
+_SUBAGENT_SILENCE = 300  # seconds behind its session, after which it is taken to be done
+_SHORTEST_ID = 8  # that can be looked for in a path
 
 _SourceKey = tuple[str, str]
 
@@ -66,8 +68,9 @@ class Following:
     def _keys(self, agent: str, sessions: Collection[SessionKey]) -> Iterator[str]:
         for key in sessions:
             if key[0] == agent and (session := self.sessions.get(key)):
+                since = session.main.source.modified - _SUBAGENT_SILENCE
                 yield session.main.source.key
-                yield from (t.source.key for t in session.subagents if t.tally.subagents.open)
+                yield from (t.source.key for t in session.subagents if t.source.modified > since)
 
     def _choose(self) -> None:
         before, chosen = self._transcripts, dict[_SourceKey, Transcript]()
@@ -83,10 +86,10 @@ class Following:
             chosen[key] = before[key]
         # What was shown stays when its file goes, until the session turns up in another.
         found = {transcript.identity for transcript in chosen.values()}
-        for (agent, key), transcript in before.items():
-            is_gone = key not in self.stores[agent].sources and transcript.info.id
+        for key, transcript in before.items():
+            is_gone = transcript.info.id and key[1] not in self.stores[key[0]].sources
             if self.is_loading or (is_gone and transcript.identity not in found):
-                chosen.setdefault((agent, key), transcript)
+                chosen.setdefault(key, transcript)
         self._transcripts = chosen
 
     def _wanted(self, chosen: dict[_SourceKey, Transcript]) -> Iterator[Source]:
@@ -104,8 +107,9 @@ class Following:
             if not room:
                 break
         # A session and its subagents belong together, even where one of them is older.
-        for agent, family in {t.family for t in chosen.values() if t.info.id}:
-            yield from (s for s in self.stores[agent].sources.values() if family in s.key)
+        for agent, family in {t.family for t in chosen.values()}:
+            if len(family) >= _SHORTEST_ID:
+                yield from (s for s in self.stores[agent].sources.values() if family in s.key)
 
     def _group(self) -> None:
         # Of two copies of a session, the one that is there and went on longest is shown.

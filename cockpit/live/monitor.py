@@ -15,9 +15,9 @@ from cockpit.live.signs import SessionKey
 from cockpit.live.snapshot import SessionView, Snapshot, Team
 from cockpit.live.status import Running, StatusBoard
 from cockpit.live.troubles import FixBook, open_troubles
-from cockpit.live.views import shown, view_before_first_prompt, view_of
+from cockpit.live.views import from_home, view_before_first_prompt, view_of
 from cockpit.meters.tally import Tally
-from cockpit.projects import is_within, project_of
+from cockpit.projects import project_of
 from cockpit.review.marks import to_review
 from cockpit.struggle.episodes import problems
 from cockpit.workspace import Workspace
@@ -90,8 +90,8 @@ class Monitor:
             sessions=tuple(listed),
             teams=tuple(_teams(listed)),
             loading=following.is_loading,
-            looked_in=tuple(map(self._from_home, roots)),
-            problems=tuple(map(self._from_home, following.problems)),
+            looked_in=tuple(from_home(root, self._workspace) for root in roots),
+            problems=tuple(from_home(problem, self._workspace) for problem in following.problems),
         )
 
     def _view(self, session: Followed, now: float) -> SessionView:
@@ -117,10 +117,6 @@ class Monitor:
             is_unreviewed = view.to_review and age < settings.review_days * 86400
             if view.status.is_running or is_recent or is_unreviewed:
                 yield view
-
-    def _from_home(self, text: str) -> str:
-        home = str(self._workspace.places.home)
-        return shown("~" + text[len(home) :] if is_within(text, home) else text)
 
 
 def _urgency(view: SessionView) -> tuple[int, float, str]:

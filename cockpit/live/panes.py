@@ -14,7 +14,7 @@ from cockpit.workspace import Workspace
 
 _NOT_AT_PROMPT = {
     "waiting": "the agent is waiting for your answer",
-    "working": "the agent is working",
+    "working": "the agent is working; stop it or wait, and try again",
     "ended": "the session has ended",
     "unknown": "the agent is not known to be at its prompt",
 }

@@ -53,16 +53,15 @@ class Transcript:
     def _read(self) -> None:
         try:
             reading = parser_for(self.source.agent).read(self.source, self._cursor)
+            if reading.replaces and not reading.events and self.tally.events:
+                raise UnreadableError("it is empty now")
+            self._take(reading)
         except FileNotFoundError:
-            return
-        except (OSError, UnreadableError) as error:
-            self.problem = getattr(error, "strerror", None) or str(error)
-            return
-        if reading.replaces and not reading.events and self.tally.events:
-            self.problem, self._cursor = "it is empty now", None
+            pass  # the next scan says whether it moved
+        except Exception as error:  # a fault of ours too: one transcript must not hide the rest
+            self.problem, self._cursor = getattr(error, "strerror", None) or str(error), None
         else:
             self.problem, self._cursor = "", reading.cursor
-            self._take(reading)
 
     def _take(self, reading: Reading) -> None:
         if reading.info.cwd != self.info.cwd:

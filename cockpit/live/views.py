@@ -58,6 +58,11 @@ def shown(text: str) -> str:
     return one_line(composed(redact(one_line(text, 2000))), 200)
 
 
+def from_home(path: str, workspace: Workspace) -> str:
+    home = str(workspace.places.home)
+    return shown("~" + path[len(home) :] if is_within(path, home) else path)
+
+
 def _safe(status: Status) -> Status:
     return replace(status, team=shown(status.team)) if status.team else status
 

@@ -11,9 +11,9 @@ class AppSettings(Table, frozen=True):
     recent_hours: Count = 12  # how long a session that does not run stays listed
     review_days: CountOrOff = 14  # and how long, if it has something to review
     max_sessions: Count = 30  # followed at once, besides those known to run
-    keys: dict[str, str] = {}  # by action, such as compact = "k"
+    keys: dict[str, str] = {}  # by action, such as compact = "x"
 
     def __post_init__(self) -> None:
         for action, keys in self.keys.items():
             if not all(key.strip() for key in keys.split(",")):
-                raise ValueError(f'keys.{action} needs keys such as "k" or "k,ctrl+k"')
+                raise ValueError(f'keys.{action} needs keys such as "x" or "x,ctrl+x"')

@@ -10,6 +10,7 @@ from cockpit.text.display import token_count
 from cockpit.widgets.panes.lines import FAINT, MUTED, ZONE_STYLES
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
+_HEADROOM = 1.5  # so that a small context does not fill the graph
 _WIDEST_TURN = 3  # columns: a young session's graph grows from the left
 
 
@@ -26,8 +27,11 @@ def scale(context: Context, levels: dict[int, str], width: int) -> Content:
     for tokens, label in sorted(levels.items()):
         column = round(tokens / context.window * width)
         if len(line) <= column < width:
-            tick = f"╵{label}"
-            line = line.ljust(column) + (tick if column + len(tick) <= width else "╵")
+            if column + len(label) < width:
+                line = f"{line.ljust(column)}╵{label}"
+            else:
+                before = label if column - len(label) > len(line) else ""
+                line += f"{before}╵".rjust(column + 1 - len(line))
     return Content.styled(line, MUTED)
 
 
@@ -35,7 +39,7 @@ def graph(context: Context, points: tuple[Point, ...], width: int, height: int) 
     """Tokens at each turn, oldest on the left, over an axis that marks the compactions."""
     columns = resample(points, min(width, len(points) * _WIDEST_TURN))
     peak = max(point.tokens for point in points)
-    top = max(peak, min(context.collapse_at, context.compacts_at or context.window))
+    top = max(1, peak, min(context.collapse_at, peak * _HEADROOM))
     heights = [max(1, round(point.tokens / top * height * 8)) for point in columns]
     styles = [f"{_colour(context, point.tokens)} 60%" for point in columns]
     lines = [
@@ -60,6 +64,8 @@ def _axis(columns: list[Point], note: str, width: int) -> Content:
     line = "".join("▲" if point.after_compaction else " " for point in columns).rstrip()
     if line and len(line) + len(" compacted") <= width:
         line += " compacted"
+    elif line.endswith(f"{' ' * len(' compacted ')}▲"):
+        line = line[: -len("compacted ▲")] + "compacted ▲"
     if len(line) + len(note) + 2 <= width:
         line += note.rjust(width - len(line))
     return Content.styled(line, MUTED)

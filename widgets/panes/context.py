@@ -102,7 +102,9 @@ class ContextPane(Pane):
             texts.append(Content.assemble((f"{first.reason}.", NOTICE), action))
             texts += [muted(f"{other.reason}.") for other in others if self.scene.is_wide]
         lines = [line for text in texts for line in wrapped(text, width)]
-        return lines + (self._verdict(moment, bool(session.advice), width) if moment else [])
+        if moment and (session.advice or session.tools.calls_since_compact):
+            lines += self._verdict(moment, bool(session.advice), width)
+        return lines
 
     def _verdict(self, moment: Moment, is_due: bool, width: int) -> list[Content]:
         if not is_due:

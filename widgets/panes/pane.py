@@ -43,7 +43,7 @@ class Scene(Struct, frozen=True):
 class Row(NamedTuple):
     lines: list[Content]
     selected: bool = False
-    index: int | None = None  # among the items that the cursor can be on
+    item: int | None = None  # among the items that the cursor can be on
 
 
 class Pane(Widget):
@@ -52,7 +52,7 @@ class Pane(Widget):
     HEADING: ClassVar[str]
     ALLOW_SELECT = False
     DEFAULT_CSS = """
-    Pane { height: auto; text-wrap: nowrap; text-overflow: clip; }
+    Pane { height: 1; text-wrap: nowrap; text-overflow: clip; }
     """
 
     class Resized(Message):
@@ -94,13 +94,11 @@ class Pane(Widget):
         lines = [self._framed(line, row, width) for row in self._rows for line in row.lines]
         before, self._text = self._text, Content("\n").join(lines)
         if not self._text.is_same(before):
-            self.refresh(layout=len(lines) != before.plain.count("\n") + 1)
+            self.styles.height = len(lines)  # `auto` can keep a stale height when layouts overlap
+            self.refresh()
 
     def render(self) -> Content:
         return self._text
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return self.line_count
 
     def on_resize(self) -> None:
         self.redraw()
@@ -145,7 +143,7 @@ class ListPane(Pane, can_focus=True):
     def move_to(self, index: int) -> None:
         self.cursor = index
         self.redraw()
-        top = sum(len(row.lines) for row in self._rows if (row.index or 0) < index)
+        top = sum(len(row.lines) for row in self._rows if (row.item or 0) < index)
         self.call_after_refresh(self._reveal, top)
 
     def action_move(self, step: int) -> None:
@@ -157,7 +155,7 @@ class ListPane(Pane, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         rows = [row for row in self._rows for _ in row.lines]
-        if 0 <= event.y < len(rows) and (index := rows[event.y].index) is not None:
+        if 0 <= event.y < len(rows) and (index := rows[event.y].item) is not None:
             self.move_to(index)
             if event.chain == 2:
                 self.action_open()

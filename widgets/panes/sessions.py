@@ -144,7 +144,7 @@ def _state(session: SessionView, now: float, width: int) -> Content:
         choices = [alarm + muted(f" {status.state}{age}"), alarm]
     elif status.state == "working":
         doing = f": {session.doing}" if session.doing and width >= 20 else ""
-        choices = [Content.assemble(f"working{age}", muted(doing))]
+        choices = [Content.assemble("working", "" if doing and seconds < 60 else age, muted(doing))]
     else:
         choices = [muted(f"{'last seen' if status.state == 'unknown' else status.state}{age}")]
         if session.to_review:

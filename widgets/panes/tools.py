@@ -34,7 +34,8 @@ class ToolsPane(Pane):
         if self.scene.is_wide and not is_tiny:
             lines = _bars(tools.main, width)
         else:
-            lines = flowed(map(_count, tools.main), width, 1 if is_tiny else 2)
+            uses = tools.main if width >= 40 else [ToolUse(u.name, u.calls) for u in tools.main]
+            lines = flowed(map(_count, uses), width, 1 if is_tiny else 2)
         if tools.delegated and not is_tiny:
             label = muted(f"{plural(tools.subagents, 'subagent')}:")
             lines += flowed([label, *map(_count, tools.delegated)], width, 1 + self.scene.is_wide)

@@ -1,0 +1,97 @@
+import pytest
+
+from cockpit.errors import CockpitError
+from cockpit.widgets.keys import bind
+from support.agents import hook_says
+from support.app import NOW, hides, make_app, running, screen_text, shows, until
+from support.transcripts import Claude
+
+
+@pytest.mark.parametrize("key", ["l", "ㅣ", "f9"])
+async def test_an_action_has_a_letter_its_korean_twin_and_another_key(workspace, key):
+    async with running(workspace) as pilot:
+        await pilot.press(key)
+        await shows(pilot, "Nothing yet. Once `cockpit install`")
+
+
+def test_a_letter_alone_cannot_be_bound():
+    with pytest.raises(ValueError, match="not a letter"):
+        bind("x", "x", "x", "x")
+
+
+async def test_a_remapped_key_brings_its_twin_and_shows_in_the_footer(configure):
+    async with running(configure('[app.keys]\nlog = "g"\n"log.close" = "x"')) as pilot:
+        await shows(pilot, "g log")
+        await pilot.press("l")
+        assert "Nothing yet" not in screen_text(pilot.app)
+        await pilot.press("ㅎ")
+        await shows(pilot, "x back")
+        await pilot.press("x")
+        await hides(pilot, "Nothing yet")
+
+
+@pytest.mark.parametrize(
+    ("toml", "cause"),
+    [
+        ('[app.keys]\ncompct = "x"', r"app.keys.compct; did you mean compact\?"),
+        ('[app.keys]\ncompact = ""', "keys.compact needs keys"),
+        ('[app.keys]\ncompact = "s"', "compact.*s is the key of review"),
+        ('[app]\ntheme = "neon"', "app.theme = 'neon': the themes are .*nord"),
+    ],
+)
+def test_a_wrong_setting_is_named(configure, toml, cause):
+    with pytest.raises(CockpitError, match=cause):
+        make_app(configure(toml))
+
+
+async def test_a_chosen_theme_is_remembered_until_the_setting_changes(configure):
+    workspace = configure('[app]\ntheme = "nord"')
+    async with running(workspace) as pilot:
+        assert pilot.app.theme == "nord"
+        pilot.app.theme = "gruvbox"
+        await pilot.pause()
+    assert make_app(workspace).theme == "gruvbox"
+    assert make_app(configure('[app]\ntheme = "dracula"')).theme == "dracula"
+
+
+async def test_help_explains_keys_and_marks(demo):
+    async with running(demo, size=(80, 50)) as pilot:
+        await shows(pilot, "f fix")
+        await pilot.press("?")
+        await shows(pilot, r"(?s)c f5 +Write a checkpoint[^\n]* compact\n.*~ +A guess")
+        await pilot.press("?")
+        await shows(pilot, "Sessions")
+
+
+async def test_the_palette_runs_the_screens_actions(demo):
+    async with running(demo) as pilot:
+        await shows(pilot, "f fix")
+        await pilot.press("ctrl+p", *"log")
+        await shows(pilot, r"log\s+Log\s+Show what the hook said")
+        await pilot.press("enter")
+        await shows(pilot, r"(?s)to model note.*Why: the prompt names PgBouncer")
+        await pilot.press("down")
+        await shows(pilot, "Why: 50 tool calls")
+
+
+@pytest.mark.parametrize(("setting", "rings"), [("bell", 1), ("off", 0)])
+async def test_the_bell_is_optional(configure, home, monkeypatch, setting, rings):
+    workspace, rung = configure(f'[app]\nalert = "{setting}"'), []
+    talk = Claude(home, start=NOW).prompt("go")
+    async with running(workspace) as pilot:
+        monkeypatch.setattr(pilot.app, "bell", lambda: rung.append(1))
+        await shows(pilot, "1 running")
+        hook_says(workspace, talk, waiting=talk.time)
+        await shows(pilot, "needs permission")
+    assert len(rung) == rings
+
+
+async def test_outside_tmux_the_app_makes_way_for_the_agent(workspace, home):
+    async with running(workspace) as pilot:
+        pilot.app.launch(["git", "status"], str(home))
+        await until(pilot, lambda: pilot.app.return_value)
+    assert pilot.app.return_value.command == ["git", "status"]
+
+
+def test_without_a_terminal_it_says_what_to_use(cockpit):
+    assert "cockpit sessions" in cockpit(exit_code=1).output

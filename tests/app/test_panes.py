@@ -1,0 +1,112 @@
+import pytest
+
+from cockpit.history.background import IndexStatus
+from cockpit.live.monitor import Monitor
+from support.agents import hook_says
+from support.app import NOW, TINY, WIDE, hides, running, screen_text, shows
+from support.transcripts import Claude
+
+
+@pytest.fixture
+def talk(home):
+    return Claude(home, start=NOW - 60).prompt("fix the tests").bash("ls", tokens=84_000)
+
+
+async def test_with_no_history_it_says_where_it_looked_until_a_session_starts(workspace, home):
+    async with running(workspace) as pilot:
+        await shows(pilot, r"(?s)cockpit demo.*Looked in:\s+~/.claude/projects")
+        await pilot.press("c", "s", "f", "o", "enter", "down", "tab")
+        Claude(home).prompt("the first one")
+        await shows(pilot, r"(?s)the first one.*Unknown until the next reply")
+        assert "0%" not in screen_text(pilot.app)
+
+
+async def test_the_meter_and_struggle_follow_the_transcript(workspace, talk):
+    async with running(workspace) as pilot:
+        await shows(pilot, r"~42% declining 84k / 200k")
+        for _ in range(3):
+            talk.bash("pytest -x", "KeyError: 'sku'", failed=True, tokens=152_000)
+        await shows(pilot, r"(?s)76% collapse.*not now.*Bash 4 \(3 failed\).*STUCK 3x KeyError")
+        talk.bash("pytest -x", "1 passed")
+        await hides(pilot, "STUCK")
+        await shows(pilot, "Good moment: tests just passed")
+        talk.compact(4000)
+        await shows(pilot, r"(?s)~2% peak.*▲.*0 calls since compact")
+
+
+async def test_a_state_file_alone_changes_a_pane(workspace, talk):
+    async with running(workspace) as pilot:
+        await shows(pilot, "shop +working")
+        hook_says(workspace, talk, waiting=talk.time, team="core")
+        await shows(pilot, r"(?s)! shop +needs permission.*Teams.*core +1 session, 1 call")
+        hook_says(workspace, talk, waiting=None, ended=NOW)
+        await shows(pilot, "shop +ended")
+
+
+async def test_a_transcript_may_be_rewritten_moved_and_deleted_while_shown(workspace, home, talk):
+    async with running(workspace) as pilot:
+        await shows(pilot, "42%")
+        talk.path.write_text("")
+        await shows(pilot, r"(?s)cannot be read \(it is empty.*42%")
+        again = Claude(home, talk.id, start=NOW - 60).prompt("again").read("/a", tokens=20_000)
+        await shows(pilot, r"(?s)10% peak.*\n Read 1\n")
+
+        (moved := talk.path.parent.with_name("moved")).mkdir()
+        again.path = again.path.rename(moved / again.path.name)
+        again.read("/b", tokens=40_000)
+        await shows(pilot, r"(?s)20% peak.*\n Read 2\n")
+        assert len(pilot.app.snapshot.sessions) == 1
+        assert "gone" not in screen_text(pilot.app)
+
+        again.path.unlink()
+        await shows(pilot, r"(?s)The transcript is gone.*20% peak")
+
+
+async def test_markup_in_a_transcript_stays_text(workspace, home):
+    talk = Claude(home, cwd="/work/[b]x", start=NOW).prompt("fix [/b] the \x1b[31mtests [x")
+    for _ in range(3):
+        talk.bash("make [/]", "KeyError: [/oops] $error", failed=True)
+    async with running(workspace, size=WIDE) as pilot:
+        await shows(pilot, r"(?s)\[b\]x.*fix \[/b\] the tests \[x.*\[/oops\] \$error")
+
+
+async def test_the_selection_stays_on_its_session_when_rows_move(workspace, home, talk):
+    other = Claude(home, cwd="/work/docs", start=NOW - 90).prompt("write").reply("ok", 24_000)
+    async with running(workspace) as pilot:
+        await shows(pilot, "▌● shop")
+        await pilot.press("down")
+        await shows(pilot, r"(?s)▌○ docs.*12% peak")
+        hook_says(workspace, other, waiting=NOW)
+        await shows(pilot, r"(?s)▌! docs.*● shop.*12% peak")
+
+
+async def test_every_session_of_a_long_list_can_be_reached(workspace, home):
+    for number in range(9):
+        Claude(home, cwd=f"/work/p{number}", start=NOW - 20 - number).prompt("go")
+    async with running(workspace, size=TINY) as pilot:
+        await shows(pilot, "▌● p0")
+        await pilot.press(*["j"] * 9)
+        await shows(pilot, "▌● p8")
+
+
+async def test_any_size_keeps_the_figures_in_sight(demo):
+    async with running(demo) as pilot:
+        for size in (TINY, (36, 14), (50, 16), (80, 24), (100, 12), (200, 60), (50, 30)):
+            await pilot.resize_terminal(*size)
+            await shows(pilot, r"(?s)Sessions.*58% declining.*STUCK 3x Dup.*\? help")
+
+
+async def test_indexing_shows_its_progress_and_its_failure(workspace, talk):
+    async with running(workspace) as pilot:
+        pilot.app.index_status = IndexStatus(running=True, share=0.4)
+        await shows(pilot, r"(?s)42%.*Search ━+─+ indexing 40%")
+        pilot.app.index_status = IndexStatus(error="the disk is full")
+        await shows(pilot, r"(?s)cockpit doctor.*the disk is\s+full")
+
+
+async def test_a_fault_while_polling_is_shown_and_stops_nothing(workspace, talk, monkeypatch):
+    async with running(workspace, size=WIDE) as pilot:
+        await shows(pilot, "42%")
+        monkeypatch.setattr(Monitor, "poll", lambda *_, **__: 1 / 0)
+        await shows(pilot, r"(?s)42%.*ZeroDivisionError")
+    assert "ZeroDivisionError" in (workspace.paths.logs / "app-fault.txt").read_text()

@@ -1,0 +1,207 @@
+import os
+
+import pytest
+
+from cockpit.history.catch_up import catch_up
+from cockpit.live import watch
+from cockpit.live.alerts import new_alerts
+from cockpit.live.monitor import Monitor
+from cockpit.live.panes import nearest_session
+from cockpit.workspace import Workspace
+from support.agents import claude_lists, eventually, hook_says
+from support.app import NOW
+from support.transcripts import APRIL, Claude, Codex
+
+ERROR = "DuplicatePreparedStatement: prepared statement already exists"
+DAY = 86400
+
+
+@pytest.fixture(autouse=True)
+def quick_scans(monkeypatch):
+    """Hints are followed at once, and the routine scan never comes to hide a missed one."""
+    monkeypatch.setattr(watch, "_NEW_FILE", (0, 0))
+    monkeypatch.setattr(watch, "_ACTIVITY", (0, 0))
+    monkeypatch.setattr(watch, "_ROUTINE", (3600, 0))
+
+
+def watching(workspace, now=NOW):
+    monitor = Monitor(workspace, lambda: now)
+    eventually(lambda: not monitor.poll().loading)
+    return monitor
+
+
+def look(monitor):
+    """Twice: one poll may see the hint, and the next one the file."""
+    monitor.poll(thorough=True)
+    return eventually(lambda: not (found := monitor.poll(thorough=True)).loading and found)
+
+
+def fail(talk, times=3):
+    for _ in range(times):
+        talk.bash("pytest", ERROR, failed=True)
+    return talk
+
+
+def aged(talk):
+    os.utime(talk.path, (talk.time, talk.time))
+    return talk
+
+
+def test_those_that_need_the_person_come_first(workspace, home):
+    def start(name):
+        return Claude(home, cwd=f"/work/{name}", start=NOW - 60).prompt("go")
+
+    hook_says(workspace, start("ended").reply("ok"), ended=NOW)
+    start("idle").reply("ok"), start("working"), fail(start("stuck"))
+    hook_says(workspace, start("waiting"), waiting=NOW)
+    names = [session.project for session in look(watching(workspace)).sessions]
+    assert names == ["waiting", "stuck", "working", "idle", "ended"]
+
+
+def test_an_unchanged_history_gives_the_same_snapshot_and_is_not_read(workspace, home, monkeypatch):
+    Claude(home).prompt("go").reply("ok")
+    monitor = watching(workspace)
+    before = look(monitor)
+    monkeypatch.setattr(watch, "discover", None)
+    monkeypatch.setattr("cockpit.live.transcript.parser_for", None)
+    assert monitor.poll(thorough=True) is before
+
+
+def test_following_in_pieces_equals_reading_at_once(workspace, home):
+    talk = Claude(home, start=NOW - 20).prompt("go")
+    monitor = watching(workspace)
+    for tokens in (30_000, 90_000, 150_000):
+        talk.bash("pytest", ERROR, failed=True, tokens=tokens).read("/work/shop/a.py", "x" * 9000)
+        assert monitor.poll().sessions[0].context.tokens == tokens
+    assert look(monitor) == look(watching(workspace))
+
+
+def test_new_sessions_are_noticed_in_folders_that_did_not_exist(workspace, home):
+    monitor = watching(workspace)
+    assert "~/.claude/projects" in look(monitor).looked_in
+    Claude(home).prompt("first"), Codex(home).prompt("second")
+    assert {session.title for session in look(monitor).sessions} == {"first", "second"}
+    Claude(home, cwd="/work/other").prompt("third")
+    assert len(look(monitor).sessions) == 3
+
+
+def test_an_old_session_is_picked_up_when_it_is_resumed(configure, home):
+    old = aged(Claude(home, start=APRIL - DAY).prompt("old"))
+    aged(Claude(home).prompt("new"))
+    monitor = watching(configure("[app]\nmax_sessions = 1"))
+    assert [session.title for session in look(monitor).sessions] == ["new"]
+    old.wait(DAY + 500).prompt("on")
+    assert [session.title for session in look(monitor).sessions] == ["old"]
+
+
+def test_a_running_session_is_followed_beyond_the_limit(configure, home):
+    claude_lists(aged(Claude(home, start=APRIL - DAY).prompt("old").reply("ok")))
+    aged(Claude(home).prompt("new"))
+    sessions = look(watching(configure("[app]\nmax_sessions = 1"))).sessions
+    assert {session.title for session in sessions} == {"old", "new"}
+
+
+def test_a_session_with_no_conversation_is_listed_only_while_it_runs(workspace, home):
+    entry = claude_lists(Claude(home))
+    monitor = watching(workspace)
+    (session,) = look(monitor).sessions
+    assert (session.project, session.status.state, session.context) == ("shop", "idle", None)
+    entry.unlink()
+    assert look(monitor).sessions == ()
+
+
+def test_subagents_count_apart_and_leave_the_meter_alone(workspace, home):
+    talk = Claude(home).prompt("go").call("Agent", {"prompt": "look"}, tokens=40_000)
+    monitor = watching(workspace)
+    talk.subagent().prompt("look").read("/a.py", tokens=150_000).read("/b.py")
+    (session,) = look(monitor).sessions
+    assert [(use.name, use.calls) for use in session.tools.main] == [("Agent", 1)]
+    assert [(use.name, use.calls) for use in session.tools.delegated] == [("Read", 2)]
+    assert (session.tools.subagents, session.context.tokens) == (1, 40_000)
+
+
+def test_excluded_projects_are_not_shown_even_while_they_run(configure, home):
+    workspace = configure('[history]\nexclude = ["secret"]')
+    claude_lists(Claude(home, cwd="/work/secret").prompt("hidden"))
+    Claude(home).prompt("shown")
+    assert [session.title for session in look(watching(workspace)).sessions] == ["shown"]
+
+
+def test_secrets_and_escapes_reach_no_snapshot(workspace, home):
+    key = "ghp_" + "a1B2" * 9
+    talk = Claude(home, start=NOW).title(f"use {key}\x1b[2J").prompt("go")
+    for _ in range(3):
+        talk.bash(f"deploy {key}", f"AuthError: bad \x1b[31m{key}\n" * 99, failed=True)
+    talk.call("Bash", {"command": f"curl {key}"}, None)
+    (session,) = look(watching(workspace)).sessions
+    assert session.stuck
+    assert session.doing.startswith("curl")
+    assert key not in repr(session)
+    assert "\\x1b" not in repr(session)
+
+
+def test_an_unreadable_source_is_named(workspace, home):
+    (Claude(home).path.parent / "link.jsonl").symlink_to(home / "nowhere")
+    (problem,) = look(watching(workspace)).problems
+    assert "link.jsonl: not a regular file" in problem
+
+
+def test_a_fault_on_one_transcript_hides_no_other(workspace, home, monkeypatch):
+    Claude(home).prompt("fine"), Codex(home).prompt("cursed")
+    monkeypatch.setattr("cockpit.parsers.codex.CodexParser.read", lambda *_: 1 / 0)
+    snapshot = look(watching(workspace))
+    assert [session.title for session in snapshot.sessions] == ["fine"]
+    assert snapshot.problems[0].endswith("division by zero")
+
+
+def test_a_fix_is_offered_at_the_first_failure_once_it_is_indexed(workspace, home):
+    old = fail(Codex(home, cwd="/work/billing").prompt("go"), 1)
+    old.edit("db.py", "prepare = True", "prepare = False").bash("pytest", "1 passed").reply("ok")
+    talk = fail(Claude(home, start=NOW).prompt("go"), 1)
+    monitor = watching(workspace)
+    assert look(monitor).find(("claude", talk.id)).troubles == ()
+    catch_up(workspace)
+    (trouble,) = look(monitor).find(("claude", talk.id)).troubles
+    assert (trouble.fix.agent, trouble.fix.project, trouble.is_stuck) == ("codex", "billing", False)
+    assert "+prepare = False" in trouble.fix.text
+    fail(talk, 2)
+    (trouble,) = look(monitor).find(("claude", talk.id)).troubles
+    assert (trouble.count, trouble.is_stuck, trouble.fix.session) == (3, True, old.id)
+
+
+def test_an_old_session_stays_listed_while_it_has_something_to_review(workspace, home):
+    fail(Claude(home, cwd="/work/hard").prompt("go")).bash("pytest", "1 passed").reply("ok")
+    for number in range(4):
+        Claude(home, cwd=f"/work/calm{number}", start=APRIL + DAY + number).prompt("go").reply("ok")
+    listed = look(watching(workspace, APRIL + 5 * DAY)).sessions
+    marks = {session.project: session.to_review for session in listed}
+    assert marks == {"calm3": 0, "calm2": 0, "calm1": 0, "hard": 1}
+
+
+def test_teams_are_totalled(workspace, home):
+    hook_says(workspace, fail(Claude(home).prompt("go")), team="core")
+    hook_says(workspace, Claude(home).prompt("go").bash("ls"), team="core")
+    Claude(home).prompt("go").bash("ls")
+    (team,) = look(watching(workspace)).teams
+    assert (team.name, team.sessions, team.calls, team.struggles) == ("core", 2, 4, 1)
+
+
+def test_an_alert_comes_once_for_each_need(workspace, home):
+    talk = Claude(home, start=NOW).prompt("go")
+    monitor = watching(workspace)
+    calm = look(monitor)
+    fail(talk)
+    stuck = look(monitor)
+    hook_says(workspace, fail(talk), waiting=talk.time)
+    assert new_alerts(calm, stuck) == ["shop is stuck"]
+    assert new_alerts(stuck, look(monitor)) == ["shop waits for you"]
+
+
+def test_the_nearest_session_is_the_one_in_this_folder_else_the_latest(home, monkeypatch):
+    (folder := home / "shop" / "src").mkdir(parents=True)
+    Claude(home, cwd=folder.parent).prompt("here")
+    Claude(home, start=APRIL + 99).prompt("latest")
+    sessions = look(watching(Workspace.load())).sessions
+    assert nearest_session(Workspace.load(), sessions).title == "latest"
+    monkeypatch.chdir(folder)
+    assert nearest_session(Workspace.load(), sessions).title == "here"

@@ -1,0 +1,111 @@
+import os
+import time
+
+import pytest
+
+from cockpit.live.status import StatusBoard
+from cockpit.meters.tally import Tally
+from cockpit.parsers import parser_for
+from cockpit.parsers.base import file_source
+from support.agents import claude_lists, dead_pid, hook_says
+from support.transcripts import Claude
+
+
+@pytest.fixture
+def talk(home):
+    return Claude(home).prompt("tidy up")
+
+
+def tally_of(talk):
+    tally = Tally()
+    for event in parser_for("claude").read(file_source("claude", str(talk.path))).events:
+        tally.add(event)
+    return tally
+
+
+def status(workspace, talk, after=5):
+    return StatusBoard(workspace).status("claude", talk.id, tally_of(talk), now=talk.time + after)
+
+
+@pytest.mark.parametrize(
+    ("replied", "after", "expected"),
+    [
+        (False, 5, "working"),
+        (False, 900, "unknown"),
+        (True, 5, "idle"),
+        (True, 7200, "unknown"),
+        (True, 3 * 86400, "ended"),
+        (True, -500, "idle"),
+    ],
+)
+def test_a_transcript_alone_is_judged_by_its_age(workspace, talk, replied, after, expected):
+    if replied:
+        talk.reply("done")
+    assert status(workspace, talk, after).state == expected
+
+
+@pytest.mark.parametrize(
+    ("listed", "expected"), [("busy", "working"), ("idle", "idle"), ("waiting", "waiting")]
+)
+def test_the_agents_own_word_holds_however_old_the_transcript(workspace, talk, listed, expected):
+    claude_lists(talk, listed)
+    found = status(workspace, talk, 9 * 86400)
+    assert (found.state, found.pid) == (expected, os.getpid())
+
+
+def test_an_entry_left_by_a_killed_agent_means_ended(workspace, talk):
+    claude_lists(talk, "busy", pid=dead_pid())
+    assert status(workspace, talk).state == "ended"
+    assert StatusBoard(workspace).running() == []
+
+
+def test_a_process_number_that_was_used_again_means_ended(workspace, talk):
+    claude_lists(talk, "busy", startedAt=1000 * (time.time() - 9 * 86400))
+    assert status(workspace, talk).state == "ended"
+
+
+def test_a_session_that_its_agent_does_not_list_has_ended(workspace, home, talk):
+    claude_lists(Claude(home))
+    assert status(workspace, talk.reply("done")).state == "ended"
+
+
+def test_waiting_ends_with_a_refusal_that_fires_no_hook(workspace, talk):
+    talk.call("Bash", {"command": "rm -r build"}, None)
+    hook_says(workspace, talk, waiting=talk.time + 0.1)
+    assert status(workspace, talk).state == "waiting"
+    talk.prompt("[Request interrupted by user for tool use]")
+    assert status(workspace, talk).state == "idle"
+
+
+def test_an_end_holds_until_the_transcript_goes_on(workspace, talk):
+    hook_says(workspace, talk, ended=talk.time + 1, team="core")
+    found = status(workspace, talk)
+    assert (found.state, found.since, found.team) == ("ended", talk.time + 1, "core")
+    assert status(workspace, talk.wait(60).prompt("one more thing")).state == "working"
+
+
+def test_a_hooked_session_ends_with_its_process(workspace, talk):
+    hook_says(workspace, talk, pid=dead_pid(), updated=talk.time)
+    assert status(workspace, talk).state == "ended"
+
+
+def test_a_session_ends_when_its_process_starts_another(workspace, home, talk):
+    talk.reply("done")
+    hook_says(workspace, talk, started=time.time(), idle=talk.time)
+    assert status(workspace, talk).state == "idle"
+    fresh = Claude(home)
+    hook_says(workspace, fresh, started=time.time() + 1)
+    assert status(workspace, talk).state == "ended"
+    assert [session.id for session in StatusBoard(workspace).running()] == [fresh.id]
+
+
+def test_the_status_lines_reading_settles_the_window(workspace, talk):
+    talk.reply("done", tokens=100_000)
+
+    def context():
+        found = StatusBoard(workspace).context("claude", talk.id, talk.cwd, tally_of(talk))
+        return found.percent, found.estimated
+
+    assert context() == (50, True)
+    hook_says(workspace, talk, window_size=1_000_000, tokens=100_000, percent=25)
+    assert context() == (25, False)
