@@ -13,7 +13,8 @@ from cockpit.errors import CockpitError
 from cockpit.hook.state import read_states
 from cockpit.hygiene.checkpoint_file import checkpoint_path, session_of
 from cockpit.hygiene.handoff import STARTERS, handoff_command, handoff_prompt
-from cockpit.hygiene.saving import write_checkpoint
+from cockpit.hygiene.saving import Checkpoint, write_checkpoint
+from cockpit.parsers import AGENTS
 from cockpit.projects import project_of
 from cockpit.terminal.launch import Launch
 from cockpit.terminal.tmux import Tmux
@@ -58,26 +59,32 @@ def handoff(session: str, task: str, successor: str | None, show: bool) -> None:
     The checkpoint is brought up to date first, so this also works after a crash.
     """
     workspace = Workspace.load()
-    path = checkpoint_path(workspace, workspace.cwd, "", task) if task and not session else None
-    agent, cwd, goal = "claude", workspace.cwd, ""
-    try:
-        agent, session_id = (path and session_of(path)) or _choose_session(workspace, session)
-        saved = write_checkpoint(workspace, agent, session_id, task)
-        path, cwd, goal = saved.path, saved.cwd or cwd, saved.goal
-    except CockpitError as error:
-        if not path or not path.is_file():
-            raise
-        warn(f"Using {path} as it is: {error}.")
-    prompt = handoff_prompt(path, goal, workspace.language)
+    agent, saved = _checkpoint_to_hand_on(workspace, session, task)
+    prompt = handoff_prompt(saved.path, saved.goal, workspace.language)
     if show:
         say(prompt)
         return
-    launch = Launch(handoff_command(successor or agent, prompt), cwd)
+    launch = Launch(handoff_command(successor or agent, prompt), saved.cwd or workspace.cwd)
     if not sys.stdin.isatty() and (tmux := Tmux.around(workspace.places.environ)):
         launch.in_new_window(tmux)
         say(f"Started {successor or agent} in a new tmux window.")
     else:
         launch.in_place()
+
+
+def _checkpoint_to_hand_on(workspace: Workspace, wanted: str, task: str) -> tuple[str, Checkpoint]:
+    """With its agent. A task's file stands as it is if no session can bring it up to date."""
+    path = checkpoint_path(workspace, workspace.cwd, "", task) if task and not wanted else None
+    if path is None or not path.is_file():
+        agent, session_id = _choose_session(workspace, wanted)
+        return agent, write_checkpoint(workspace, agent, session_id, task)
+    agent, session_id = session_of(path) or ("", "")
+    if agent in AGENTS:
+        try:
+            return agent, write_checkpoint(workspace, agent, session_id, task)
+        except CockpitError as error:
+            warn(f"Using {path} as it is: {error}.")
+    return agent or "claude", Checkpoint(path, workspace.cwd)
 
 
 def _choose_session(workspace: Workspace, wanted: str) -> tuple[str, str]:

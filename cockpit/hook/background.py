@@ -34,7 +34,8 @@ def _detach(arguments: list[str], variables: dict[str, str]) -> None:
 
     flags = 0
     if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.IDLE_PRIORITY_CLASS
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        flags |= subprocess.IDLE_PRIORITY_CLASS
     child = subprocess.Popen(
         [sys.executable, "-I", *arguments],
         stdin=subprocess.DEVNULL,

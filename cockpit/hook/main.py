@@ -26,7 +26,7 @@ _INPUT_SECONDS = 2
 _WORK_SECONDS = TIMEOUT - _INPUT_SECONDS
 _DIGEST_SECONDS = 600
 # A long turn has no rarer event, so its calls have the digest advanced in the background.
-_REFRESH_SECONDS = 60
+_REFRESH_SECONDS = 30
 _REFRESH_SECONDS_WHEN_STUCK = 3
 _SHOWN_KINDS = ("prompt", "call", "stop")  # at which advice can reach the person's screen
 
@@ -85,8 +85,7 @@ def answer(invocation: Invocation, guard: Guard, payload: Payload) -> None:
         print(json.dumps({"cockpit": __version__}), flush=True)
     elif payload.kind:
         reply = Reply()
-        with guard:
-            _handle(invocation, guard, payload, reply)
+        _handle(invocation, guard, payload, reply)
         reply.send(invocation, payload)
 
 
@@ -107,10 +106,11 @@ def _handle(invocation: Invocation, guard: Guard, payload: Payload, reply: Reply
                 cache.save()
         with edited as state:
             is_stale = _conclude(state, payload, reply)
-    if payload.kind == "end" and not has_ended:  # Gemini CLI says it three times
-        start_index(invocation)
-    elif is_stale:
-        start_digest(invocation, payload)
+    with guard:
+        if payload.kind == "end" and not has_ended:  # Gemini CLI says it three times
+            start_index(invocation)
+        elif is_stale:
+            start_digest(invocation, payload)
 
 
 def _is_rare(invocation: Invocation, payload: Payload, state: State) -> bool:

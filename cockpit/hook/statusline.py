@@ -28,6 +28,8 @@ def print_status_line(invocation: Invocation, guard: Guard, data: bytes) -> None
     with EditedState(invocation.state, payload.session) as state:
         identify(state, payload)
         if tokens and percent:
+            if _step(state, tokens, percent) != _step(state, state.tokens or 0, state.percent or 0):
+                state.digested = None  # advice may be due, so the next call has it looked into
             state.tokens, state.percent = tokens, percent
 
 
@@ -55,7 +57,11 @@ def _reading(window: Fields) -> tuple[int, float | None]:
     return int(tokens), window.number("used_percentage")
 
 
-def _zone(zones: dict[str, str], tokens: int, percent: int) -> str:
+def _step(state: State, tokens: int, percent: float) -> tuple[str, float]:
+    return _zone(state.zones, tokens, percent), percent // 10
+
+
+def _zone(zones: dict[str, str], tokens: int, percent: float) -> str:
     for zone in ("collapse", "declining"):
         level = zones[zone]
         if (percent if level.endswith("%") else tokens) >= float(level.removesuffix("%")):

@@ -89,9 +89,10 @@ def _dead_end(label: str, end: DeadEnd, language: str) -> str:
 
 def _failed_attempts(episodes: Iterable[Episode], cwd: str, language: str) -> Iterator[str]:
     for problem in reversed(problems(episodes)):
-        verdict = text("no_help", language, subject=one_line(problem.lead.subject, 60))
+        verdict = text("no_help", language, subject=one_line(problem.lead.subject, 40))
         for step in reversed(problem.lead.attempts):
-            yield f"{_step(step, cwd)} ({verdict})"
+            if step.verb in ("ran", "edited"):
+                yield f"{_step(step, cwd)} ({verdict})"
 
 
 def _step(step: Step, cwd: str) -> str:

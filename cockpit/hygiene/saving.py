@@ -28,9 +28,9 @@ from cockpit.workspace import Workspace
 class Checkpoint(Struct, frozen=True):
     path: Path
     cwd: str  # the session's
-    goal: str
-    text: str  # Markdown, without what a person added to the file
-    compact: str  # the command to paste into the agent's prompt
+    goal: str = ""
+    text: str = ""  # Markdown, without what a person added to the file
+    compact: str = ""  # the command to paste into the agent's prompt
 
 
 def write_checkpoint(

@@ -68,7 +68,7 @@ _TEXTS = {
     "rejected": ("rejected by the user", "사용자가 거절"),
     "denied": ("denied by a rule", "규칙이 차단"),
     "interrupted": ("interrupted", "중단됨"),
-    "no_help": ("did not fix {subject}", "{subject} 해결에 효과 없음"),
+    "no_help": ("no help with: {subject}", "효과 없음: {subject}"),
     "more": ("({count} more)", "(외 {count}개)"),
     "keep": (
         "Keep the goal, open todos, changed files, and what failed or was rejected.",

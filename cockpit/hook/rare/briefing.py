@@ -1,10 +1,14 @@
 """A few lines for a new session: what the last one here left unfinished, and what recurs."""
 
+import time
+
 from cockpit.history.archive import Archive, Session
+from cockpit.hook.rare.deadline import within
 from cockpit.hook.rare.privacy import is_excluded_project
 from cockpit.hook.state import State
 from cockpit.hygiene.progress import Progress
 from cockpit.projects import project_of
+from cockpit.review.recurring import Recurring, recurring_errors
 from cockpit.struggle.detector import Detector
 from cockpit.struggle.episodes import problems
 from cockpit.text.display import day, one_line
@@ -12,6 +16,7 @@ from cockpit.workspace import Workspace
 
 _EVENTS_READ = 3000  # from the end of the last session
 _LINES_EACH = 3
+_SESSIONS, _DAYS, _SECONDS = 20, 30, 2  # spent on finding the errors that recur
 
 
 def briefing(workspace: Workspace, state: State) -> tuple[str, list[str]]:
@@ -19,13 +24,28 @@ def briefing(workspace: Workspace, state: State) -> tuple[str, list[str]]:
     archive = Archive(workspace.paths)
     sessions = [
         session
-        for session in archive.sessions(project_of(state.cwd), limit=20)
+        for session in archive.sessions(project_of(state.cwd), limit=_SESSIONS)
         if session.id != state.id and not is_excluded_project(workspace, session.cwd)
     ]
     if not sessions:
         return "", []
     lines = _unfinished(workspace, archive, sessions[0])
-    return "\n".join(lines), [sessions[0].id]
+    quoted = [sessions[0].id] if lines else []
+    if errors := _recurring(workspace, archive, sessions):
+        lines.append("Errors that recur in this project (`cockpit fix` may know the fix):")
+        lines += [f"- {one_line(x.error, 160)} ({len(x.sessions)} sessions)" for x in errors]
+        quoted += [session.id for error in errors for session in error.sessions]
+    return "\n".join(lines), list(dict.fromkeys(quoted))
+
+
+def _recurring(workspace: Workspace, archive: Archive, sessions: list[Session]) -> list[Recurring]:
+    since, among = time.time() - _DAYS * 86400, [session.transcript for session in sessions]
+    settings = workspace.settings.struggle
+    try:
+        errors = within(_SECONDS, lambda: recurring_errors(archive, since, settings, among))
+    except TimeoutError:
+        return []
+    return errors[:_LINES_EACH]
 
 
 def _unfinished(workspace: Workspace, archive: Archive, session: Session) -> list[str]:

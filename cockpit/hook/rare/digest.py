@@ -77,7 +77,9 @@ def advance(
             digest.add(event, settings)
         digest.stamp, digest.cursor = source.stamp, redact_values(reading.cursor)
         digest.size = source.size if reading.cursor else 0
-        if not state.off_record:
+        if state.off_record:
+            Path(path).unlink(missing_ok=True)
+        else:
             replace_file(path, msgspec.msgpack.encode(digest))
     return Advance(digest, calls_before, reading.replaces)
 

@@ -13,8 +13,13 @@ def failure_of(payload: Payload) -> tuple[Call, Result] | None:
     if not (error := payload.error()):
         return None
     call_id = payload.text("tool_use_id") or "hook"
-    sent = make_call(call_id, payload.text("tool_name"), payload.within("tool_input").texts())
-    call, result = cleaned(sent), cleaned(Result(call_id, "failed", error))
+    name = payload.text("tool_name")
+    if payload.agent == "gemini":  # which wraps the output, as it does in its transcript
+        from cockpit.parsers.shared.responses import response_result
+
+        error = response_result(call_id, name, "error", {"output": error}).text
+    call = cleaned(make_call(call_id, name, payload.within("tool_input").texts()))
+    result = cleaned(Result(call_id, "failed", error))
     assert isinstance(call, Call)
     assert isinstance(result, Result)
     actions = Actions()

@@ -1,11 +1,9 @@
 """Advances the digest within a deadline, and copies what follows from it into the state."""
 
-import _thread
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
+from cockpit.hook.rare.deadline import within
 from cockpit.hook.rare.digest import Advance, Digest, TooLongError, advance
 from cockpit.hook.rare.exchange import Exchange
 from cockpit.hook.session import forget_context
@@ -20,8 +18,6 @@ _SECONDS, _BYTES = 1, 2**21
 _SECONDS_AT_START, _BYTES_AT_START = 4, 2**25  # a start is rare, and the checkpoint depends on it
 _LOCK_WAIT = 0.3
 
-_Value = TypeVar("_Value")
-
 
 def follow(exchange: Exchange, failure: tuple[Call, Result] | None = None) -> Digest | None:
     """None if there is no transcript yet, or too much of it: the background then takes over."""
@@ -32,7 +28,7 @@ def follow(exchange: Exchange, failure: tuple[Call, Result] | None = None) -> Di
         seconds, most_bytes = _SECONDS_AT_START, _BYTES_AT_START
     step, is_deferred = None, False
     try:
-        step = source and _within(
+        step = source and within(
             seconds,
             lambda: advance(workspace, state, source, wait=_LOCK_WAIT, most_bytes=most_bytes),
         )
@@ -101,25 +97,3 @@ def _corrected(calls: int, counted: int, step: Advance, *, is_at_rest: bool) -> 
     if before is None:  # a late install
         return max(calls, counted)
     return counted if step.replaced and now < before else calls
-
-
-def _within(seconds: float, work: Callable[[], _Value]) -> _Value:
-    """Raises TimeoutError, and leaves the work to die with the process."""
-    results: list[_Value] = []
-    errors: list[Exception] = []
-    running = _thread.allocate_lock()
-
-    def run() -> None:
-        try:
-            results.append(work())
-        except Exception as error:
-            errors.append(error)
-        running.release()
-
-    running.acquire()
-    _thread.start_new_thread(run, ())
-    if not running.acquire(timeout=seconds):
-        raise TimeoutError
-    if errors:
-        raise errors[0]
-    return results[0]

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _LAZY_MODULES = (
     "cockpit.briefs",
     "cockpit.history.fixes",
+    "cockpit.hook.rare.briefing",
     "cockpit.hook.rare.failures",
     "cockpit.hook.rare.following",
     "cockpit.hook.rare.opening",
@@ -31,6 +32,7 @@ _LAZY_MODULES = (
     "cockpit.hook.rare.recall",
     "cockpit.hygiene.checkpoint",
     "cockpit.notes.match",
+    "cockpit.review.marks",
 )
 _TRANSCRIPT_LAG = 0.5
 

@@ -54,25 +54,27 @@ def give_fix(exchange: Exchange, error: str) -> None:
 
 
 def suggest_note(exchange: Exchange, episodes: list[Episode]) -> None:
-    """Once for each solved problem, unless a note covers it."""
+    """Once for each solved problem, unless a note covers it or the person has dismissed it."""
     from cockpit.struggle.episodes import problems
 
     workspace = exchange.workspace
-    leads = [problem.lead for problem in problems(episodes)]
-    solved = [lead for lead in leads if lead.resolved and (lead.error or lead.fix)]
+    solved = [x for x in problems(episodes) if x.lead.resolved and (x.lead.error or x.lead.fix)]
     if not solved or not workspace.settings.recall.suggest_notes:
         return
     with exchange.edited() as state:
-        fresh = [lead for lead in solved if is_first_time(state.told, f"review:{lead.key}")]
-    for episode in reversed(fresh):
-        from cockpit.notes.match import covering_notes
+        fresh = [x for x in solved if is_first_time(state.told, f"review:{x.lead.key}")]
+    if not fresh:
+        return
+    from cockpit.notes.match import covering_notes
+    from cockpit.review.marks import Marks
 
+    for problem in reversed(Marks(workspace.paths, state.agent, state.id).waiting(fresh)):
+        episode, keys = problem.lead, workspace.settings.app.keys
         if not covering_notes(workspace, episode.error or episode.subject):
-            keys = workspace.settings.app.keys
-            review, draft = keys.get("review", "s"), keys.get("review.note", "t")
+            review = keys.get("review", "s").partition(",")[0]
+            draft = keys.get("review.note", "t").partition(",")[0]
             subject = one_line(episode.subject, 70)
-            values = {"review": review.partition(",")[0], "draft": draft.partition(",")[0]}
-            exchange.tell("review", episode.kind, subject=subject, **values)
+            exchange.tell("review", episode.kind, subject=subject, review=review, draft=draft)
             return
 
 

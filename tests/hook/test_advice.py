@@ -1,0 +1,83 @@
+import time
+
+from support.hooks import Hooked, eventually
+from support.notes import LOCK_ERROR
+
+
+def test_advice_comes_once_and_the_most_pressing_first(hook, session, configure):
+    configure("[hygiene]\ncompact_minutes = 1")
+    session.prompt("go").wait(100).reply("done", tokens=160_000)
+    assert "80%, in the collapse zone" in hook.stop().shown
+    assert hook.prompt().shown == ""
+    hook.set(advised=time.time() - 601)
+    assert "1 min of active work" in hook.call().shown
+    hook.set(advised=time.time() - 601)
+    assert hook.stop().shown == ""
+
+
+def test_advice_is_in_korean_by_locale(session):
+    session.prompt("go").reply("done", tokens=110_000)
+    answer = Hooked(session, LANG="ko_KR.UTF-8").stop()
+    assert "컨텍스트가 55% 찼습니다" in answer.shown
+    assert not answer.given
+
+
+def test_the_third_failure_counts_before_the_transcript_has_it(hook, session):
+    session.prompt("go")
+    for _ in range(2):
+        session.bash("make migrate", LOCK_ERROR, failed=True)
+    assert "failed 3 times" in hook.fail(LOCK_ERROR, tool_use_id="third").shown
+    assert hook.status().endswith("STUCK 3x")
+
+
+def test_in_a_long_turn_a_pass_clears_the_stuck_mark(hook, session):
+    session.prompt("go")
+    for _ in range(3):
+        session.bash("make migrate", LOCK_ERROR, failed=True)
+    hook.prompt()
+    assert hook.state.stuck == 3
+    session.bash("make migrate", "3 applied")
+    hook.set(digested=time.time() - 5)
+    hook.call("make migrate")
+    eventually(lambda: hook.state.stuck == 0)
+
+
+def test_a_compaction_is_followed_by_one_capped_checkpoint(hook, session, configure):
+    configure("[hygiene]\ncheckpoint_characters = 700")
+    secret = "ghp_" + "a1B2" * 9
+    session.prompt(f"Move the billing module to the new queue, with {secret}")
+    for number in range(60):
+        session.edit(f"{session.cwd}/billing/part{number}.py", "a", "b")
+    answer = hook.start("compact")
+    assert answer.given.startswith('<cockpit-reference kind="checkpoint">')
+    assert "Move the billing module" in answer.given
+    assert "billing/part59.py" in answer.given
+    assert len(answer.given) <= 700
+    assert hook.prompt().given == ""
+    own = [path.read_bytes() for path in hook.folder.parent.rglob("*") if path.is_file()]
+    assert not any(secret.encode() in content for content in own)
+
+
+def test_the_checkpoint_can_be_turned_off(hook, session, configure):
+    configure("[hygiene]\ncheckpoint_after_compaction = false")
+    session.prompt("Move the billing module")
+    assert hook.start("compact").json == {}
+
+
+def test_rules_go_to_new_sessions_and_subagents_only_if_installed_so(hook, session):
+    assert hook.start().json == hook.fire("SubagentStart", agent_id="a1").json == {}
+    ruled = Hooked(session, "claude", "--rules")
+    assert ruled.start("resume").json == {}
+    assert "50" in ruled.start().given
+    assert "50" in ruled.fire("SubagentStart", agent_id="a1").given
+    assert "50" in ruled.start("compact").given
+
+
+def test_a_long_brief_is_warned_of_and_not_blocked(hook):
+    def dispatch(brief):
+        return hook.fire("PreToolUse", tool_name="Agent", tool_input={"prompt": brief})
+
+    assert dispatch("Rename the cart module.").json == {}
+    answer = dispatch("Rename the cart module.\n" * 200)
+    assert list(answer.json) == ["systemMessage"]
+    assert "characters" in answer.shown
