@@ -32,7 +32,7 @@ def _key(prefixes: str, rest: str) -> _Rule:
     """A provider's key: a known prefix at the start of a word."""
     choices = "|".join(map(re.escape, prefixes.split()))
     start = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
-    return _Rule(tuple(prefixes.split()), f"{start}(?:{choices}){rest}", _looks_random)
+    return _Rule(tuple(prefixes.split()), f"(?a){start}(?:{choices}){rest}", _looks_random)
 
 
 def _looks_random(match: re.Match[str]) -> bool:
@@ -44,6 +44,11 @@ _PLACEHOLDER = (
     r"(?i)[$%<{\[(*]|~?\.{0,2}/[\w.-]+/|\.{1,2}/|[a-z]:\\|\w+://|x{3,}$|\.\.\.|"
     r"(?:none|null|nil|true|false|undefined|str|string|bytes|required|optional|secretstr)\W*$"
 )
+# Keys that open nothing, and the shell's own folders.
+_HARMLESS_NAME = (
+    r"(?i:(?:cache|idempotency|primary|foreign|sort|partition|object|public|row)[_-]key)$"
+    r"|\b(?:OLD)?PWD$"
+)
 _EXPRESSION = r"[A-Za-z_][\w.]*[(\[]|[A-Za-z_]+(?:\.[A-Za-z_]+)+$|[a-z]+(?:_[a-z]+)+$"
 
 
@@ -54,21 +59,21 @@ def _is_value(match: re.Match[str]) -> bool:
 def _is_assigned_secret(match: re.Match[str]) -> bool:
     """Tells `DB_PASSWORD=hunter2` from `token = next_token()` and `password: str`."""
     name, value = match["name"], match["secret"]
-    is_password = re.match(r"(?i)pass|_pass|pwd|_pwd|secret|비밀|암호", name) is not None
-    if re.fullmatch(r"(?i)_?pwd|_pass|_key", name) and not name.isupper():
-        is_password = name.lower() == "pwd" and match["sign"] == "="
-    literal = bool(match["quote"]) or (name.isupper() and match["sign"] == "=")
-    if re.match(_PLACEHOLDER, value) and not (is_password and re.match(r"[%*(][\w!@#]{6}", value)):
+    before = match.string[max(0, match.start() - 20) : match.start()]
+    if re.search(_HARMLESS_NAME, before + name):
         return False
-    if not literal and re.match(_EXPRESSION, value):
+    is_password = re.match(r"(?i)_?(?:pass|pwd)|secret|비밀|암호", name) is not None
+    is_literal = bool(match["quote"]) or (name.isupper() and match["sign"] == "=")
+    starts_oddly = is_password and re.match(r"[%*(][\w!@#]{6}", value)
+    if not (_is_value(match) or starts_oddly) or (not is_literal and re.match(_EXPRESSION, value)):
         return False
     has_digit = any(map(str.isdigit, value))
     if not is_password:
-        mixed = len(value) >= 8 and has_digit and not value.isdigit()
-        return " " not in value and (mixed or (literal and len(value) >= 16))
-    if literal or has_digit or not value.isidentifier():
+        is_mixed = len(value) >= 8 and has_digit and not value.isdigit()
+        return " " not in value and (is_mixed or (is_literal and len(value) >= 16))
+    if is_literal or has_digit or not value.rstrip(")]}:.").isidentifier():
         return True
-    in_code = match["sign"].startswith(" ") or re.search("(?i)pass|secret|pwd", value)
+    in_code = match["sign"].startswith(" ") or re.search("(?i)pass(?:wo?r?d)?\\b|secret|pwd", value)
     in_prose = re.match(r" \w+(?![\w=])", match.string[match.end() : match.end() + 40])
     return not in_code and not in_prose
 
@@ -79,15 +84,15 @@ _VALUE = (
 )
 _NAMES = ("password", "passwd", "passphrase", "secret", "token", "credential", "apikey", "pwd")
 _RULES = (
-    _key("sk- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ gsk_ xai- pplx- r8_", r"[\w-]{20,}"),
-    _key("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt-", r"[\w-]{20,}"),
-    _key("xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xapp-", r"[\w-]{10,}"),
+    _key("sk- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ gsk_ xai- pplx- r8_", r"[\w-]{20,2000}"),
+    _key("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt-", r"[\w-]{20,2000}"),
+    _key("xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xapp-", r"[\w-]{10,2000}"),
     _key("hf_ npm_ dop_v1_ shpat_ shpss_ sbp_ lin_api_ ntn_ dapi", r"[A-Za-z0-9]{30,}"),
-    _key("AIza GOCSPX- ya29. pypi-Ag dckr_pat_ hvs. AGE-SECRET-KEY-", r"[\w.-]{20,}"),
+    _key("AIza GOCSPX- ya29. pypi-Ag dckr_pat_ hvs. AGE-SECRET-KEY-", r"[\w.-]{20,2000}"),
     _key("AKIA ASIA", r"[A-Z0-9]{16}\b"),
-    _key("SG.", r"[\w-]{16,}\.[\w-]{16,}"),
-    _key("eyJ", r"[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*"),
-    _Rule(("hooks.slack.com/",), r"hooks\.slack\.com/\w+/(?P<secret>[\w/]{20,})"),
+    _key("SG.", r"[\w-]{16,99}\.[\w-]{16,}"),
+    _key("eyJ", r"[\w-]{8,8000}+\.[\w-]{8,8000}+\.[\w-]*"),
+    _Rule(("hooks.slack.com/",), r"hooks\.slack\.com/\w+/(?P<secret>[\w/]{20,2000})"),
     _Rule(("/api/webhooks/",), r"/api/webhooks/\d+/(?P<secret>[\w-]{30,})"),
     _Rule(
         ("-----BEGIN ",),
@@ -97,6 +102,7 @@ _RULES = (
         r"|(?:(?:\\n|[\s\d→])*+[A-Za-z0-9+/=]{16,})+)",
     ),
     _Rule(("://",), r"://[^\s/:@]{0,200}:(?P<secret>[^\s/\"']{1,200})@(?=[\w\[])", _is_value),
+    _Rule(("://",), r"(?a)://(?P<secret>(?=\D{0,40}\d)[\w-]{24,200})@"),
     _Rule(_cases("bearer "), r"(?i)bearer +(?P<secret>(?=[a-z._~+/-]*\d)[\w.~+/=-]{12,})"),
     _Rule(
         _cases("authorization"),

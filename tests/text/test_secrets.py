@@ -1,0 +1,76 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cockpit.text.secrets import redact
+
+TAIL = "Qx7Lm2Vb9Rt4Kc8Wz1Hn5Jd3Fg6Ps0YeAu7iOq2E"
+KEY_LINES = "\n".join([TAIL + TAIL[:24]] * 3)
+BEGIN, END = (f"-----{edge} OPENSSH PRIVATE " + "KEY-----" for edge in ("BEGIN", "END"))
+
+
+@pytest.mark.parametrize(
+    ("frame", "secret"),
+    [
+        *((" ({}) ", prefix + TAIL) for prefix in ["sk-ant-api03-", "sk-proj-", "sk_live_", "ghp_"]),
+        *(("키는 {} 입니다", prefix + TAIL) for prefix in ["github_pat_", "glpat-", "xoxb-", "AIza"]),
+        *((r'"a\n{}"', prefix + TAIL) for prefix in ["hf_", "npm_", "xai-", "ya29."]),
+        ("키는{}입니다", "ghp_" + TAIL),
+        ("id {}", "AKIA" + TAIL[:16].upper()),
+        ("jwt {} end", f"eyJ{TAIL}.eyJ{TAIL}.{TAIL}"),
+        (BEGIN + "{}" + END, f"\n{KEY_LINES}\n"),
+        (BEGIN + "{}\n[cut off]", f"\n{KEY_LINES}"),
+        ("postgres://app:{}@db.example/shop", "hunter"),
+        ("redis://:{}@cache:6379", "p@ss%20w0rd"),
+        ("https://{}@example.com/shop.git", TAIL),
+        ("curl -H 'Authorization: Bearer {}'", TAIL),
+        ("Authorization: Basic {}", "YWRtaW46c2VjcmV0=="),
+        ("curl -u admin:{} example.com", "hunter22"),
+        ("mysql -u root -p{} shop", "hunter22"),
+        ("login --password {} now", "hunter22"),
+        ("export DB_PASSWORD={}", "letmein"),
+        ("PGPASSWORD={} psql", "correct_horse"),
+        ("AWS_SECRET_ACCESS_KEY={}", f"{TAIL[:13]}/{TAIL[13:]}"),
+        ("aws_secret_access_key = {}", TAIL),
+        ("SECRET_KEY = '{}'", "dj-(ng0)#x!y z"),
+        ('{{"apiKey": "{}"}}', "3f2b8c1e-7a4d-4e9b-b1c2-5d6e7f8a9b0c"),
+        (r"{{\"password\":\"{}\"}}", "open sesame"),
+        ("  password: {}\n  user: app", "swordfish"),
+        ("Server=db;Pwd={};", "swordfish"),
+        ("GET /v1?access_token={}&page=2", TAIL),
+        ("X-Api-Key: {}", TAIL),
+        ("비밀번호: {}", "tiger1234"),
+    ],
+)
+def test_a_secret_is_taken_out_and_its_surroundings_stay(frame, secret):
+    assert redact(frame.format(secret)) == frame.format("[redacted]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8 in 3f2b8c1e-7a4d-4e9b-b1c2-5d6e7f8a9b0c",
+        "/srv/task-runner-with-a-very-long-name/sk-learn-compatible-estimator/token.py:12: error",
+        "cache_key=9fceb02d0ae598e95dc970b74767f19372d61af8",
+        '"idempotency_key": "3f2b8c1e-7a4d-4e9b-b1c2-5d6e7f8a9b0c"',
+        "token = lexer.next_token(); max_tokens=4096; password = form.password",
+        "def login(password: str, secret: bytes | None = None): connect(password=password)",
+        "API_KEY=$API_KEY PASSWORD=${DB_PASSWORD} token: <your token> secret: '{{ vault }}'",
+        "PWD=/home/dev/shop OLDPWD=/tmp SSH_KEY=~/.ssh/id_ed25519",
+        "invalid password: expected at least eight characters",
+        "Unexpected token: identifier",
+        "http://localhost:8080/users/@me and git@example.com:shop/api.git ssh://git@example.com/x",
+        "docker run -u 1000:1000 shop; git push -u origin main:release; mysql --port 3306",
+        "the bearer of-bad-news-arrives",
+    ],
+)
+def test_what_is_no_secret_stays(text):
+    assert redact(text) == text
+
+
+@given(
+    st.lists(st.sampled_from(["password", "=", ": ", '"', "ghp_", TAIL, "://", "@", "\n", "값"]))
+)
+def test_redacting_twice_changes_nothing_more(pieces):
+    once = redact("".join(pieces))
+    assert redact(once) == once
