@@ -10,12 +10,7 @@ from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive
 from cockpit.history.database import damage_report
 from cockpit.history.discovery import discover
-from cockpit.history.index.schema import (
-    current_folder,
-    is_reported_damaged,
-    open_index,
-    watching_for_damage,
-)
+from cockpit.history.index.schema import current_folder, is_reported_damaged, verify
 from cockpit.history.salvage import set_aside_archives
 from cockpit.history.sources import HARMLESS, NO_CONVERSATION, source_key
 from cockpit.workspace import Workspace
@@ -99,8 +94,7 @@ def _check_index(archive: Archive, health: ArchiveHealth) -> None:
     try:
         if folder is None or is_reported_damaged(folder):
             raise CockpitError("the search index is missing, damaged or outdated")
-        with watching_for_damage(folder):
-            open_index(folder).searcher()
+        verify(folder)
         health.index_bytes = sum(file.stat().st_size for file in folder.iterdir())
     except (CockpitError, OSError) as error:
         health.index_fault = f"{error}; `cockpit index` builds it again"

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import sqlite3
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Protocol
 
 from msgspec import Struct
 
+from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
 from cockpit.model import Event
 
@@ -56,6 +58,26 @@ class Family(Struct, frozen=True):
     def member(self, transcript: int) -> Session:
         """The session itself, unless `transcript` is one of its subagents'."""
         return next((one for one in self.members if one.transcript == transcript), self.session)
+
+
+class Changes:
+    """Tells whether any process has written the archive, at next to no cost."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._seen = self._version()
+
+    def are_there(self) -> bool:
+        """Since it was last asked."""
+        before, self._seen = self._seen, self._version()
+        return before != self._seen
+
+    def _version(self) -> object:
+        try:
+            file = self._archive.paths.archive.stat()  # a repair replaces it
+            return file.st_ino, self._archive.rows("PRAGMA data_version")
+        except (CockpitError, OSError, sqlite3.Error):
+            return None
 
 
 def position_at(events: Events, moment: float) -> int:

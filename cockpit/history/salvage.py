@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from cockpit.text.display import plural
 from cockpit.workspace import Workspace
 
 _MOST_ROWS_TRIED_IN_VAIN = 5000
+_HEADER_BYTES, _PAGE_COUNT_AT = 100, 28
 
 
 def set_aside_archives(paths: Paths) -> list[Path]:
@@ -41,15 +43,31 @@ def salvage(workspace: Workspace) -> str:
         with suppress(FileNotFoundError):
             os.replace(f"{archive}{suffix}", f"{aside}{suffix}")
     saved = 0
-    with (
-        open_writer(workspace) as writer,
-        suppress(sqlite3.DatabaseError),
-        closing(sqlite3.connect(f"{aside.as_uri()}?mode=ro", uri=True)) as old,
-    ):
-        old.execute("PRAGMA writable_schema = ON")  # lets a file that was cut short be read
+    with open_writer(workspace) as writer, suppress(sqlite3.DatabaseError), _opened(aside) as old:
         saved = _copy(old, writer)
     report.unlink()
     return f"The archive was damaged: {plural(saved, 'transcript')} saved, the old file is {aside}"
+
+
+@contextmanager
+def _opened(aside: Path) -> Iterator[sqlite3.Connection]:
+    """A working copy with a sound header, so that the file set aside stays as it was."""
+    copy = aside.with_name("archive.salvage.db")
+    try:
+        for suffix in ("", "-wal"):
+            with suppress(FileNotFoundError):
+                shutil.copyfile(f"{aside}{suffix}", f"{copy}{suffix}")
+        with closing(sqlite3.connect(":memory:")) as blank:
+            blank.execute("CREATE TABLE any (thing)")
+            header = blank.serialize()[:_HEADER_BYTES]
+        with copy.open("r+b") as file:  # with no page count, SQLite takes the file's own size
+            file.write(header[:_PAGE_COUNT_AT] + bytes(4) + header[_PAGE_COUNT_AT + 4 :])
+        with closing(sqlite3.connect(copy)) as old:
+            old.execute("PRAGMA writable_schema = ON")  # lets a file that was cut short be read
+            yield old
+    finally:
+        for file_of_copy in aside.parent.glob(f"{copy.name}*"):
+            file_of_copy.unlink()
 
 
 def _copy(old: sqlite3.Connection, writer: Writer) -> int:

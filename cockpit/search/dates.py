@@ -28,6 +28,24 @@ def period(text: str, now: float) -> tuple[float, float]:
         raise ValueError(f"{text!r} is not a date; try {EXAMPLES}") from None
 
 
+def mentioned_month(text: str, now: float) -> tuple[float, float] | None:
+    """The month that a sentence speaks of, as in "last April", "3 May, 2026" or "4월에"."""
+    names, text = "|".join(_MONTHS.split()), text.lower()
+    found = re.search(rf"\b({names})(?: \d\d?(?:st|nd|rd|th)?)?,? (\d{{4}})\b", text)
+    found = found or re.search(rf"\b(?:in|last|of|during) ({names})\b()", text)
+    if found:
+        month, year = _MONTHS.split().index(found[1]) + 1, found[2]
+        text = f"{year}-{month}" if year else f"{month}월"
+    elif korean := re.search(r"(?:\d{4}년 ?)?(?<!\d)\d\d?월", text):
+        text = korean[0]
+    else:
+        return None
+    try:
+        return period(text, now)
+    except ValueError:
+        return None
+
+
 def _period(text: str, now: datetime) -> tuple[datetime, datetime]:
     if text in _DAYS_AGO:
         then = now - timedelta(days=_DAYS_AGO[text])

@@ -14,6 +14,7 @@ from cockpit.history.archive import Archive
 from cockpit.history.index.schema import current_folder, open_index, watching_for_damage
 from cockpit.history.index.vocabulary import WORDS_FILE, Vocabulary
 from cockpit.parsers.base import file_stamp
+from cockpit.search.dates import mentioned_month
 from cockpit.search.evidence import Sought
 from cockpit.search.filters import Filters
 from cockpit.search.loose import Loosener, Reach
@@ -133,9 +134,10 @@ class _Search:
         text = " ".join(term.text for term in self._query.terms)
         needles = self._loosener.related(text, _MOST_RELATED_WORDS)
         sought = Sought(needles, roles=self._query.filters.roles)
-        return sought, self._ranker.by_score(
-            self._planner.related(needles), sought
-        ) if needles else []
+        if not needles:
+            return sought, []
+        query = self._planner.related(needles, mentioned_month(text, time.time()))
+        return sought, self._ranker.by_score(query, sought)
 
 
 def _is_scattered(ranked: Ranked, sought: Sought) -> bool:

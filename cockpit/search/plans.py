@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tantivy import FieldType, Query
+from tantivy import FieldType, Occur, Query
 
 from cockpit.history.index.schema import SCHEMA
 from cockpit.history.index.writing import FLAG
@@ -13,7 +13,8 @@ from cockpit.search.filters import Filters
 from cockpit.search.needles import Needle, all_of, any_of, best_of, unscored
 
 _WEIGHTS = {"speech": 3.0, "window": 1.0, "input": 1.5, "output": 1.0}
-_RELATED_WEIGHTS = {"speech": 0.6, "window": 1.0, "input": 0.3, "output": 0.3}
+_RELATED_WEIGHTS = {"speech": 0.4, "window": 1.0, "input": 0.3, "output": 0.3}
+_MONTH_SCORE = 5.0  # about that of one rare word
 _FIELD_OF_ROLE = dict.fromkeys(SPOKEN, "speech") | {"tool_input": "input", "tool_output": "output"}
 
 
@@ -49,15 +50,18 @@ class Planner:
         tiers = (self._every(needles, "speech"), self._every(needles, *_WEIGHTS))
         return [self._narrowed(tier) for tier in tiers if tier]
 
-    def related(self, needles: Sequence[Needle]) -> Query:
+    def related(self, needles: Sequence[Needle], month: tuple[float, float] | None) -> Query:
+        """Any of the words. A month that the question names counts like one more."""
         fields = [field for field in self._fields if field != "window" or not self._excluded]
-        return self._narrowed(
-            any_of(
-                Query.boost_query(self._in_field(needle, field), _RELATED_WEIGHTS[field])
-                for needle in needles
-                for field in fields
-            )
+        query = any_of(
+            Query.boost_query(self._in_field(needle, field), _RELATED_WEIGHTS[field])
+            for needle in needles
+            for field in fields
         )
+        if month:
+            then = Query.const_score_query(_between(*month), _MONTH_SCORE)
+            query = Query.boolean_query([(Occur.Must, query), (Occur.Should, then)])
+        return self._narrowed(query)
 
     def _every(self, needles: Sequence[Needle], *wanted: str) -> Query | None:
         fields = [field for field in wanted if field in self._fields]
@@ -84,8 +88,12 @@ class Planner:
         if self._transcripts is not None:
             conditions.append(Query.term_set_query(SCHEMA, "transcript", self._transcripts))
         if since is not None or until is not None:
-            first, last = int(since or 0), 2**40 if until is None else int(until) - 1
-            conditions.append(Query.range_query(SCHEMA, "time", FieldType.Integer, first, last))
+            conditions.append(_between(since, until))
         query = all_of([query, *map(unscored, conditions)])
         unwanted = [word.query(x) for word in self._excluded for x in ("speech", "input", "output")]
         return query.and_must_not_match(*unwanted) if unwanted else query
+
+
+def _between(since: float | None, until: float | None) -> Query:
+    first, last = int(since or 0), 2**40 if until is None else int(until) - 1
+    return Query.range_query(SCHEMA, "time", FieldType.Integer, first, last)

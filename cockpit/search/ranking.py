@@ -21,7 +21,7 @@ from cockpit.search.results import Found
 _PASSAGES_TRIED_PER_TRANSCRIPT = 4
 _EXTRA_PASSAGES_PER_TIER = 150  # read in search of a match as typed
 _RELATED_PASSAGES = 200
-_RUNNER_UP_SHARES = (0.25, 0.1)  # what a session's next best passages add to a related score
+_RUNNER_UP_SHARES = (0.3, 0.15)  # what a session's next best passages add to a related score
 
 
 class _Candidate(NamedTuple):

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import json
+import mmap
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import tantivy
 
@@ -56,6 +60,30 @@ def open_index(folder: Path, *, create: bool = False) -> tantivy.Index:
     return index
 
 
+def verify(folder: Path) -> None:
+    """Raises DamagedError. Tantivy ends each file with a checksum, but does not check it itself."""
+    with watching_for_damage(folder):
+        open_index(folder).searcher()
+        live = tuple(
+            segment["segment_id"].replace("-", "")
+            for segment in json.loads((folder / "meta.json").read_bytes())["segments"]
+        )
+        for path in folder.iterdir():
+            if path.name.startswith(live):
+                with suppress(FileNotFoundError), path.open("rb") as file:  # merged away meanwhile
+                    _verify_file(file, path.name)
+
+
+def _verify_file(file: BinaryIO, name: str) -> None:
+    """The file is its content, a JSON footer, the footer's length and four more bytes."""
+    with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        end = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
+        with memoryview(data) as view:
+            checksum = zlib.crc32(view[:end])
+        if checksum != json.loads(data[end:-8]).get("crc"):
+            raise ValueError(f"{name} does not match its checksum")
+
+
 def is_reported_damaged(folder: Path) -> bool:
     return (folder / _DAMAGE_REPORT).exists()
 
@@ -66,7 +94,7 @@ def watching_for_damage(folder: Path) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        if type(error) is not ValueError and type(error).__name__ != "PanicException":
+        if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
             raise
         cause = " ".join(str(error).split())[:160]
         if any(sign in str(error) for sign in _NO_FAULT_OF_ITS_OWN):
