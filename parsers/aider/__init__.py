@@ -34,7 +34,7 @@ class AiderParser(Parser):
     programs = ("aider",)
 
     def roots(self, places: Places) -> list[Path]:
-        """The files that exist in the known folders, or else the first that was looked for."""
+        """The file in the current folder, and those that exist in the other known folders."""
         if places.is_copy:
             return [places.home]
         names = [HISTORY]
@@ -42,8 +42,8 @@ class AiderParser(Parser):
             names.append(str(places.folder(_FILE_VARIABLE, "")))
         folders = _with_repositories([*places.folders, str(places.home)])
         files = [os.path.join(folder, name) for folder in folders for name in names]
-        found = [os.path.realpath(file) for file in files if os.path.lexists(file)]
-        return [Path(file) for file in dict.fromkeys(found) or files[:1]]
+        found = [*files[:1], *filter(os.path.lexists, files)]
+        return list(dict.fromkeys(Path(_in_real_folder(file)) for file in found))
 
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
         is_folder = root.name != HISTORY and root.is_dir()
@@ -87,6 +87,12 @@ class AiderParser(Parser):
         ]
 
 
+def _in_real_folder(file: str) -> str:
+    """A project that is reached through a link is the same project."""
+    folder, name = os.path.split(file)
+    return os.path.join(os.path.realpath(folder), name)
+
+
 def _with_repositories(folders: list[str]) -> list[str]:
     """Each folder and the root of its repository, which is where aider writes."""
     found: dict[str, None] = {}
@@ -104,7 +110,7 @@ def _with_repositories(folders: list[str]) -> list[str]:
 
 def _histories(folder: str, depth: int) -> Iterator[str]:
     if os.path.lexists(path := os.path.join(folder, HISTORY)):
-        yield os.path.realpath(path)
+        yield _in_real_folder(path)
     for child in subfolders(folder, []) if depth else ():
         name = os.path.basename(child)
         if not name.startswith(".") and name not in _NO_PROJECTS_IN:

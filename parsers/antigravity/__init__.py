@@ -38,6 +38,7 @@ class AntigravityParser(Parser):
     name = "antigravity"
     label = "Antigravity"
     programs = ("agy",)
+    records_compactions = False  # its checkpoints come in a chat of one line too
 
     def roots(self, places: Places) -> list[Path]:
         homes = dict.fromkeys([places.store("", ".gemini"), places.store("GEMINI_HOME", ".gemini")])

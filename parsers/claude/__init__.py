@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from cockpit.model import Usage
-from cockpit.parsers.base import Places, Presence, Scale, Source, file_source, walk
+from cockpit.model import Call, Prompt, Usage
+from cockpit.parsers.base import Cursor, Places, Presence, Reading, Scale, Source, file_source, walk
 from cockpit.parsers.claude.rows import RowDecoder
 from cockpit.parsers.claude.window import config_folder, scale_of
 from cockpit.parsers.shared.documents import read_object
+from cockpit.parsers.shared.folders import folder_named
 from cockpit.parsers.shared.lines import LineParser
 from cockpit.parsers.shared.values import as_int, as_text, as_time
 
@@ -44,6 +45,15 @@ class ClaudeParser(LineParser):
             is_session = len(folders) == 1 and not name.startswith("agent-")
             if (is_session or is_subagent) and (source := file_source(self.name, path)):
                 yield source
+
+    def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
+        reading = super().read(source, cursor)
+        is_at_work = any(isinstance(event, Prompt | Call) for event in reading.events)
+        if reading.info.parent and reading.replaces and not is_at_work:  # a warm-up, with no task
+            reading.events, reading.cursor = [], None
+        elif reading.info.id and not reading.info.parent:
+            reading.info.cwd = reading.info.cwd or folder_named(source.path.parent.name)
+        return reading
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:
         return ["claude", "--resume", session]

@@ -32,6 +32,7 @@ from cockpit.parsers.shared.values import (
     as_objects,
     as_text,
     as_time,
+    at,
     joined_text,
     total,
 )
@@ -49,6 +50,7 @@ _TITLES = {
 }
 _INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _SESSION_ID = re.compile(r"[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}")
+_REWIND_MARK = "00000000-0000-0000-0000-000000000000"
 _EXIT_CODE = re.compile(r"Exit code (-?\d{1,9})\b")
 _LINE_NUMBER = re.compile(r"\n *[0-9]+[\t→]")
 _REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
@@ -62,6 +64,8 @@ class RowState(Struct):
     last_usage: str = ""
     turn_ended: bool = False
     tasks: dict[str, Todo] = {}
+    first_prompts: list[str] = []  # the last two that were numbered as the first turn
+    was_rewound: bool = False
 
 
 class RowDecoder(Decoder[RowState]):
@@ -82,11 +86,22 @@ class RowDecoder(Decoder[RowState]):
         elif kind in ("user", "assistant", "attachment", "system", "progress"):
             if as_text(record.get("uuid")) not in self._branches:
                 self._conversation_row(kind, record)
+        elif kind == "last-prompt" and record.get("leafUuid") == _REWIND_MARK:
+            self.state.was_rewound = True
+            self._start_over()
         elif kind not in _IGNORED:
             self.skip()
 
     def finish(self) -> None:
         self._branches.finish()
+
+    def _start_over(self) -> None:
+        """A rewind to before the first prompt does not branch: the turns count from 1 again."""
+        state = self.state
+        if state.was_rewound and len(state.first_prompts) == 2:
+            del state.first_prompts[0]
+            state.was_rewound = False
+            self._branches.uproot(state.first_prompts[0])
 
     def _conversation_row(self, kind: str, row: Json) -> None:
         self._identify(row)
@@ -99,6 +114,10 @@ class RowDecoder(Decoder[RowState]):
             parent = as_text(row.get("parentUuid") or row.get("logicalParentUuid"))
             opens, leads = bool(typed), bool(typed) or kind == "assistant"
             self._branches.add(as_text(row.get("uuid")), parent, opens_turn=opens, leads=leads)
+            if typed and at(row, "turnPosition", "turnIndex") == 1:
+                earlier = self.state.first_prompts[-1:]
+                self.state.first_prompts = [*earlier, as_text(row.get("uuid"))]
+                self._start_over()
         if kind == "user":
             self._user(row, content, typed)
         elif kind == "assistant":
@@ -215,6 +234,7 @@ class RowDecoder(Decoder[RowState]):
     def _system(self, row: Json) -> None:
         if row.get("subtype") == "compact_boundary":
             about = as_object(row.get("compactMetadata"))
+            self.state.first_prompts.clear()  # no rewind reaches past it
             self.emit(Compaction(about.get("trigger") == "auto", as_int(about.get("postTokens"))))
         elif row.get("subtype") == "turn_duration":
             self._end_turn()

@@ -28,6 +28,7 @@ class ClineParser(Parser):
     name = "cline"
     label = "Cline"
     programs = ("cline",)
+    records_compactions = False
 
     def roots(self, places: Places) -> list[Path]:
         data = places.store("CLINE_DIR", ".cline") / "data"

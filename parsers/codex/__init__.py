@@ -23,7 +23,7 @@ from cockpit.parsers.base import (
 )
 from cockpit.parsers.codex.records import RecordDecoder
 from cockpit.parsers.codex.rollouts import ids_in_name, rollouts, store_of
-from cockpit.parsers.shared.documents import read_document
+from cockpit.parsers.shared.documents import read_document, read_optional
 from cockpit.parsers.shared.lines import LineParser
 from cockpit.parsers.shared.values import as_object, as_objects, as_text, embedded_object
 
@@ -90,11 +90,7 @@ def _thread_names(store: Path) -> dict[str, str]:
 
 @lru_cache(maxsize=8)
 def _read_names(index: str, stamp: str) -> dict[str, str]:
-    try:
-        text = Path(index).read_text("utf-8-sig", "replace") if os.path.isfile(index) else ""
-    except OSError:
-        return {}
-    entries = map(embedded_object, text.split("\n"))
+    entries = map(embedded_object, read_optional(Path(index)).split("\n"))
     return {as_text(entry.get("id")): as_text(entry.get("thread_name")) for entry in entries}
 
 

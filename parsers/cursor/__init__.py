@@ -27,6 +27,8 @@ class CursorParser(Parser):
     name = "cursor"
     label = "Cursor"
     programs = ("cursor-agent",)
+    records_outcomes = False  # its transcripts hold no results
+    records_compactions = False
 
     def __init__(self) -> None:
         self._databases: dict[Path, list[Path]] = {}  # of each folder of transcripts

@@ -39,7 +39,7 @@ def read_bubbles(source: Source, chat: Json, bubbles: dict[str, Json]) -> Readin
     decoder.identify(source.part, as_text(at(chat, "subagentInfo", "parentComposerId")))
     decoder.chat, decoder.time = chat, as_time(chat.get("createdAt"))
     headers = as_objects(chat.get("fullConversationHeadersOnly"))
-    records = [bubbles.get(as_text(header.get("bubbleId"))) for header in headers]
+    records = [bubbles.get(as_text(header.get("bubbleId")), {}) for header in headers]
     if "fullConversationHeadersOnly" not in chat:
         records = sorted(bubbles.values(), key=lambda bubble: _time(bubble) or 0)
     return decoder.read(records or as_objects(chat.get("conversation")))

@@ -30,7 +30,11 @@ from cockpit.parsers.shared.values import (
 )
 
 _MODEL = "kimi"  # neither file names it, and the family is enough to guess a window
-_MARKS = {"TurnEnd": TurnEnd, "StepInterrupted": Interrupt, "CompactionEnd": Compaction}
+_MARKS: dict[str, type[TurnEnd | Interrupt | Compaction]] = {
+    "TurnEnd": TurnEnd,
+    "StepInterrupted": Interrupt,
+    "CompactionEnd": Compaction,
+}
 _IGNORED = ("Step", "Compaction", "Approval", "Question", "MCP", "Hook", "Plan", "Notification")
 
 

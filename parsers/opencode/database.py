@@ -56,7 +56,7 @@ def load(source: Source) -> tuple[Json, list[Json]]:
     )
     if not session:
         raise UnreadableError("the session is no longer in the database")
-    messages = {
+    messages: dict[str, Json] = {
         key: {"time": {"created": created}} | embedded_object(data) | {"id": key, "parts": []}
         for key, created, data in rows
     }

@@ -52,6 +52,11 @@ class Branches:
             self._current = 0
         self.add(record_id, as_text(record.get(parent_key)), opens_turn=True)
 
+    def uproot(self, record_id: str) -> None:
+        """Make a record's turn the first, which undoes all before it."""
+        self._decoder.need_whole()
+        self._parents[self._turn_of[record_id]] = 0
+
     def finish(self) -> None:
         """Drop the events of turns that were rewound."""
         standing, turn = {0}, self._current

@@ -81,7 +81,12 @@ def _modified(path: Path) -> float:
 
 
 def _has_journal(path: Path) -> bool:
-    return os.path.exists(f"{path}-wal") or os.path.exists(f"{path}-journal")
+    """Whether a write is under way, or has not reached the main file yet."""
+    for journal in (f"{path}-wal", f"{path}-journal"):
+        with suppress(FileNotFoundError):
+            if os.path.getsize(journal):
+                return True
+    return False
 
 
 def _connected(path: Path, options: str, look: Callable[[Connection], Found]) -> Found:

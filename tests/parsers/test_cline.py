@@ -1,0 +1,69 @@
+import pytest
+
+from cockpit.model import Prompt, Reply, Result
+from cockpit.parsers.base import UnreadableError
+from support.stores import FIXTURES, find, read_all, read_one, write_file
+
+
+def message(role, *blocks):
+    content = [{"type": "text", "text": b} if isinstance(b, str) else b for b in blocks]
+    return {"role": role, "content": content}
+
+
+@pytest.fixture
+def task(home):
+    def read_messages(*messages):
+        write_file(home / ".cline/data/tasks/t1/api_conversation_history.json", messages)
+        return read_one("cline", home)
+
+    return read_messages
+
+
+def test_a_half_written_document_is_unreadable_for_now(home):
+    path = FIXTURES["cline"].write(home)
+    path.write_bytes(path.read_bytes()[:300])
+    with pytest.raises(UnreadableError, match="not JSON"):
+        read_one("cline", home)
+
+
+def test_a_subagents_messages_belong_to_the_session_of_their_folder(home):
+    document = {"agent": "subagent", "messages": [message("user", "Look")]}
+    write_file(FIXTURES["cline"].write(home).with_name("a1.messages.json"), document)
+    assert read_all("cline", home)["s1-a1"].info.parent == "s1"
+
+
+def test_the_persons_later_words_come_inside_results(task):
+    denial = "The user denied this operation and said:\n<feedback>\nKeep it\n</feedback>"
+    read = task(
+        message("user", "<task>Tidy up</task>"),
+        message("assistant", "<execute_command><command>rm a</command></execute_command>"),
+        message("user", "[execute_command for 'rm a'] Result:", denial),
+        message("assistant", "<attempt_completion><result>Kept.</result></attempt_completion>"),
+        message("user", "[attempt_completion] Result:", "<feedback>Now test</feedback>"),
+        message("user", "[TASK RESUMPTION] It was paused.", "<user_message>Go on</user_message>"),
+        message("user", "[ERROR] You did not use a tool."),
+    )
+    assert read.texts(Prompt | Reply) == ["Tidy up", "Keep it", "Kept.", "Now test", "Go on"]
+    assert (read.outcomes, read.tokens) == (["rejected"], None)
+
+
+def test_tags_in_a_file_that_was_read_are_no_prompt(task):
+    use = {"type": "tool_use", "id": "c1", "name": "read_file", "input": {"path": "quiz.xml"}}
+    result = {"type": "tool_result", "tool_use_id": "c1", "content": "<answer>42</answer>"}
+    read = task(message("assistant", use), message("user", result))
+    assert (read.texts(Prompt), read.texts(Result)) == ([], ["<answer>42</answer>"])
+
+
+def test_a_command_with_no_exit_code_has_no_known_outcome(task):
+    read = task(
+        message("assistant", "<execute_command><command>make</command></execute_command>"),
+        message("user", "[execute_command for 'make'] Result:", "Command executed.\nOutput:\nboom"),
+    )
+    assert read.outcomes == ["unknown"]
+
+
+def test_a_change_to_the_list_of_tasks_alters_no_stamp(home):
+    history = FIXTURES["cline-task"].write(home).parents[2] / "state/taskHistory.json"
+    before = find("cline", home)
+    write_file(history, [{"id": "another"}])
+    assert find("cline", home) == before
