@@ -9,7 +9,7 @@ from cockpit.doctor.findings import Finding
 from cockpit.install.agents import Wiring
 from cockpit.install.compaction import DEFAULT_MODEL, PERCENT_KEY
 from cockpit.install.config_file import Config, ConfigFile
-from cockpit.install.hooks import Hooks
+from cockpit.install.hooks import ClaudeHooks, Hooks
 from cockpit.install.mcp_server import McpServer
 from cockpit.install.part import Part
 from cockpit.install.receipt import FileReceipt, Receipt
@@ -31,6 +31,8 @@ def switched_off(wiring: Wiring, part: Part, config: Config) -> Iterator[tuple[s
             yield "all hooks are turned off", "Delete disableAllHooks from its settings."
         if as_object(config.get("hooksConfig")).get("enabled") is False:
             yield "all hooks are turned off", "Delete hooksConfig.enabled from its settings."
+        if isinstance(part, ClaudeHooks) and (doubt := part.unknown_event(config["hooks"])):
+            yield doubt, "Correct its name, unless your version of Claude Code knows it."
         if wiring.agent == "codex" and not _codex_trusts(
             wiring.folder, part.ours(config, FileReceipt())
         ):

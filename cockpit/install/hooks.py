@@ -89,11 +89,15 @@ class ClaudeHooks(Hooks):
         """One bad entry can make Claude Code ignore the whole file, so all are looked at."""
         for event, groups in hooks.items():
             _check_groups(event, groups)
-            if event not in _CLAUDE_EVENTS.split() and not choices.force:
-                raise UnfitError(
-                    f'"hooks" has the unknown event "{event}", for which Claude Code may ignore '
-                    "the whole file; correct it, or pass --force if your version knows it"
-                )
+        if (doubt := self.unknown_event(hooks)) and not choices.force:
+            raise UnfitError(f"{doubt}; correct it, or pass --force if your version knows it")
+
+    def unknown_event(self, hooks: Config) -> str:
+        """A line on the first one, if there is any."""
+        for event in hooks:
+            if event not in _CLAUDE_EVENTS.split():
+                return f'the unknown hook event "{event}" may make Claude Code ignore the file'
+        return ""
 
 
 class CodexHooks(Hooks):

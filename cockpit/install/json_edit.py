@@ -6,6 +6,8 @@ import json
 import re
 from typing import Any, NamedTuple, NoReturn
 
+from cockpit.install.saved_text import line_end_of
+
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*.*?\*/)", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
@@ -60,7 +62,7 @@ class _Editor:
         self.text = text
         self.code = _blank(_COMMENT, text)
         self.plain = _blank(_TRAILING_COMMA, self.code)
-        self.newline = "\r\n" if "\r\n" in text else "\n"
+        self.newline = line_end_of(text)
         indented = re.search(r'^([ \t]+)"', self.code, re.MULTILINE)
         self.indent = indented[1] if indented else "  "
 

@@ -15,21 +15,23 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable, Table
 
+from cockpit.install.saved_text import line_end_of
+
 Values = dict[str, Any]
 
 
 def rewrite(text: str, wanted: Values) -> str:
     """`text` with the fewest changes that make it mean `wanted`."""
-    is_crlf = "\r\n" in text
-    added = "\n" if text and not text.endswith("\n") else ""
-    text = text.replace("\r\n", "\n") + added
-    changed = _by_lines(text, wanted)
+    newline = line_end_of(text)
+    added = newline if text and not text.endswith("\n") else ""
+    changed = _by_lines(text + added, wanted, newline)
     if not _means(changed, wanted):
-        document = tomlkit.parse(text)
+        document = tomlkit.parse(text + added)
         _update(document, tomllib.loads(text), wanted)
         changed = document.as_string()
-    changed = changed.removesuffix(added)
-    return changed.replace("\n", "\r\n") if is_crlf else changed
+        if text.count("\n") == text.count(newline):
+            changed = re.sub(r"\r?\n", newline, changed)
+    return changed.removesuffix(added)
 
 
 def _means(text: str, wanted: Values) -> bool:
@@ -47,12 +49,13 @@ def _tables(values: Values) -> dict[tuple[str, str], Any]:
     }
 
 
-def _by_lines(text: str, wanted: Values) -> str:
+def _by_lines(text: str, wanted: Values, newline: str) -> str:
     old, new = _tables(tomllib.loads(text)), _tables(wanted)
     for outer, inner in old.keys() - new.keys():
         text = _without_table(text, outer, inner)
     for outer, inner in new.keys() - old.keys():
-        text += ("\n" if text else "") + tomlkit.dumps({outer: {inner: new[outer, inner]}})
+        table = tomlkit.dumps({outer: {inner: new[outer, inner]}})
+        text += (f"\n{table}" if text else table).replace("\n", newline)
     return text
 
 
@@ -63,8 +66,8 @@ def _without_table(text: str, outer: str, inner: str) -> str:
     for line in text.splitlines(keepends=True):
         if re.match(r"\s*\[", line):
             is_inside = re.match(rf"\s*\[\s*{names}\s*[.\]]", line) is not None
-            if is_inside and kept.endswith("\n\n"):
-                kept = kept[:-1]
+            if is_inside:  # the blank line above it goes too
+                kept = re.sub(r"(?m)^\r?\n\Z", "", kept)
         if not is_inside or line.lstrip()[:1] in ("", "#"):
             kept += line
     return kept

@@ -130,13 +130,15 @@ def test_a_server_that_does_not_start_is_a_fault(doctor, home, command, cause):
 
 
 @needs_posix
-def test_a_missing_event_and_hooks_turned_off_are_warnings(doctor, settings):
+def test_a_missing_or_unknown_event_and_hooks_turned_off_are_warnings(doctor, settings):
     config = json.loads(settings.read_text()) | {"disableAllHooks": True}
     del config["hooks"]["Stop"]
+    config["hooks"]["Stopp"] = []
     settings.write_text(json.dumps(config))
-    outdated, off = doctor("warning")
+    outdated, off, unknown = doctor("warning")
     assert "cockpit install" in outdated
     assert "disableAllHooks" in off
+    assert "Stopp" in unknown
 
 
 @needs_posix

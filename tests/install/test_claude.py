@@ -170,6 +170,13 @@ def test_a_dry_run_shows_the_change_without_secrets(cockpit, settings, home, wor
     assert not workspace.paths.data.exists()
 
 
+def test_a_dry_uninstall_removes_nothing(cockpit, settings):
+    cockpit("install")
+    installed = settings.path.read_bytes()
+    assert "removed" in cockpit("uninstall", "--dry-run").stdout
+    assert settings.path.read_bytes() == installed
+
+
 def test_the_config_variable_moves_both_files(cockpit, home, file_at, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "moved"))
     cockpit("install")

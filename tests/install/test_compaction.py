@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from cockpit.model import Usage
@@ -66,3 +68,16 @@ def test_a_value_changed_since_is_the_persons(cockpit, settings):
 def test_a_point_that_cannot_work_is_refused(cockpit, settings, level, code):
     assert level in cockpit("install", "--compact-at", level, exit_code=code).stderr
     assert not settings.path.exists()
+
+
+def test_a_receipt_of_the_first_format_still_restores(cockpit, settings, workspace):
+    settings.write({"env": {PERCENT_VARIABLE: "53"}})
+    replaced = {f"env.{PERCENT_VARIABLE}": {"before": "90", "ours": "53"}}
+    files = {str(settings.path): {"replaced": replaced, "windows": [400_000, 400_000]}}
+    receipt = workspace.paths.data / "install.json"
+    receipt.parent.mkdir()
+    receipt.write_text(json.dumps({"version": 2, "files": files}))
+    assert "newer cockpit" in cockpit("uninstall", exit_code=1).stderr
+    receipt.write_text(json.dumps({"version": 1, "files": files}))
+    cockpit("uninstall")
+    assert settings.read() == {"env": {PERCENT_VARIABLE: "90"}}

@@ -55,7 +55,9 @@ def test_comments_in_json_survive(cockpit, file_at, home, agent, name, key, newl
     [
         TOML,
         TOML.replace("\n", "\r\n"),
+        TOML.replace("\n", "\r\n", 3),
         TOML.rstrip(),
+        "",
         "[mcp_servers] # none yet\n",
         'mcp_servers.docs.command = "docs-server" # dotted\n',
         'mcp_servers = {docs = {command = "docs-server"}} # inline\n',
@@ -67,7 +69,7 @@ def test_comments_in_toml_survive(cockpit, file_at, before):
     cockpit("install", "--agent", "codex")
     config = tomllib.loads(file.path.read_text())
     assert config["mcp_servers"].pop("cockpit")["args"][-1] == "mcp"
-    assert config == tomllib.loads(before)
+    assert config == {"mcp_servers": {}} | tomllib.loads(before)
     cockpit("uninstall")
     assert file.path.read_bytes().decode() == before
 
