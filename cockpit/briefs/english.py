@@ -18,13 +18,14 @@ _RESEARCH = (
     r"|(?:compar|benchmark)(?=\w* (?!the (?:output|result|change)|it\b|them\b))"
     r"|read(?:ing)?(?= (?:\S+ ){1,5}to (?:understand|learn|find out)\b)"
     rf"|(?:do|conduct|perform|carry(?:ing)? out|run)(?:n?ing)? {_FEW_WORDS}"
-    r"(?:research|investigation|survey|analysis|evaluation|comparison|spike)"
+    r"(?:research|investigation|survey|analysis|evaluation|comparison|spike|deep[- ]dive)"
 )
 _IMPLEMENTATION = (
     r"implement|build(?! (?:failed|broke|times?)\b)|cod(?=(?:e|ing) (?:it|up|the|an?)\b)|develop"
     r"|fix|refactor|add|creat|writ|rewrit|migrat|integrat|patch|apply|ship|replac|updat|chang"
     r"|modify|renam|remov|port|wir|set(?:ting)? (?:it )?up|prototyp|switch|swap|upgrad|convert"
     r"|adopt|deploy|optimi[sz]|make (?=it (?:\w+er|work|pass)\b)it"
+    r"|extend|introduc|resolv|solv|repair|install|enabl|put (?:\S+ ){1,3}in place"
     r"|use (?:\S+ ){1,4}to (?:implement|build|fix)"
     rf"|(?:mak|do|start|begin|finish|proceed)(?:e|ing)? {_FEW_WORDS}"
     r"(?:changes?|fix(?:es)?|edits|implementation)"
@@ -33,19 +34,21 @@ _IMPLEMENTATION = (
 _LEAD = (
     r"please|first|firstly|second|next|then|finally|lastly|also|now|just|only|so|afterwards?"
     r"|after that|go ahead|go|briefly|\w{3,}ly|let[’']s|(?:can|could|would|will) you|help (?:me|us)"
-    r"|(?:you|we|i)(?: will|[’']ll| should| must| can| are| need| have|[’']d| would| want| like"
+    r"|(?!(?:we|i)(?: will|[’']ll))"
+    r"(?:you|we|i)(?: will|[’']ll| should| must| can| are| need| have|[’']d| would| want| like"
     r"| you| to| going| is)+|(?:your|the) (?:\w+ )?(?:task|job|goal|mission|aim|plan|step) "
-    r"(?:\w+ )?is(?: to)?|(?:be|make) sure to|(?:need|try|proceed|remember) to"
+    r"(?:\w+ )?is(?: to)?|(?:be|make) sure to|(?:need|try|proceed|remember) to|(?<=and )to"
 )
 _BEFORE_GERUND = (
-    r"(?:start|begin|finish|follow up)(?: by| with)?|after|followed by"
+    r"(?:start|begin|finish|follow up)(?: by| with)?|after|followed by|(?<=ll )be"
     r"|(?:this|the) \w+ (?:involves|requires|includes|consists of)"
 )
-_JOINT = r"^|[,:(—–→&+]|\s-+\s|->|\b(?:and|then|but|so|before(?: you)?)\b"
+_JOINT = r"^|[,:(—–→&+]|(?<=research)/|\s-+\s|->|\b(?:and|then|but|so|before(?: you)?)\b"
 _ORDER = (
     rf"(?i)(?P<joint>{_JOINT})[\W\d_]{{0,12}}(?:x\] )?(?:(?:{_LEAD}),? ){{0,4}}"
     rf"(?P<gerund>(?:{_BEFORE_GERUND}) )?"
-    rf"(?P<verb>(?P<research>{_RESEARCH})|{_IMPLEMENTATION})(?:e|(?P<ing>p?ing))?(?![\w/(-]|\.\w)"
+    rf"(?P<verb>(?P<research>{_RESEARCH})|{_IMPLEMENTATION})(?:e|(?P<ing>p?ing))?"
+    r"(?![\w(-]|\.\w|/(?!impl))"
 )
 _LABEL = (
     r"(?i)[\W\d_]*(?:(?:phase|step|part|stage) \w+\W+)?"
@@ -65,17 +68,19 @@ _DOCUMENT = (
     r"|(?:(?!(?:to|for|in|of|on|with|that|and)\b)\S+ ){0,4}"
     r"(?:reports?|summar(?:y|ies)|notes|findings|comparison(?: \w+)?|recommendations?|proposal|plan"
     r"|memo|write-?up|overview|list|doc|document|results|conclusions?|links|sources|answer|matrix"
+    r"|post-?mortem|rfc|adr|tickets?|issues?|spreadsheet|diagram|slides|outline|estimate"
     r"|understanding|analysis|\S+\.(?:md|txt))"
     r"(?:\W*$|,| (?:to|for|in|into|of|on|with|that|and|about|at|as|\w+ing)\b))"
 )
 _NEGATION = r"(?i:\b(?:not|never|no need to|without|avoid)\b|n[’']t\b)"
+_ON_FAILURE = r"(?i)^\W*(?:if|when|should) .*\b(?:fails?|breaks?|stuck|unsure|unclear|needed)\W*$"
 _PUT_OFF = (
     r"(?i)[^,]*\b(?:later|tomorrow|next (?:week|sprint)|(?:separate|later|next|another|future"
     r"|follow-up) (?:session|task|brief|ticket))"
 )
 # "a tool to parse and evaluate", "how others design and build": the verb is not said to the reader.
 _SHARED_SUBJECT = (
-    r"(?i)(?:\b(?:that|which) (?:can|will|should)|\b(?:an?|how) (?:[\w-]+ ){0,3}to"
+    r"(?i)(?:\b(?:that|which) (?:can|will|should)|\b(?:an?|how|what|whether) (?:[\w-]+ ){0,3}to"
     r"|\b(?:they|how (?:others|we|users|people|(?:other )?(?:teams|projects))))(?: \w+,)* \w+,? ?$"
     r"|\b(?:lets?|allows?) (?:the )?(?:users?|people|us|them|\w+s) [^,]*$|\busers can [^,]*$"
 )
@@ -98,6 +103,8 @@ def asks(sentence: str) -> Iterator[tuple[Work, int]]:
 
 def _is_request(order: re.Match[str], before: str, after: str) -> bool:
     if re.match(_AS_NOUN, after) or re.match(_PUT_OFF, after):
+        return False
+    if order["research"] and re.search(_ON_FAILURE, before):
         return False
     if re.match(_WRITING, order["verb"]) and re.match(_DOCUMENT, after):
         return False

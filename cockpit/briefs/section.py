@@ -6,18 +6,19 @@ import re
 from itertools import pairwise
 
 from cockpit.errors import CockpitError
+from cockpit.install.saved_text import line_end_of
 
 BEGIN, END = "<!-- cockpit:rules:begin -->", "<!-- cockpit:rules:end -->"
-_MARKER_OR_FENCE = re.compile(rf"(?m)^ {{0,3}}({BEGIN}|{END}|`{{3,}}(?!.*`)|~{{3,}})")
+_MARKER_OR_FENCE = re.compile(rf"(?<![^\r\n]) {{0,3}}({BEGIN}|{END}|`{{3,}}(?!.*`)|~{{3,}})")
 
 
 def with_section(document: str, rules: str) -> str:
     """The document with `rules` as its one marked section. All else stays as it is."""
-    newline = "\r\n" if "\r\n" in document else "\n"
+    newline = line_end_of(document)
     section = f"{BEGIN}\n{rules}\n{END}".replace("\n", newline)
     spans = _checked_spans(document)
     if not spans:
-        ending = "" if not document or document.endswith("\n") else newline
+        ending = "" if not document or document.endswith(("\n", "\r")) else newline
         return document + ending + (newline if document.strip() else "") + section + newline
     for start, end in reversed(spans):
         document = document[:start] + (section if start == spans[0][0] else "") + document[end:]

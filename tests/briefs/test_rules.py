@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from cockpit.briefs.section import BEGIN, END
@@ -26,7 +28,7 @@ def test_the_rules_come_in_korean(cockpit, configure):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_writing_keeps_one_section_and_touches_nothing_else(
     cockpit, configure, home, encoding, newline
 ):
@@ -36,7 +38,7 @@ def test_writing_keeps_one_section_and_touches_nothing_else(
     file.write_bytes((file.read_bytes().decode(encoding) + bottom).encode(encoding))
     before = file.read_bytes()
     assert before.startswith(top.encode(encoding))
-    assert before.decode(encoding).count("\n") == before.decode(encoding).count(newline)
+    assert set(re.findall(r"\r\n|\r|\n", before.decode(encoding))) == {newline}
 
     configure("[hygiene]\ncompact_calls = 80")
     cockpit("rules", "--write", file)
