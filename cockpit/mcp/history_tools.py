@@ -161,7 +161,7 @@ class HistoryTools:
         place = (hits[0].transcript, hits[0].position) if hits else (session.transcript, 0)
         remark = "your own session" if recalled.is_own else _LOOSENESS.get(recalled.of.match, "")
         last_line = self._how_to_read(session, *place) + (f" ({remark})" if remark else "")
-        size = room = room - len(last_line.encode()) - 1
+        size = room = max(0, room - len(last_line.encode()) - 1)
         cut = partial(
             excerpt, self._desk.archive, session, *place, highlights=recalled.of.highlights
         )

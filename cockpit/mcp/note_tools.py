@@ -85,7 +85,7 @@ class NoteTools:
             session=f"{caller.agent}/{caller.session}" if caller else None,
         )
         note = self._library.add(contents)
-        checks = Checker(self._desk.workspace, self._desk.archive).check(note)
+        checks = Checker(self._desk.workspace).check(note)
         lines = [f"Saved the {note.visibility} note {note.key}."]
         if not checks.fires_on_own_error:
             lines.append("Its symptom is too general to bring it back: quote more of the error.")
