@@ -58,7 +58,8 @@ class Payload(Fields):
 
     @property
     def was_interrupted(self) -> bool:
-        return self.raw.get("is_interrupt") is True
+        opening = self.within("tool_response").text("llmContent")[:60]  # Gemini CLI's
+        return self.raw.get("is_interrupt") is True or "Command was cancelled by user" in opening
 
     def error(self) -> str:
         """What a failed call printed. Empty if the call did not fail, as far as can be told."""

@@ -64,9 +64,9 @@ def due_advice(
     if settings.advise_on_degradation:
         amounts.update(_on_degradation(episodes, phase))
     if 0 < 60 * settings.compact_minutes <= tally.active_since_compact:
-        amounts["work_time"] = int(tally.active_since_compact // 60)
+        amounts["work_time"] = max(1, int(tally.active_since_compact // 60))
     if 0 < 60 * settings.session_minutes <= tally.active_seconds:
-        amounts["session_time"] = int(tally.active_seconds // 60)
+        amounts["session_time"] = max(1, int(tally.active_seconds // 60))
     if 0 < settings.research_calls <= phase.research_before_edits:
         amounts["research"] = phase.research_before_edits
     return [

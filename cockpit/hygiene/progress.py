@@ -8,7 +8,7 @@ from cockpit.model import REFUSALS, Call, Event, Outcome, Prompt, Reply, Result
 from cockpit.struggle.actions import Action, Actions
 from cockpit.struggle.outputs import error_of
 from cockpit.text.display import one_line
-from cockpit.text.reference import is_own_call, without_references
+from cockpit.text.reference import OPENING, is_own_call, without_references
 
 _GOAL_WORTH = 20  # a shorter prompt, such as "hi", is the goal only until a longer one comes
 _REQUESTS_KEPT = 5
@@ -44,7 +44,7 @@ class Progress(Struct):
         elif isinstance(event, Result) and (action := self.actions.end(event)):
             self._add_action(action)
         elif isinstance(event, Prompt) and not event.subagent:
-            self._add_request(one_line(without_references(event.text), 600))
+            self._add_request(one_line(_request_in(event.text), 600))
         elif isinstance(event, Reply) and not event.subagent:
             self.last_reply = one_line(event.text, 400)
 
@@ -85,6 +85,13 @@ class Progress(Struct):
             failures = (name for name, end in self.dead_ends.items() if end.outcome == "failed")
             del self.dead_ends[next(failures, next(iter(self.dead_ends)))]
         self.dead_ends[label] = DeadEnd(outcome, error, count)
+
+
+def _request_in(prompt: str) -> str:
+    """A handoff's prompt opens with the goal, under a label, and asks for nothing else."""
+    is_handoff = f'\n\n{OPENING} kind="checkpoint">' in prompt
+    _, label, goal = prompt.partition("\n")[0].partition(": ")
+    return goal if is_handoff and label else without_references(prompt)
 
 
 def _put(entries: dict[str, _Value], key: str, value: _Value, limit: int) -> None:

@@ -44,6 +44,12 @@ def test_a_gemini_failure_is_told_by_its_exit_code(gemini):
     assert "--serial" in answer.given
 
 
+def test_a_call_that_the_person_cancelled_in_gemini_is_not_counted(gemini):
+    cancelled = "<untrusted_context>\nCommand was cancelled by user before it could complete."
+    gemini.fire("AfterTool", tool_response={"llmContent": cancelled})
+    assert gemini.state.calls == 0
+
+
 def test_gemini_is_told_to_compress(gemini):
     gemini.start()
     gemini.set(calls=49)

@@ -58,6 +58,11 @@ def test_a_solved_struggle_is_mentioned_once_and_forces_no_turn(home, configure)
     assert hook.stop().json == {}
 
 
+def test_a_fork_does_not_mention_the_struggle_that_it_inherited(home):
+    hook = Hooked(struggle(home))
+    assert hook.start("fork").json == hook.stop().json == {}
+
+
 def test_a_struggle_that_a_note_covers_is_not_mentioned(home, note):
     assert Hooked(struggle(home)).stop().json == {}
 

@@ -125,6 +125,12 @@ def test_a_handoff_starts_the_agent_with_the_checkpoint(session, home, cockpit, 
     assert launches[1].command[:2] == ["gemini", "-i"]
 
 
+def test_the_goal_outlasts_a_handoff_unchanged(session, home, cockpit):
+    successor = Claude(home, cwd=home).prompt(cockpit("handoff", "--print").stdout)
+    goal = BODY.partition("\n\n")[0]
+    assert cockpit("checkpoint", successor.id, "--print").stdout.endswith(f"{goal}\n")
+
+
 def test_a_handoff_by_task_takes_that_tasks_session_and_the_persons_notes(session, home, cockpit):
     path = Path(cockpit("checkpoint", "--task", "T1").stdout.strip())
     path.write_text(path.read_text("utf-8") + "Ask about refunds.\n", "utf-8")

@@ -67,7 +67,10 @@ def import_all(agent: str) -> None:
 def _on_start(exchange: Exchange) -> None:
     from cockpit.hook.rare import opening, pruning
 
-    _follow(exchange)
+    if (digest := _follow(exchange)) and exchange.payload.text("source") == "fork":
+        from cockpit.hook.rare.recall import newly_solved
+
+        newly_solved(exchange, digest.detector.episodes)  # what it inherits is old news
     for step in (
         opening.give_rules,
         opening.give_briefing,

@@ -16,7 +16,7 @@ from cockpit.text.reference import as_reference, without_references
 
 if TYPE_CHECKING:
     from cockpit.history.fixes import KnownFix
-    from cockpit.struggle.episodes import Episode
+    from cockpit.struggle.episodes import Episode, Problem
 
 _FIX_LIMIT = 1500
 _FIXES_TRIED = 50
@@ -53,17 +53,21 @@ def give_fix(exchange: Exchange, error: str) -> None:
         exchange.tell("fix", "a known error", day=day(known.time), agent=agent)
 
 
-def suggest_note(exchange: Exchange, episodes: list[Episode]) -> None:
-    """Once for each solved problem, unless a note covers it or the person has dismissed it."""
+def newly_solved(exchange: Exchange, episodes: list[Episode]) -> list[Problem]:
+    """Each problem is returned once in a session."""
     from cockpit.struggle.episodes import problems
 
-    workspace = exchange.workspace
     solved = [x for x in problems(episodes) if x.lead.resolved and (x.lead.error or x.lead.fix)]
-    if not solved or not workspace.settings.recall.suggest_notes:
-        return
     with exchange.edited() as state:
-        fresh = [x for x in solved if is_first_time(state.told, f"review:{x.lead.key}")]
-    if not fresh:
+        return [x for x in solved if is_first_time(state.told, f"review:{x.lead.key}")]
+
+
+def suggest_note(exchange: Exchange, episodes: list[Episode]) -> None:
+    """Unless a note covers the problem, or the person has dismissed it."""
+    workspace, state = exchange.workspace, exchange.state
+    if not workspace.settings.recall.suggest_notes or not (
+        fresh := newly_solved(exchange, episodes)
+    ):
         return
     from cockpit.notes.match import covering_notes
     from cockpit.review.marks import Marks
