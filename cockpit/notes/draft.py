@@ -13,7 +13,7 @@ from cockpit.struggle.steps import Step, steps_text
 from cockpit.text.display import one_line
 from cockpit.text.secrets import redact
 
-_TITLE_LIMIT = 80
+_TITLE_LIMIT = 100
 _MODULE_PATH = re.compile(r"^(?:E +)?(?:[a-z_]\w*\.)*(?=[A-Z]\w+:)")
 _TURN = re.compile(r"cockpit show (\S+) --at (\d+)")
 

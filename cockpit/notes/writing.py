@@ -118,8 +118,10 @@ def completed(text: str, note_id: str) -> str:
 
 
 def new_id(title: str, taken: Container[str]) -> str:
-    """By Caveat's rule."""
-    slug = re.sub("[^a-z0-9]+", "-", title.lower()).strip("-")[:_ID_LIMIT].rstrip("-")
+    """By Caveat's rule, but cut short between two words."""
+    slug = re.sub("[^a-z0-9]+", "-", title.lower()).strip("-")
+    if len(slug) > _ID_LIMIT:
+        slug = slug[: _ID_LIMIT + 1].rsplit("-", 1)[0]
     if not slug or re.fullmatch(_WINDOWS_DEVICE, slug):
         slug = f"entry-{_today():%Y%m%d}-{os.urandom(3).hex()}"
     candidate, number = slug, 1

@@ -107,3 +107,13 @@ async def test_a_draft_comes_back_from_the_editor(workspace, draft, editor, monk
         monkeypatch.setattr(pilot.app, "suspend", nullcontext)
         await pilot.press("ctrl+o")
         await until(pilot, lambda: "From vi." in screen_text(pilot.app))
+
+
+async def test_a_long_title_and_the_public_mark_can_be_read(workspace, draft, library):
+    async with running(workspace, draft) as pilot:
+        await shows(pilot, r"(?s)Title *\n OperationalError.*\[ \] Public")
+        await pilot.press("tab", "tab", "tab", "space")
+        await shows(pilot, r"\[x\] Public")
+        await pilot.press("ctrl+s")
+        await says(pilot, "Saved")
+    assert library.notes()[0].visibility == "public"

@@ -22,6 +22,24 @@ _SECTIONS = {
 }
 
 
+class Field(Input):
+    """One line of text."""
+
+    def __init__(self, hint: str, id: str | None = None) -> None:
+        super().__init__(placeholder=hint, id=id, compact=True, select_on_focus=False)
+        self.styles.scrollbar_size_horizontal = 0  # it would cover the only line
+
+
+class _Tick(Checkbox):
+    """Textual's own shows an X either way, and tells by colour alone."""
+
+    BUTTON_LEFT, BUTTON_INNER, BUTTON_RIGHT = "", "[ ]", ""
+
+    def watch_value(self) -> None:
+        self.BUTTON_INNER = "[x]" if self.value else "[ ]"
+        super().watch_value()
+
+
 class NoteForm(VerticalScroll, can_focus=False):
     DEFAULT_CSS = """
     NoteForm {
@@ -29,6 +47,7 @@ class NoteForm(VerticalScroll, can_focus=False):
         Label { color: $text-primary; text-style: bold; }
         TextArea { height: auto; min-height: 2; max-height: 8; padding: 0; }
         Checkbox { width: 100%; background: $background; }
+        Checkbox > .toggle--button { color: $foreground; background: $background; }
     }
     """
 
@@ -38,11 +57,11 @@ class NoteForm(VerticalScroll, can_focus=False):
 
     def compose(self) -> ComposeResult:
         yield Label("Title")
-        yield Input(placeholder="One line that names the trap", id="title", compact=True)
+        yield Field("One line that names the trap", "title")
         yield from map(_section, ("Symptom", "Cause", "Resolution"))
         yield Label("Tags")
-        yield Input(placeholder="postgres, ci", id="tags", compact=True)
-        yield Checkbox("Public: anyone could hit this", compact=True)
+        yield Field("With commas between", "tags")
+        yield _Tick("Public: anyone could hit this", compact=True)
         yield _section("Evidence")
 
     def fill(self, note: Note) -> None:

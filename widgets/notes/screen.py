@@ -25,6 +25,7 @@ from cockpit.widgets.app import CockpitApp
 from cockpit.widgets.footer import KeyFooter
 from cockpit.widgets.keys import bind
 from cockpit.widgets.notes.editor import FAULTS, NoteEditor
+from cockpit.widgets.notes.form import Field
 from cockpit.widgets.notes.preview import note_content, note_row
 from cockpit.workspace import Workspace
 
@@ -91,7 +92,7 @@ from …  Caveat's or a subscription's, and so read-only.
         return None if at is None else self._listed[at]
 
     def compose(self) -> ComposeResult:
-        yield Input(placeholder="Search notes", compact=True)
+        yield Field("Search notes")
         yield Static("Reading the notes…", id="status")
         with Container():
             yield OptionList()

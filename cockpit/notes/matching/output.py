@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 
-_PLACE = re.compile(r"\bline \d+|(?<=[a-z])(?::\d+){1,2}\b|\b\d+ ?ms\b|\d+(?:\.\d+)+")
-_QUALIFIED_CLASS = re.compile(r"\b([a-z]\w*)(?:\.[a-z_]\w*)*\.(?=[A-Z][a-z]+[A-Z]\w+\b[:)])")
+_PLACE = re.compile(r"\bline \d+|(?<=[a-z])(?::\d+){1,2}\b|\b\d+ ?ms\b|(?<!\d)\d+(?:\.\d+)+")
+_QUALIFIED_CLASS = re.compile(
+    r"(?<![\w.])([a-z]\w*)(?:\.[a-z_]\w*)*\.(?=[A-Z][a-z]+[A-Z]\w+\b[:)])"
+)
 
 
 def telling_lines(text: str) -> list[str]:

@@ -16,7 +16,7 @@ from cockpit.text.words import composed
 # A task names the tools that it needs, and that is no sign of a trap: it takes more to match one.
 Kind = Literal["error", "complaint", "remark", "task"]
 
-_READ_LIMIT = 40_000  # characters, from the end
+_READ_LIMIT = 40_000  # characters
 _PROMPT_LIMIT = 4000
 _TERM_LIMIT = 800
 _LAST_LINES, _ALARMING_LINES = 6, 12
@@ -79,9 +79,8 @@ def read_query(text: str, *, error: bool) -> Query:
     text = composed(strip_escapes(without_references(text))).replace("\r", "\n").strip()
     if error:
         return Query("error", _terms(_alarming(telling_lines(text[-_READ_LIMIT:]))))
-    text = _typed(text)
-    head, tail = text[: _READ_LIMIT // 2], text[_READ_LIMIT // 2 :][-_READ_LIMIT // 2 :]
-    lines = telling_lines(head + tail)
+    text = _typed(clip_middle(text, _READ_LIMIT))
+    lines = telling_lines(text)
     if sum(map(len, lines)) > _PROMPT_LIMIT:  # a few words of the person's, and pasted output
         lines = lines[:_LAST_LINES] + _alarming(lines[_LAST_LINES:])
     terms = _terms(lines)
