@@ -13,7 +13,7 @@ from typing import Any
 from msgspec import Struct
 
 from cockpit.model import Call, Edit, Event, Outcome, Result
-from cockpit.parsers.shared.decoder import remember
+from cockpit.parsers.shared.decoder import forget, remember
 from cockpit.parsers.shared.tools import command_line, make_call, patch_edits
 from cockpit.parsers.shared.values import (
     Json,
@@ -140,8 +140,7 @@ class Calls:
     def _result(self, result: Result) -> None:
         if result.outcome != "running":
             remember(self._state.closed, result.call)
-            if result.call in self._state.open:
-                self._state.open.remove(result.call)
+            forget(self._state.open, result.call)
         self._emit(result)
 
 

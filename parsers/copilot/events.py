@@ -6,8 +6,8 @@ import re
 
 from msgspec import Struct
 
-from cockpit.model import Compaction, Interrupt, Outcome, Prompt, Reply, Thought, TurnEnd, Usage
-from cockpit.parsers.shared.decoder import Decoder, remember
+from cockpit.model import Compaction, Outcome, Prompt, Reply, Thought, TurnEnd, Usage
+from cockpit.parsers.shared.decoder import Decoder, forget, remember
 from cockpit.parsers.shared.tools import exit_code_in, make_call, make_result
 from cockpit.parsers.shared.values import (
     Json,
@@ -28,7 +28,7 @@ _CONTEXT_PARTS = ("systemTokens", "conversationTokens", "toolDefinitionsTokens")
 
 
 class EventState(Struct):
-    announced: list[str] = []  # calls that a reply has asked for
+    open: list[str] = []  # a call is written when it is asked for, and again when it starts
     model: str = ""
     window: int | None = None
     has_usage: bool = False
@@ -64,6 +64,7 @@ class EventDecoder(Decoder[EventState]):
     def _session_event(self, kind: str, data: Json) -> None:
         state = self.state
         state.window = total(data, "tokenLimit") or state.window
+        is_last_step = kind == "assistant.turn_end" and not state.awaits_tools
         if kind in ("session.start", "session.resume"):
             self.info.id = self.info.id or as_text(data.get("sessionId"))
             self.info.cwd = self.info.cwd or as_text(at(data, "context", "cwd"))
@@ -73,18 +74,13 @@ class EventDecoder(Decoder[EventState]):
             after = max(total(data, "postCompactionTokens"), total(data, *_CONTEXT_PARTS))
             self.emit(Compaction(automatic, after or None))
         elif kind == "abort":
-            self._end_turn(Interrupt())
-        elif kind in ("session.error", "session.shutdown") or (
-            kind == "assistant.turn_end" and not state.awaits_tools
-        ):
-            self._end_turn(TurnEnd())
+            state.is_working = False
+            self.interrupt(state.open)
+        elif state.is_working and (is_last_step or kind in ("session.error", "session.shutdown")):
+            state.is_working = False
+            self.emit(TurnEnd())
         if not state.has_usage and (tokens := total(data, "currentTokens")):
             self.emit(Usage(tokens, state.window, model=state.model, estimated=True))
-
-    def _end_turn(self, end: TurnEnd | Interrupt) -> None:
-        if self.state.is_working:
-            self.state.is_working = False
-            self.emit(end)
 
     def _prompt(self, data: Json) -> None:
         self.state.is_working |= not self.subagent
@@ -103,15 +99,14 @@ class EventDecoder(Decoder[EventState]):
 
     def _call(self, data: Json, name_key: str) -> None:
         call_id, arguments = as_text(data.get("toolCallId")), data.get("arguments")
-        if call_id not in self.state.announced:
-            remember(self.state.announced, call_id)
+        if call_id not in self.state.open:
+            remember(self.state.open, call_id)
             name = as_text(data.get(name_key))
             self.emit(make_call(call_id, name, embedded_value(arguments)))
 
     def _result(self, data: Json) -> None:
         call_id = as_text(data.get("toolCallId"))
-        if call_id in self.state.announced:
-            self.state.announced.remove(call_id)
+        forget(self.state.open, call_id)
         outcome: Outcome = "ok"
         if data.get("success") is False:
             outcome = REFUSALS.get(as_text(at(data, "error", "code")), "failed")

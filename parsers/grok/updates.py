@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from cockpit.model import Compaction, Interrupt, Outcome, Prompt, Reply, Thought, TurnEnd, Usage
+from cockpit.model import Compaction, Outcome, Prompt, Reply, Thought, TurnEnd, Usage
 from cockpit.parsers.grok.signals import last_usage
-from cockpit.parsers.shared.decoder import Decoder, Speech
+from cockpit.parsers.shared.decoder import Decoder, Speech, forget, remember
 from cockpit.parsers.shared.tools import make_call, make_result
 from cockpit.parsers.shared.values import (
     Json,
@@ -35,6 +35,7 @@ _COMPACTIONS = ("compaction_checkpoint", "auto_compact_completed")
 class UpdateState(Struct):
     streaming: str = ""  # the kind and the prompt of the last chunk
     prompts: int = 0
+    open: list[str] = []
     model: str = ""
     tokens: int = 0
     emitted_tokens: int = 0
@@ -106,11 +107,16 @@ class UpdateDecoder(Decoder[UpdateState]):
     def _step(self, kind: str, update: Json, meta: Json) -> None:
         call_id, status = as_text(update.get("toolCallId")), update.get("status")
         if kind == "turn_completed":
-            self.emit(Interrupt() if update.get("stop_reason") == "cancelled" else TurnEnd())
+            if update.get("stop_reason") == "cancelled":
+                self.interrupt(self.state.open)
+            else:
+                self.emit(TurnEnd())
         elif kind == "tool_call":
+            remember(self.state.open, call_id)
             name = as_text(at(meta, "x.ai/tool", "name") or update.get("title"))
             self.emit(make_call(call_id, name, update.get("rawInput")))
         if status in ("completed", "failed"):
+            forget(self.state.open, call_id)
             raw = update.get("rawOutput")
             shown = joined_text(
                 [block.get("content") for block in as_objects(update.get("content"))]
@@ -137,6 +143,7 @@ class UpdateDecoder(Decoder[UpdateState]):
         del self.events[min(undone, default=len(self.events)) :]
         last = next((e.tokens for e in reversed(self.events) if isinstance(e, Usage)), 0)
         self.state.tokens = self.state.emitted_tokens = last
+        self.state.open.clear()
         self.state.prompts, self.state.streaming, self.state.compacted = prompt, "", False
 
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from msgspec import Struct
 
-from cockpit.model import Event, Prompt, Reply, Result, SessionInfo, Thought
+from cockpit.model import Event, Interrupt, Prompt, Reply, Result, SessionInfo, Thought
 from cockpit.parsers.base import Reading, Source
 from cockpit.parsers.shared.values import Json
 from cockpit.text.display import clip_middle
@@ -106,6 +106,12 @@ class Decoder(ABC, Generic[State]):
         if text.strip():
             self.emit(speech(text.lstrip()))
 
+    def interrupt(self, open_calls: list[str]) -> None:
+        """For an agent that writes no end for the calls that the person stopped."""
+        while open_calls:
+            self.emit(Result(open_calls.pop(0), "interrupted"))
+        self.emit(Interrupt())
+
     def skip(self) -> None:
         self.skipped += 1
 
@@ -126,3 +132,8 @@ def remember(ids: list[str], new: str) -> None:
     """Add to a list in a decoder's state, which must stay small."""
     ids.append(new)
     del ids[:-REMEMBERED]
+
+
+def forget(ids: list[str], old: str) -> None:
+    if old in ids:
+        ids.remove(old)

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from cockpit.model import Call, Prompt, Reply, Result, Thought
-from cockpit.parsers.shared.decoder import Decoder, remember
+from cockpit.parsers.shared.decoder import Decoder, forget, remember
 from cockpit.parsers.shared.tools import make_call
 from cockpit.parsers.shared.values import (
     Json,
@@ -80,8 +80,7 @@ class MessageDecoder(Decoder[MessageState]):
     def close(self, result: Result) -> None:
         """A result with no id belongs to the oldest open call."""
         result.call = result.call or next(iter(self.state.open), "")
-        if result.call in self.state.open:
-            self.state.open.remove(result.call)
+        forget(self.state.open, result.call)
         self.emit(result)
 
     def close_calls(self) -> None:

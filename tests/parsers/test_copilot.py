@@ -31,6 +31,11 @@ def test_a_turn_ends_once_and_not_after_each_step(read):
     assert len(read(event("session.shutdown")).of(TurnEnd)) == 1
 
 
+def test_an_abort_ends_the_open_calls(read):
+    found = read(event("tool.execution_start", toolCallId="c9", toolName="bash"), event("abort"))
+    assert (found.outcomes[2:], found.tally.activity) == (["interrupted"], "idle")
+
+
 def test_what_copilot_sends_in_the_persons_name_is_no_prompt(read):
     assert len(read(event("user.message", content="Go on", source="autopilot")).of(Prompt)) == 1
 

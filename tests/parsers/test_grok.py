@@ -46,6 +46,13 @@ def test_the_two_records_of_a_compaction_count_once(read, order):
     assert (found.of(Compaction), found.tokens) == ([Compaction(True, 900)], 900)
 
 
+def test_a_call_with_no_last_line_in_a_cancelled_turn_was_interrupted(read):
+    calls = [update("tool_call", toolCallId=name) for name in "ab"]
+    ended = update("tool_call_update", toolCallId="a", status="completed")
+    found = read(*calls, ended, update("turn_completed", stop_reason="cancelled"))
+    assert (found.outcomes, found.tally.activity) == (["ok", "interrupted"], "idle")
+
+
 def test_output_given_as_bytes_is_text(read):
     raw = {"type": "Bash", "output": list("실패".encode()), "exit_code": 1}
     found = read(update("tool_call_update", status="completed", rawOutput=raw))
