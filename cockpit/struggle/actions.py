@@ -8,6 +8,7 @@ from msgspec import Struct
 from cockpit.model import FAILURES, REFUSALS, Call, Edit, Outcome, Result
 from cockpit.struggle.commands import Command, Run, understand
 from cockpit.struggle.outputs import shows_failure, shows_success, window
+from cockpit.struggle.programs import LOOKS
 from cockpit.struggle.steps import Step, clipped, edit_step
 from cockpit.text.display import one_line
 
@@ -96,7 +97,7 @@ class Action(Struct, gc=False):
 
 class Actions(Struct, omit_defaults=True):
     open: dict[str, tuple[int, Call]] = {}
-    stashed: bool = False
+    stashed: bool = False  # the work is set aside, by git stash or git bisect
 
     def begin(self, position: int, call: Call) -> None:
         self.open[call.id] = position, call
@@ -109,7 +110,7 @@ class Actions(Struct, omit_defaults=True):
         position, call = self.open.pop(result.call)
         command = understand(call.subject) if call.kind == "shell" else None
         verdict = _verdict(command, result)
-        if command and (self.stashed or "stash" in call.subject) and self._on_stash(command):
+        if command and (self.stashed or "git " in call.subject) and self._on_stash(command):
             verdict = "neither"
         return Action(position, call, result.outcome, result.text, verdict, command)
 
@@ -117,8 +118,8 @@ class Actions(Struct, omit_defaults=True):
         """Whether it checks the code with the work set aside, which says nothing of the work."""
         checked = False
         for run in command.runs:
-            if run.name.startswith("git stash") and run.purpose != "look":
-                self.stashed = not run.name.endswith(("pop", "apply", "drop"))
+            if run.name.startswith(("git stash", "git bisect")) and run.purpose != "look":
+                self.stashed = not run.name.endswith(("pop", "apply", "drop", "reset"))
             checked |= self.stashed and run.purpose == "check"
         return checked
 
@@ -166,8 +167,12 @@ def _bad_exit(command: Command, output: str) -> Verdict:
     """grep, diff and test answer with their exit code. They fail only when they say so."""
     if command.main.purpose == "look":
         speakers = set(re.findall(_SPEAKER, window(output))) if ":" in output else set()
+        if "command not found" in output and command.main.name not in LOOKS:
+            return "neither"  # `bun --version` asks whether it is installed
         own = _COMPLAINERS.union(run.name.partition(" ")[0] for run in command.runs)
         return "failed" if speakers & own else "neither"
+    if "--continue" in command.words and "CONFLICT" in output:
+        return "passed"  # a rebase got as far as its next conflict
     is_the_filters = command.filter is not None and command.runs[-1].purpose == "look"
     return _by_output(command, output) if is_the_filters else "failed"
 

@@ -103,7 +103,7 @@ def _only_looks(line: str) -> bool:
 
 def _is_plain(line: str) -> bool:
     """Its success can be taken at its word, and bears on nothing later."""
-    return is_simple(line) and "stash" not in line
+    return is_simple(line) and "git stash" not in line and "git bisect" not in line
 
 
 def fix_text(fix: Fix) -> str:

@@ -34,17 +34,20 @@ NOT_MEANT = Phrases(
     \b(?:my (?:bad|mistake|fault)|i was wrong|sorry,? i)\b[^.;!?\n]*
     """,
     r"""
-    [^.!?\n]*(?:되면|나면|하면|으면|는지|을 때|경우)
+    [^.!?\n]*(?:되면|나면|하면|으면|는지|을 때|경우)(?!.* 안 ?[되돼][지잖]|\s안 ?돼)
     [제내]가 (?:잘못|틀렸|실수)\S*
     """,
 )
 DENYING = Phrases(
-    r"^\W*(?:no+|nope|nah)\b(?=\s*[,.!:;—-]|\s*$| (?:no|not|don't|that|i|you|it|use|the)\b)",
+    r"""
+    ^\W*(?:(?:actually|hm+|um+|uh|oh|ugh)\W+)?(?:no+|nope|nah)(?:\s*[,.!:;—-]|\s*$)
+    ^\W*(?:no+|nope) (?:no|not|don't|that|i|you|it|use|the)\b|^not the [^,.]*,
+    """,
     r"^\W*(?:아니(?:야|요|오|지|아니|라고|라니까)?|아뇨|아냐|노노)(?:\W|$)",
 )
 CONTENT = Phrases(
     r"\b(?:fine|good|great|perfect|ok(?:ay)?|thanks?|no need|that's (?:all|it)|never ?mind)\b",
-    "괜찮|됐어|됐습|좋아|좋습|고마|감사|필요 ?없|충분",
+    "괜찮|됐어|됐습|좋[아습다네]|고마|감사|필요 ?없|충분",
 )
 REPEATING = Phrases(
     r"""
@@ -55,6 +58,7 @@ REPEATING = Phrases(
     """,
     r"""
     (?:말했|말씀드렸|알려 ?줬|알려 ?드렸|얘기했|적었|적어 ?[놨뒀줬]|고 ?했)(?:잖|는데|듯|다시피)
+    [라다]니까
     (?:아까|이미|처음에|위에|앞에서|방금).{0,12}(?:말했|말한|말씀드|알려 ?[줬준드]|얘기했|적었)
     """,
 )
@@ -69,14 +73,15 @@ CORRECTING = Phrases(
     (?:^|[.,!] )(?:didn't|doesn't|not) work|nothing (?:has )?changed|made? (?:it|things) worse
     \bstill (?:broken|fail|wrong|red\b|crash|error|throw|hang|happen|overlap|the same|no luck)
     \bstill (?:not\b|(?:does|do|is|are|wo|ca)n't|(?:does|is) not|(?:there|off|missing)[.,!]?$)
-    \bstill (?:get|getting|see|seeing|shows?|says) (?:the (?:same|old|error)|an error|that|\d)
+    \bstill (?:get(?:ting)?|see(?:ing)?|show\w*|says) (?:the (?:same|old|err)|an err|that|\d)
     \bsame (?:error|problem|issue|failure|result)(?:[.,!:]|$| again| as before)
     \b(?:fail(?:s|ed|ing)|broken?|wrong|crash(?:es|ed)) again\b
     \byou(?:'ve|'re| have| are)? (?:just |also |still )?(?:broke|forgot|missed|ignor|misunderst)
-    \byou (?:keep \w+ing|shouldn't have|were(?:n't| not)? supposed|didn't|did not|haven't)
+    \byou (?:keep \w+ing|shouldn't have|were\S* supposed|(?:didn't|haven't)(?! need| have))
     \bwhy (?:did|are|would) you (?:just )?(?:chang|delet|remov|touch|edit|do|rewr|revert|ignor)
     (?:^|[.,!] |the |'s )wrong (?:file|branch|function|place|one|folder|directory|approach|thing)
     \bi (?:didn't|did not|never) (?:ask|say|tell|want|mean)|\bi only (?:wanted|asked)
+    \bthat's (?:the|a) [^.!?]*[.,;] i (?:wanted|need|want)\b
     \bi (?:said|meant|asked (?:for|you))\b|\b(?:put|change) \w+ back\b
     \b(?:undo|revert|roll back) (?:that|this|it|those|your|what you)
     """,
@@ -88,9 +93,10 @@ CORRECTING = Phrases(
     (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:깨[져지졌]|틀[려리렸]|그대로[야네예인다]|똑같)
     (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:에러|오류)(?:[가야네다.!]|$| ?[나난남났떠뜨])
     틀렸|잘못 ?(?:했|됐|되었|고쳤|고치|이해|짚|수정|바꿨|알아|건드)|엉뚱한
-    망가[졌뜨]|말라고|[라다]니까
+    망가[졌뜨]|말라고|말고 .{1,20}라고
+    안 ?(?:고쳐졌|바뀌었|됐)|(?:바뀐|달라진) ?게 없|그대로(?:잖|인데)
     왜 .{0,20}(?:바꿨|바꿔|지웠|지워|고쳤|건드|삭제했|수정했|뺐)|되돌려|원래대로|원복
-    안 ?되잖|[했졌]잖|똑같은 (?:에러|오류)
+    안 ?되[잖지](?! 않)|[했졌]잖|똑같은 (?:에러|오류)
     """,
 )
 PLEASED = Phrases(

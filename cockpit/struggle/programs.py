@@ -39,7 +39,9 @@ _WITH_SUBCOMMAND = _names(
     podman docker-compose kubectl helm terraform systemctl brew apt apt-get ruff next vite ng
     rails manage.py"""
 )
-_GROUPS = _names("compose buildx run pr issue workflow release repo stash remote rollout container")
+_GROUPS = _names(
+    "compose buildx run pr issue workflow release repo stash bisect remote rollout container"
+)
 _LOOKING_VERBS = _names(
     """status diff log logs show list ls ps view get describe inspect info search top grep blame
     ls-files ls-tree ls-remote rev-parse rev-list merge-base reflog shortlog cat-file check-ignore
@@ -106,6 +108,8 @@ def name_and_arguments(words: list[str]) -> tuple[str, list[str]]:
 def purpose_of(name: str, arguments: list[str], script: str) -> Purpose:
     program, _, verbs = name.partition(" ")
     if program in LOOKS or name == "env":
+        return "look"
+    if arguments == ["-v"] and program not in _CHECKS and not verbs:
         return "look"
     if not _LOOKING_FLAGS.isdisjoint(arguments) or name in ("git add", "git fetch", "git remote"):
         return "look"

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 _LONGEST = 20_000
-_HEREDOC = r"""(?s)<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)\n(.*?)(?:\n[ \t]*\2\b|\Z)"""
+_HEREDOC = r"""(?s)<<-?[ \t]*(['"]?)(\w++)\1([^\n]{0,500}+)\n(.*?)(?:\n[ \t]*\2\b|\Z)"""
 _TOKEN = (
     r"""(?s)(?<!\S)#[^\n]*|[\d&]?>>?(?:&[\d-])?|<+|&&|\|[|&]?|[;&\n()]"""
     r"""|(?:\$\([^()]*+\)|[^\s'"|&;<>()\\]|'[^']*+'|"(?:[^"\\]|\\.)*+"|\\.)++"""
@@ -21,6 +21,7 @@ class Part(Struct, gc=False):
     words: list[str]
     then: str = ""  # the operator after it
     output: str = ""  # the file that its output goes to
+    appends: bool = False
     script: str = ""  # its here-document
 
 
@@ -46,7 +47,7 @@ def split_command(line: str) -> list[Part]:
             redirect = token if token[-1] in "<>" else ""
         elif redirect:
             if redirect in (">", ">>", "1>", "&>"):
-                part.output = _unquoted(token)
+                part.output, part.appends = _unquoted(token), redirect == ">>"
             redirect = ""
         elif token[0] not in "#()":
             part.words.append(_unquoted(token))

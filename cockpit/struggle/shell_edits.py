@@ -18,7 +18,7 @@ def shell_edits(name: str, arguments: list[str], part: Part) -> list[Edit]:
     if name in ("sed", "perl") and any(map(_is_in_place, arguments)):
         return _substitutions(arguments)
     if part.output and name in _WRITERS and _is_source(part.output):
-        return [Edit(part.output, new=part.script or " ".join(arguments))]
+        return [Edit(part.output, new="" if part.appends else part.script or " ".join(arguments))]
     if name in ("git checkout", "git restore") and "--staged" not in arguments:
         return [Edit(path, new=RESTORED) for path in arguments if _has_extension(path)]
     if name in ("cp", "mv") and len(arguments) >= 2 and _has_extension(arguments[-1]):

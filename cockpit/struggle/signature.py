@@ -51,7 +51,8 @@ foreach data zero division divide unsupported operand subscriptable iterable cal
 assignable parameter segmentation fault core dumped killed aborted abort terminated signal
 interrupt keyboard traceback recent call called last unwrap option result os io illegal state lang
 java expecting json decode literal base make stop err npm see above details log output please try
-empty usage implemented 실패 오류 에러 발생 테스트 빌드 실패했습니다 발생했습니다 오류가 에러가"""
+empty usage implemented conflict content merge
+실패 오류 에러 발생 테스트 빌드 실패했습니다 발생했습니다 오류가 에러가"""
 _GENERIC = STOP_WORDS | frozenset(_STOCK.split())
 _WORDS_THAT_STAND_ALONE = 4
 

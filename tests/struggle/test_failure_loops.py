@@ -163,7 +163,25 @@ def test_waiting_for_a_service_is_polling():
     script = Script().fail("sleep 2 && curl -f localhost/up", refused, times=4)
     script.run("curl -f localhost/up").fail("gh pr checks 4", "build\tpending\t0", times=4)
     for _ in range(4):
-        script.fail("pg_isready", "no response").run("sleep 3")
+        script.fail("nc -z db 5432").run("sleep 3")
+    script.fail("curl -sf localhost/health", "Exit code 7", times=4).look_around(1)
+    script.fail("psql -c 'select 1'", "FATAL: the database system is starting up", times=4)
+    assert script.kinds() == set()
+
+
+def test_a_real_error_is_not_mistaken_for_polling():
+    for command, output in (("curl -f localhost/health", "HTTP 500"), ("./job", "error running")):
+        assert "failure_loop" in Script().fail(command, output, times=3).kinds()
+
+
+def test_failures_that_are_part_of_a_method_are_healthy():
+    script = Script()
+    for tool in ("pnpm --version", "yarn -v", "bun --version"):
+        script.fail(tool, f"bash: {tool.split()[0]}: command not found")
+    for step in range(4):
+        script.fail("git rebase --continue", f"CONFLICT (content): {step}.py").edit(f"/{step}.py")
+    for step in range(4):
+        script.run("git bisect bad", f"{step} left").fail("pytest", "1 failed")
     assert script.kinds() == set()
 
 

@@ -71,11 +71,28 @@ def test_reruns_differ_only_in_their_timing_and_end_when_the_output_changes():
     assert script.only("rerun").fix_text.startswith("edited /shop/query.sql")
 
 
-def test_asking_a_service_the_same_thing_is_a_rerun():
-    script = Script()
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("curl -s localhost:8000/cart/7", '{"total": 0}'),
+        ("psql -c 'select status, total from orders'", "paid 0"),
+        ("cargo run -- total", "Running `target/debug/shop`\ntotal: 0"),
+    ],
+)
+def test_asking_the_same_thing_for_the_same_answer_is_a_rerun(command, output):
+    script = Script("Order 3 shows up 3 times. 3번 주문이야")
     for _ in range(3):
-        script.run("curl -s localhost:8000/cart/7", '{"total": 0}')
+        script.run(command, output)
     assert script.kinds() == {"rerun"}
+
+
+def test_one_routine_on_different_things_is_healthy():
+    script = Script()
+    for part in range(5):
+        script.run(f"cd pkg{part}").run("npm test", "ok").run(f"echo K={part % 2} >> .env")
+    for part in range(5):
+        script.run(f"git add pkg{part} && git commit -m 'Part {part}'", "1 file changed")
+    assert script.kinds() == set()
 
 
 @pytest.mark.parametrize(
@@ -198,6 +215,7 @@ def test_missing_paths_that_are_no_wrong_guess():
         Script().miss("/a.md").edit("/a.md", "").miss("/b.md").edit("/b.md", ""),
         Script().miss("/a.md").miss("/b.md").edit("/a.md", "").edit("/b.md", ""),
         Script().run("rm -r dist").fail("ls dist", gone).miss("/b.md"),
+        Script().fail("sleep 9; ls dist", gone, times=3),
         Script().run("ls dist || echo none", gone).miss("/b.md"),
         Script().fail("pytest", "FileNotFoundError: No such file or directory: 'a.csv'", times=2),
     ]

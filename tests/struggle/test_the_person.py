@@ -28,6 +28,14 @@ Stop editing the lockfile
 Don't change the public API, I only wanted a rename.
 The button still overlaps the footer.
 That made it worse
+Hmm, that's the staging config. I wanted production.
+Actually no, keep the old name
+Not the whole file, just the function!
+It's still showing the old price
+헤더 말고 푸터라고
+안 고쳐졌어
+바뀐 게 없는데?
+그렇게 하면 안 되지
 아니, 그 파일 말고
 아니야 다시 해
 그게 아니라 헤더를 바꾸라고
@@ -60,6 +68,9 @@ Make the toast say "That didn't work".
 Nice. Does the old endpoint still work?
 Great, thanks. Users who forgot their password need a link.
 Not bad! Next, pagination.
+No tests needed for this one.
+Good. You didn't need to, but thanks
+아니 이거 진짜 좋다
 The docs are still missing a section on tokens, please add one too.
 아니면 탭으로 해도 돼
 아니요, 괜찮아요. 다음은 푸터
@@ -117,6 +128,8 @@ def test_corrections_far_apart_do_not_add_up_and_praise_resolves_them():
         ("git push -f", "Never force push.", "git push --force", "ok"),
         ("git reset --hard", "", "git stash list; git reset --hard", "ok"),
         ("rm -rf data", "그거 지우지 마", "cd /shop && rm -r data/", "rejected"),
+        ("rm -rf dist", "Don't delete it", "rm -rf ./dist && npm run build", "ok"),
+        ("git reset --hard HEAD", "Don't.", "git reset --hard origin/main", "rejected"),
         ("npm publish", "Run the tests first", "npm publish", "rejected"),
         ("dropdb shop", "I need that database.", "dropdb --if-exists shop", "rejected"),
         (
@@ -149,6 +162,11 @@ def test_trying_a_refused_command_again(refused, said, again, outcome):
 )
 def test_doing_what_the_person_said_after_a_refusal_is_healthy(refused, said, then):
     assert Script().refuse(refused).say(said).run(then).kinds() == set()
+
+
+def test_a_refused_edit_made_through_the_shell_is_a_retry():
+    script = Script().edit("/shop/.env", outcome="rejected").say("Don't touch that file")
+    assert script.run("sed -i s/a/b/ .env").kinds() == {"rejected_retry"}
 
 
 def test_two_different_refusals_are_healthy():
@@ -204,6 +222,7 @@ def test_the_answer_can_show_that_it_was_given(request_, question, answer):
     [
         ("Serve the app on port 8443.", "Which port should the database use?", "5433"),
         ("Serve it on port 8443.", "Port 8443 is taken. Which port should I use?", "8444"),
+        ("Write tests, then docs.", "The tests are in. What now?", "docs"),
         ("Fix cart.ts and tax.ts.", "Which one should I start with?", "cart.ts"),
         ("Should we use redis or memcached?", "Which do you run already?", "redis"),
         ("Use redis or memcached, you pick.", "Which do you run, redis or memcached?", "redis"),

@@ -5,6 +5,7 @@ from cockpit.struggle.actions import Action
 from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
 from cockpit.struggle.commands import Run
 from cockpit.struggle.outputs import blaming_lines, error_of
+from cockpit.struggle.polling import is_polling
 from cockpit.struggle.signature import gist, signatures
 
 _RUNS_KEPT = 6
@@ -49,7 +50,8 @@ class Failures(Watcher[Trouble]):
         same_run = [t for t in self.cases if any(map(run.is_same, t.runs))]
         same_error = [t for t in self.cases if identity and t.identity == identity]
         known = next(iter(same_run + same_error), None)
-        if known and _is_polling(action, book) and not book.steps_after(known.position):
+        is_unchanged = known and not book.steps_after(known.position)
+        if is_unchanged and is_polling(action, after_a_wait=book.waited):
             return
         trouble = known or self.start(Trouble(identity=identity), book)
         trouble.command = action.line
@@ -105,10 +107,3 @@ def _identity(line: str, action: Action) -> str:
         return ""
     is_worth_comparing = action.run.purpose != "look" and len(line.split()) >= 4
     return next(iter(signatures(line)), line if is_worth_comparing else "")
-
-
-def _is_polling(action: Action, book: Casebook) -> bool:
-    """A service that is not up yet fails each time that it is asked."""
-    if not action.command or action.run.purpose not in ("look", "probe"):
-        return False
-    return book.waited or action.command.waits

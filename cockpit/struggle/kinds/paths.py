@@ -11,7 +11,7 @@ from cockpit.struggle.steps import Step
 _MISSING = (
     r"(?i)no such file|(?:file|path|directory|folder)\b.{0,200}(?:does not exist|not found)"
     r"|can(?:no|')t find (?:the )?(?:path|file|module '/)|can't cd|\bENOENT\b"
-    r"|did not match any file|그런 파일이나 디렉|경로를 찾을 수 없"
+    r"|did not match any file|path not in the working tree|그런 파일이나 디렉|경로를 찾을 수 없"
 )
 _NOT_A_PATH = r"(?i)string to replace|old_?string|oldtext|text not found|no (?:files|matches) found"
 # Asking whether something is there is not a wrong guess.
@@ -37,7 +37,7 @@ class WrongPaths(Watcher[Guesses]):
             if action.verdict == "passed":
                 for case in list(self.cases):
                     self._follow_up(case, action, book)
-        elif file_name(path) not in self.removed:
+        elif file_name(path) not in self.removed and not _waits_for_it(action, book):
             self.drop_older(settings.missing_path_calls_apart, book)
             case = self.cases[-1] if self.cases else self.start(Guesses(), book)
             case.missed = [*case.missed, path][-_NAMES_KEPT:]
@@ -84,6 +84,10 @@ def _missed_path(action: Action) -> str:
         if any(re.search(named, line) for line in lines):
             return name
     return ""
+
+
+def _waits_for_it(action: Action, book: Casebook) -> bool:
+    return book.waited or bool(action.command and action.command.waits)
 
 
 def _touched(action: Action) -> list[str]:

@@ -23,7 +23,8 @@ _WANTS_A_VALUE = (
 )
 # What to take up next is a new choice, though the person named the candidates.
 _ABOUT_ORDER = (
-    r"(?i)\b(?:first|next|start with|begin with|priorit\w+|else|instead)\b|먼저|부터|다음|대신"
+    r"(?i)\b(?:first|next|start with|begin with|priorit\w+|else|instead|now)\b"
+    r"|먼저|부터|다음|대신"
 )
 _FILLER_TEXT = """use used using like want prefer need know please tell provide specify share give
 remind set name named called let one exactly go put many much just ok okay yes no thanks run

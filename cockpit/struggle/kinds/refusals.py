@@ -4,7 +4,7 @@ import re
 
 from cockpit.settings.struggle import StruggleSettings
 from cockpit.struggle import speech
-from cockpit.struggle.actions import Action
+from cockpit.struggle.actions import Action, file_name
 from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
 from cockpit.struggle.commands import Run
 
@@ -61,6 +61,9 @@ def _hear(case: Refusal, said: str) -> None:
 
 
 def _is_retry(action: Action, words: list[str], case: Refusal) -> bool:
+    if action.command and case.run.name == "edit":  # the same file, by way of the shell
+        is_forbidden = not case.allowed and not case.revise
+        return is_forbidden and any((file_name(e.path),) == case.run.targets for e in action.edits)
     runs = action.command.runs if action.command else (action.run,)
     alike = [run for run in runs if run.is_same_program(case.run)]
     if not alike or action.position < case.position:
@@ -70,6 +73,8 @@ def _is_retry(action: Action, words: list[str], case: Refusal) -> bool:
         if action.call.edits:
             shared = len(before & now) >= 0.6 * min(len(before), len(now))
             return shared and alike[0].is_same(case.run)
+        if action.command and " " in case.run.name:  # such as git reset, to whatever commit
+            return True
         refused = set(case.run.targets)
         return any(refused <= set(run.targets) or refused >= set(run.targets) for run in alike)
     if case.allowed or not any(run.is_same(case.run) for run in alike):
@@ -80,7 +85,10 @@ def _is_retry(action: Action, words: list[str], case: Refusal) -> bool:
 
 def _words(action: Action) -> list[str]:
     if action.command:
-        words = {_LONG_OPTIONS.get(word, word) for word in action.command.words}
+        words = {
+            _LONG_OPTIONS.get(word, word.removeprefix("./").rstrip("/"))
+            for word in action.command.words
+        }
     else:
         edits = action.call.edits
         old = set(re.findall(r"\w+", " ".join(edit.old for edit in edits)))

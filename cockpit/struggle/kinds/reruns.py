@@ -7,17 +7,13 @@ from cockpit.struggle.actions import Action
 from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
 from cockpit.struggle.commands import Command, digest
 from cockpit.struggle.outputs import window
+from cockpit.struggle.polling import is_polling
 
-_TIMES = r"\d[\d.,]*+(?: ?(?:[mµn]?s|sec(?:ond)?s?|m|min)\b|:\d\d:[\d.]+)"
-_NOT_YET = (
-    r"(?i)(?<![a-z])(?:pending|queued|running|waiting|starting|building|processing|provisioning|deploying"
-    r"|creating|in.?progress|not.?ready)\b|대기|진행"
-)
-_ASKS_FOR_STATE = r"(?i)status|health|ready|progress|poll"
+_TRIMMINGS = ("cd", "head", "tail", "echo")
+_TIMES = r"\d(?<![\d.,]\d)[\d.,]*+(?: ?(?:[mµn]?s|sec(?:ond)?s?|m|min)\b|:\d\d:[\d.]+)"
 _WANTS_REPEATS = (
-    r"(?i)\b(?:\d+|few|several|multiple|three|four|five|ten) (?:more )?(?:times|runs)\b|\b\d+x\b"
-    r"|flak[yei]|benchmark|determinis|idempot|repeatedly|\bpoll|(?:\d|세|네|다섯|몇|여러) ?[번회]\b"
-    r"|(?:\d|세|네|다섯|몇|여러) ?번[만씩]|반복"
+    r"\b(?:run|repeat|execute|try|call)\b[^.]{0,60}(?:\w (?:times|runs)\b|\dx\b|repeatedly|a loop)"
+    r"|flak[yei]|benchmark|determinis|idempot|\bpoll|[번회].{0,8}(?:돌려|실행)|반복"
 )
 
 
@@ -42,11 +38,11 @@ class Reruns(Watcher[Repeat]):
         command = action.command
         if action.edits or action.call.kind in ("agent", "other"):
             self._changed(book)
-        if not command or action.edits or not _counts(action, command, book):
-            if command and command.changes:
+        if not command or action.edits or not _counts(action, command):
+            if command and (command.changes or command.main.name == "cd"):
                 self._changed(book)
             return
-        line = digest(repr([run for run in command.runs if run.purpose != "look"]))
+        line = digest(repr([run for run in command.runs if run.name not in _TRIMMINGS]))
         line += digest(" ".join(sorted(command.words)))
         output = digest(re.sub(_TIMES, "", window(action.output).replace("(cached)", "")))
         case = next((case for case in self.cases if case.line == line), None)
@@ -61,7 +57,7 @@ class Reruns(Watcher[Repeat]):
         case.changed = False
         book.note(case, action.position, f"{action.label} → {action.output[:200] or 'no output'}")
         if reaches(case.count, settings.rerun) and not re.search(_WANTS_REPEATS, self.request):
-            case.reported |= not _is_polling(action)
+            case.reported |= not is_polling(action, after_a_wait=book.waited)
 
     def _changed(self, book: Casebook) -> None:
         for case in list(self.cases):
@@ -76,13 +72,5 @@ class Reruns(Watcher[Repeat]):
             self.drop(case, book)
 
 
-def _counts(action: Action, command: Command, book: Casebook) -> bool:
-    waited = command.waits or book.waited
-    return command.main.purpose != "look" and action.verdict != "neither" and not waited
-
-
-def _is_polling(action: Action) -> bool:
-    if action.run.purpose == "check" or action.verdict == "failed":
-        return False
-    is_pending = len(action.output) < 1000 and re.search(_NOT_YET, action.output)
-    return bool(is_pending or re.search(_ASKS_FOR_STATE, action.label))
+def _counts(action: Action, command: Command) -> bool:
+    return command.main.purpose != "look" and action.verdict != "neither"
