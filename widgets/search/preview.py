@@ -15,6 +15,7 @@ from cockpit.search.lookup import Item, note_text
 from cockpit.search.results import Found
 from cockpit.search.stepping import Matcher, Spot
 from cockpit.text.display import one_line
+from cockpit.widgets.panes.lines import NOTICE
 from cockpit.widgets.transcript.captions import title
 from cockpit.widgets.transcript.view import TranscriptView
 
@@ -52,6 +53,9 @@ class Preview(Vertical):
         else:
             self._caption.update("")
             self.view.show((), 0, matcher)
+
+    def on_transcript_view_unreadable(self, message: TranscriptView.Unreadable) -> None:
+        self._caption.update(Content.styled(f"Cannot read: {one_line(message.reason)}", NOTICE))
 
 
 def spots(found: Found) -> list[Spot]:

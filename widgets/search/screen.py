@@ -13,9 +13,10 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from cockpit.history.archive import Archive
+from cockpit.history.reader import Changes
 from cockpit.notes.note import Note
 from cockpit.projects import project_name, project_of
 from cockpit.search.lookup import FIRST_RESULTS, Lookup, Outcome, Request, note_text
@@ -29,23 +30,16 @@ from cockpit.widgets.search.preview import Preview, spots
 from cockpit.widgets.search.results import ResultList
 from cockpit.widgets.search.status import filter_hint, status_line, why_empty
 from cockpit.widgets.transcript.actions import Place, SessionActions
+from cockpit.widgets.transcript.captions import Caption
+from cockpit.widgets.transcript.field import LineField
 from cockpit.widgets.transcript.screen import TranscriptScreen
 from cockpit.workspace import Workspace
 
 if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
 
-_REFRESH_SECONDS = 1  # while the index grows
-
-
-class QueryField(Input):
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "submit"  # which leaves Enter to the screen
-
-    def on_paste(self, event: events.Paste) -> None:
-        """An error comes in several lines, of which Input would keep the first alone."""
-        event.prevent_default().stop()
-        self.replace(one_line(event.text, len(event.text)), *self.selection)
+_PREVIEW_FROM = 14  # rows, where it has to go below the results
+_REFRESH_SECONDS = 1  # between looks at whether history has changed
 
 
 class SearchScreen(Screen[None]):
@@ -59,6 +53,7 @@ class SearchScreen(Screen[None]):
         self._workspace = workspace
         self._project = project or project_of(workspace.cwd)
         self._archive = Archive(workspace.paths)
+        self._changes = Changes(self._archive)
         self._lookup = Lookup(workspace)
         self._wanted = Request()
         self._outcome: Outcome | None = None
@@ -77,27 +72,33 @@ class SearchScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         with Horizontal(id="query"):
             yield Static("/", id="prompt")
-            yield QueryField(placeholder="Search", compact=True, select_on_focus=False)
-            yield Static(id="scope")
-        yield Static(id="status")
-        yield Static(id="empty")
+            yield LineField(placeholder="Search")
+            yield Caption(id="scope")
+        yield Caption(id="status")
+        yield Caption(id="empty")
         with Container(id="body"):
             yield ResultList(self.cockpit.clock)
             yield self._preview
-        yield Static(id="hint")
+        yield Caption(id="hint")
         yield KeyFooter()
 
     def on_mount(self) -> None:
-        self.query_one(Input).cursor_blink = False  # which would keep the idle app busy
         if not self.cockpit.indexer.status.running:
             self.cockpit.indexer.start()
         self.watch(self.app, "index_status", self._take_index_status, init=False)
-        self.set_interval(_REFRESH_SECONDS, self._refresh_while_indexing)
+        self.set_interval(_REFRESH_SECONDS, self._keep_up)
 
     def on_screen_resume(self) -> None:
-        self._ask(edition=self._wanted.edition + 1)
+        self._ask_again()
+
+    def on_key(self, event: events.Key) -> None:
+        """Letters that were typed while the screen opened, before the query had the focus."""
+        if event.is_printable and event.character:
+            event.stop()
+            self.query_one(LineField).insert_text_at_cursor(event.character)
 
     def on_resize(self) -> None:
+        self.set_class(self.size.height < _PREVIEW_FROM, "-flat")
         self._draw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -110,16 +111,20 @@ class SearchScreen(Screen[None]):
         self._take_text()
 
     def _take_text(self) -> None:
-        if (text := self.query_one(Input).value) != self._wanted.text:
+        if (text := self.query_one(LineField).value) != self._wanted.text:
             self._ask(text=text, limit=FIRST_RESULTS)
 
     def _take_index_status(self) -> None:
         if not self.cockpit.index_status.running:
-            self._ask(edition=self._wanted.edition + 1)
+            self._ask_again()
         self._draw()
 
-    def _refresh_while_indexing(self) -> None:
-        if self.is_active and self.cockpit.indexer.status.running and not self._is_searching:
+    def _keep_up(self) -> None:
+        if self.is_active and not self._is_searching and self._changes.are_there():
+            self._ask_again()
+
+    def _ask_again(self) -> None:
+        if self.is_active:
             self._ask(edition=self._wanted.edition + 1)
 
     def _ask(self, **changes: Any) -> None:
@@ -161,7 +166,7 @@ class SearchScreen(Screen[None]):
             self._ask(limit=2 * outcome.request.limit)
 
     def on_transcript_view_unreadable(self) -> None:
-        self.cockpit.indexer.start()
+        self.cockpit.indexer.start()  # which repairs the archive
 
     # Drawing
 
@@ -180,9 +185,7 @@ class SearchScreen(Screen[None]):
             texts["empty"] = why_empty(outcome, index, self.cockpit.key_for("search.scope"))
         self.set_class("empty" in texts, "-empty")
         for name, text in texts.items():
-            widget = self.query_one(f"#{name}", Static)
-            if not (isinstance(widget.content, Content) and widget.content.is_same(text)):
-                widget.update(text, layout=name in ("scope", "empty"))
+            self.query_one(f"#{name}", Caption).show(text)
 
     # What the person asks for
 

@@ -48,6 +48,12 @@ class SessionActions:
         self._ask_for_file(place.session, f"~/{suggested_name(place.session)}")
 
     def resume(self, place: Place) -> None:
+        live = self._app.snapshot.find((place.session.agent, place.session.id))
+        if live and live.status.is_running and live.status.pid:
+            self._app.say("This session is running already.")
+            self._app.agents.jump(live)
+            return
+
         def instead(choice: str | None) -> None:
             if choice:
                 (self.paste if choice == "paste" else self.copy)(place)

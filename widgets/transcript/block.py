@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
@@ -50,11 +51,7 @@ class Block:
 
     @cached_property
     def matching_rows(self) -> list[int]:
-        return [
-            index
-            for index, row in enumerate(self._rows)
-            if any(row.start <= start <= row.end for start, _ in self._matches_of(row))
-        ]
+        return [index for index, row in enumerate(self._rows) if self._matches_in(row)]
 
     @property
     def best_row(self) -> int:
@@ -69,15 +66,18 @@ class Block:
 
     def content(self, index: int) -> Content:
         row = self._rows[index]
-        text = styled(row.line, row.start, row.end, self._matches_of(row))
+        text = styled(row.line, row.start, row.end, self._matches_in(row))
         if self._wording.is_turn and row.number == _OUTSIDE_BODY and text:
             return text + Content.styled(" " + "─" * (self._width - text.cell_length - 1), FAINT)
         return text
 
-    def _matches_of(self, row: Row) -> list[Span]:
-        if row.number != _OUTSIDE_BODY and row.number not in self._matches:
-            self._matches[row.number] = self._matcher.highlights(row.line.text)
-        return self._matches.get(row.number, [])
+    def _matches_in(self, row: Row) -> list[Span]:
+        if row.number == _OUTSIDE_BODY:
+            return []
+        if (matches := self._matches.get(row.number)) is None:
+            matches = self._matches[row.number] = self._matcher.highlights(row.line.text)
+        first = bisect_right(matches, row.start, key=lambda match: match[1])
+        return matches[first : bisect_left(matches, row.end, key=lambda match: match[0])]
 
     def _body(self, numbers: Iterable[int] | None = None) -> Iterator[Row]:
         body = self._wording.body

@@ -1,13 +1,28 @@
-"""The lines that say which session is shown."""
+"""The lines that say which session is shown, where in it one is, and what is amiss."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from textual.content import Content
+from textual.widgets import Static
 
 from cockpit.history.archive import Session
+from cockpit.history.background import IndexStatus
 from cockpit.projects import project_name
-from cockpit.text.display import one_line
-from cockpit.widgets.panes.lines import MUTED, NOTICE
+from cockpit.search.stepping import Spot
+from cockpit.text.display import one_line, plural
+from cockpit.widgets.panes.lines import NOTICE, muted
+
+FORGOTTEN = "This session is no longer in the archive: it was forgotten or excluded."
+
+
+class Caption(Static):
+    """It is painted again only when its text has changed."""
+
+    def show(self, text: Content) -> None:
+        if not (isinstance(self.content, Content) and self.content.is_same(text)):
+            self.update(text, layout=not (self.styles.height and self.styles.height.is_cells))
 
 
 def origin(session: Session, longest: int = 40) -> str:
@@ -17,11 +32,29 @@ def origin(session: Session, longest: int = 40) -> str:
 
 
 def title(session: Session, *, of_subagent: bool = False) -> Content:
-    return Content.assemble(
-        ("subagent of " * of_subagent, NOTICE),
-        (one_line(session.title, 300), "bold"),
-    )
+    name = one_line(session.title, 300)
+    return Content.assemble(("subagent of " * of_subagent, NOTICE), (name, "bold"))
 
 
-def facts(*parts: str) -> Content:
-    return Content.styled(" · ".join(filter(None, parts)), MUTED)
+def match_count(matches: Sequence[Spot] | None, here: Spot, *, is_short: bool) -> Content:
+    if matches is None:
+        return muted("…" if is_short else "counting…")
+    if here in matches:
+        return Content(f"{'' if is_short else 'match '}{matches.index(here) + 1}/{len(matches)}")
+    return muted(f"–/{len(matches)}" if is_short else plural(len(matches), "match"))
+
+
+def why_unreadable(problem: str, index: IndexStatus) -> str:
+    if index.running:
+        return "Part of the archive cannot be read. Repairing it…"
+    return f"Cannot read: {one_line(problem, 400)}."
+
+
+def why_behind(index: IndexStatus, *, has_some: bool) -> str:
+    """For a position that the archive does not have."""
+    if index.running:
+        return "Catching up with the session…"
+    if index.error:
+        return f"Cannot take in the latest turns: {one_line(index.error, 400)}."
+    advice = "Unless it was forgotten or excluded, `cockpit doctor` says why."
+    return "" if has_some else f"This session is not in the archive. {advice}"

@@ -8,11 +8,12 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from cockpit.text.display import inert
 from cockpit.widgets.footer import KeyFooter
 from cockpit.widgets.keys import bind
+from cockpit.widgets.transcript.field import LineField
 
 _CSS = """
 {0} {{ align: center bottom; }}
@@ -26,7 +27,7 @@ _CANCEL = bind("dialog.cancel", "escape", "dismiss", "cancel")
 
 class LineDialog(ModalScreen[str | None]):
     DEFAULT_CSS = _CSS.format("LineDialog")
-    BINDINGS = [bind("dialog.accept", "enter", "accept", "ok", priority=True), _CANCEL]
+    BINDINGS = [bind("dialog.accept", "enter", "accept", "ok"), _CANCEL]
 
     def __init__(self, question: str, answer: str = "") -> None:
         super().__init__()
@@ -35,17 +36,11 @@ class LineDialog(ModalScreen[str | None]):
     def compose(self) -> ComposeResult:
         with Vertical():
             yield Static(Content.styled(inert(self._question), "bold"))
-            yield Input(self._answer, compact=True)
+            yield LineField(self._answer)
         yield KeyFooter()
 
     def action_accept(self) -> None:
-        # Through the field, so that it comes after the letters that are still on their way there.
-        field = self.query_one(Input)
-        field.call_later(field.action_submit)
-
-    def on_input_submitted(self, message: Input.Submitted) -> None:
-        if self.is_active:
-            self.dismiss(message.value.strip())
+        self.dismiss(self.query_one(LineField).value.strip())
 
 
 class NotResumable(ModalScreen[Literal["paste", "copy"] | None]):

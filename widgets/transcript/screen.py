@@ -13,19 +13,26 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.message import Message
 from textual.screen import Screen
-from textual.widgets import Static
 from textual.worker import get_current_worker
 
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
-from cockpit.history.reader import Family, Pages, position_at
+from cockpit.history.reader import Changes, Family, Pages, position_at
 from cockpit.search.stepping import Matcher, Spot, find_matches, step
-from cockpit.text.display import day, inert, one_line, plural
+from cockpit.text.display import day, one_line, plural
 from cockpit.text.events import text_of
 from cockpit.widgets.footer import KeyFooter
-from cockpit.widgets.panes.lines import muted, spread
+from cockpit.widgets.panes.lines import BLANK, muted, spread
 from cockpit.widgets.transcript.actions import Place, SessionActions
-from cockpit.widgets.transcript.captions import facts, origin, title
+from cockpit.widgets.transcript.captions import (
+    FORGOTTEN,
+    Caption,
+    match_count,
+    origin,
+    title,
+    why_behind,
+    why_unreadable,
+)
 from cockpit.widgets.transcript.dialogs import LineDialog
 from cockpit.widgets.transcript.keys import BINDINGS, HELP
 from cockpit.widgets.transcript.view import TranscriptView
@@ -34,12 +41,9 @@ from cockpit.workspace import Workspace
 if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
 
-_LOOK_SECONDS = 1  # for what other processes did to the archive
+_ROOMY = 44  # columns
+_LOOK_SECONDS = 0.5  # for what other processes did to the archive
 _CATCH_UP_SECONDS = 3  # between catch-ups with a live session
-_NEVER_ARCHIVED = (
-    "This session is not in the archive. Unless it was forgotten or excluded, "
-    "`cockpit doctor` says why."
-)
 
 
 class TranscriptScreen(Screen[None]):
@@ -74,13 +78,15 @@ class TranscriptScreen(Screen[None]):
         """With a search's `hits`, `position` is in the transcript of the first."""
         super().__init__()
         self._archive = Archive(workspace.paths)
+        self._changes = Changes(self._archive)
         self._key = agent, session_id
         self._matcher, self._hits = matcher or Matcher(), hits
         self._view = TranscriptView()
         self._family: Family | None = None
         self._shown: Session | None = None
         self._awaited: int | None = position  # until the archive has it, or the person moves
-        self._was_shown = False
+        self._was_shown = self._has_asked_for_repair = False
+        self._offers: list[bool] = []
         self._problem = ""
         self._matches: list[Spot] | None = None  # None until they are all known
         self._owed_step = 0
@@ -99,14 +105,15 @@ class TranscriptScreen(Screen[None]):
         return bool(self._family and self._shown and self._shown != self._family.session)
 
     def compose(self) -> ComposeResult:
-        yield Static(id="heading")
-        yield Static(id="notice")
+        yield Caption(id="heading")
+        yield Caption(id="notice")
         yield self._view
         yield KeyFooter()
 
     def on_mount(self) -> None:
-        self.watch(self.app, "index_status", self._look_if_shown)
-        self.set_interval(_LOOK_SECONDS, self._look_if_shown)
+        self.watch(self.app, "index_status", self._take_index_status, init=False)
+        self.set_interval(_LOOK_SECONDS, self._keep_up)
+        self._look()
 
     def on_resize(self) -> None:
         self._draw()
@@ -117,13 +124,23 @@ class TranscriptScreen(Screen[None]):
         if action == "parent":
             return self._is_in_subagent
         if action == "fold":
-            return self._view.is_folded is not None
+            return self._view.can_fold
         return self._shown is not None or action not in ("use", "copy", "find")
 
     # Following the archive
 
-    def _look_if_shown(self) -> None:
-        if self.is_current or self._family is None:
+    def _keep_up(self) -> None:
+        if not self.is_current:
+            return
+        if self._changes.are_there():
+            self._look()
+        elif self._family:
+            self._catch_up_if_behind()
+
+    def _take_index_status(self) -> None:
+        if self.cockpit.index_status.running:
+            self._draw()
+        else:
             self._look()
 
     @work(thread=True, exclusive=True, group="look")
@@ -172,7 +189,7 @@ class TranscriptScreen(Screen[None]):
         if not self._view.renew(Pages(self._archive, shown)):
             self.cockpit.say("The transcript was rewritten. This is how it reads now.")
         if follows:
-            self._view.go_to_end()
+            self._view.go_to_edge(1)
 
     def _catch_up_if_behind(self) -> None:
         """Once for each length of a live session, and only while its end is wanted."""
@@ -187,8 +204,9 @@ class TranscriptScreen(Screen[None]):
             self.cockpit.indexer.start()
 
     def _fail(self, problem: str) -> None:
-        if not self._problem:
-            self.cockpit.indexer.start()  # which repairs the archive
+        if not self._has_asked_for_repair:
+            self._has_asked_for_repair = True
+            self.cockpit.indexer.start()
         self._problem = problem
         self._draw()
 
@@ -254,61 +272,48 @@ class TranscriptScreen(Screen[None]):
         self._draw()
 
     def _draw(self) -> None:
-        heading, notice = self.query_one("#heading", Static), self.query_one("#notice", Static)
-        for widget, text in ((heading, self._heading()), (notice, Content(inert(self._notice())))):
-            widget.display = bool(text)
-            if not (isinstance(widget.content, Content) and widget.content.is_same(text)):
-                widget.update(text)
-                self.refresh_bindings()
+        heading, notice = self.query(Caption)
+        for caption, text in ((heading, self._heading()), (notice, Content(self._notice()))):
+            caption.display = bool(text)
+            caption.show(text)
+        offers = [self.check_action(action, ()) for action in ("step", "parent", "fold", "use")]
+        if offers != self._offers:
+            self._offers = offers
+            self.refresh_bindings()
 
     def _heading(self) -> Content:
         if not (self._family and self._shown):
-            return Content()
+            return BLANK
         session, event, width = self._family.session, self._view.event, self.size.width - 2
-        name = title(session, of_subagent=bool(self._shown.subagent))
         share = 100 if self._view.is_at_end else 100 * self._view.position // self._shown.length
-        where = facts(day((event and event.time) or session.updated), origin(session))
-        return Content("\n").join(
-            [spread(name, muted(f"{share}%"), width), spread(where, self._count(), width)]
-        )
-
-    def _count(self) -> Content:
-        if not self._matcher.text:
-            return Content()
-        if self._matches is None:
-            return muted("counting…")
-        if self._spot in self._matches:
-            return Content(f"match {self._matches.index(self._spot) + 1}/{len(self._matches)}")
-        return muted(plural(len(self._matches), "match"))
+        name = title(session, of_subagent=bool(self._shown.subagent))
+        facts = muted(f"{day((event and event.time) or session.updated)} · {origin(session)}")
+        count = match_count(self._matches, self._spot, is_short=width < _ROOMY)
+        lines = (name, muted(f"{share}%")), (facts, count if self._matcher.text else BLANK)
+        return Content("\n").join(spread(*line, width) for line in lines)
 
     def _notice(self) -> str:
         index = self.cockpit.indexer.status
         if self._problem:
-            return (
-                "The archive is damaged. Repairing it…"
-                if index.running
-                else f"Cannot read: {self._problem}."
-            )
+            return why_unreadable(self._problem, index)
         if self._shown is None and self._was_shown:
-            return "This session is no longer in the archive: it was forgotten or excluded."
-        if self._awaited is None or self._asked is None:
-            return ""
-        if index.running:
-            return "Catching up with the session…"
-        if index.error:
-            return f"Cannot take in the latest turns: {index.error}."
-        return "" if self._shown else _NEVER_ARCHIVED
+            return FORGOTTEN
+        is_waiting = self._awaited is not None and self._asked is not None
+        return why_behind(index, has_some=self._shown is not None) if is_waiting else ""
 
     # What the person asks for
 
     def action_move(self, how: str, direction: int) -> None:
-        view, self._awaited = self._view, None
-        if how == "end":
-            view.go_to_end() if direction > 0 else view.go_to(0)
-        else:
-            {"event": view.move, "page": view.scroll_page, "prompt": view.go_to_prompt}[how](
-                direction
-            )
+        view = self._view
+        if self._shown:
+            self._awaited = None
+        moves = {
+            "event": view.move,
+            "page": view.scroll_page,
+            "prompt": view.go_to_prompt,
+            "end": view.go_to_edge,
+        }
+        moves[how](direction)
 
     def action_fold(self) -> None:
         self._view.toggle_fold()
@@ -324,8 +329,8 @@ class TranscriptScreen(Screen[None]):
                 self._open(session.transcript, position)
 
     def action_copy(self) -> None:
-        if text := text_of(event) if (event := self._view.event) else "":
-            self.cockpit.copy(text, f"Copied {plural(text.count(chr(10)) + 1, 'line')}.")
+        if (event := self._view.event) and (text := text_of(event)):
+            self.cockpit.copy(text, f"Copied {plural(len(text.splitlines()), 'line')}.")
         else:
             self.cockpit.say("There is no text under the cursor.")
 

@@ -22,9 +22,11 @@ class Viewport:
         """What is in sight, from the top."""
         return list(islice(self._walk(self.top, 1), self.height))
 
-    @property
-    def is_at_start(self) -> bool:
-        return len(list(islice(self._walk(self.top, -1), 2))) < 2
+    def thumb(self) -> int | None:
+        """The row of the scroll bar's mark. None if all is in sight."""
+        if self._after(self.top, -1) == self.top:
+            return None if self.is_at_end else 0
+        return (self.height - 1) * (self.length if self.is_at_end else self.top[0]) // self.length
 
     @property
     def is_at_end(self) -> bool:
@@ -36,9 +38,11 @@ class Viewport:
         ahead = self.neighbour(position - 1, 1)
         return self.neighbour(position, -1) if ahead is None else ahead
 
+    def beyond(self, position: int, direction: int) -> range:
+        return range(position + direction, self.length if direction > 0 else -1, direction)
+
     def neighbour(self, position: int, direction: int) -> int | None:
-        others = range(position + direction, self.length if direction > 0 else -1, direction)
-        return next((other for other in others if self._height_of(other)), None)
+        return next(filter(self._height_of, self.beyond(position, direction)), None)
 
     def place(self, point: Point, above: int) -> None:
         """With that many rows above it, or as near to that as the ends allow."""
@@ -48,7 +52,7 @@ class Viewport:
     def scroll(self, rows: int) -> None:
         """By no rows, it only settles after a change of size."""
         position = self.nearest(self.top[0])
-        if position is None:
+        if position is None or not self.height:
             self.top, self.cursor = (0, 0), 0
             return
         row = min(self.top[1], self._height_of(position) - 1) if position == self.top[0] else 0
@@ -62,9 +66,7 @@ class Viewport:
         if not (points := self.points()):
             return
         edge = points[-1 if direction > 0 else 0]
-        if self._after(edge, direction)[0] == self.cursor == edge[0] and edge != self._after(
-            edge, direction
-        ):
+        if (unseen := self._after(edge, direction)) != edge and unseen[0] == self.cursor:
             self.scroll(direction)
         elif (position := self.neighbour(self.cursor, direction)) is not None:
             # All of a short block comes into sight, and the near end of a long one.
@@ -74,12 +76,11 @@ class Viewport:
             self.scroll(direction * max(0, wanted - seen))
 
     def _after(self, point: Point, rows: int) -> Point:
-        *_, last = islice(self._walk(point, 1 if rows > 0 else -1), abs(rows) + 1)
-        return last
+        return [point, *islice(self._walk(point, 1 if rows > 0 else -1), abs(rows) + 1)][-1]
 
     def _walk(self, start: Point, direction: int) -> Iterator[Point]:
         first, row = start
-        for position in range(first, self.length if direction > 0 else -1, direction):
+        for position in self.beyond(first - direction, direction):
             rows = range(self._height_of(position))
             if position == first:
                 rows = rows[row:] if direction > 0 else rows[: row + 1]

@@ -1,0 +1,27 @@
+"""A field for one line of text."""
+
+from __future__ import annotations
+
+from textual import events
+from textual.widgets import Input
+
+from cockpit.text.display import one_line
+
+
+class LineField(Input):
+    """Enter is left to the screen, where it can be remapped and shown in the footer."""
+
+    def __init__(self, value: str = "", placeholder: str = "") -> None:
+        super().__init__(value, placeholder, compact=True, select_on_focus=bool(value))
+        self.cursor_blink = False  # which would keep the idle app busy
+        self.styles.scrollbar_size_horizontal = 0  # a bar would cover its only row
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "submit"
+
+    def on_paste(self, event: events.Paste) -> None:
+        """An error comes in several lines, of which Input would keep the first alone."""
+        event.prevent_default().stop()
+        self.replace(one_line(event.text, len(event.text)), *self.selection)
+        if self.cursor_at_end:
+            self.scroll_end(animate=False, force=True)
