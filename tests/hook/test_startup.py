@@ -21,7 +21,8 @@ for cache in caches:
 @pytest.fixture
 def run(tmp_path):
     def run_script(lines):
-        script = [sys.executable, "-I", "-c", _SCRIPT.format(lines), tmp_path]
+        (tmp_path / "script.py").write_text(_SCRIPT.format(lines))
+        script = [sys.executable, "-I", tmp_path / "script.py", tmp_path, "zeppelin"]
         return subprocess.run(script, capture_output=True, text=True, check=True).stdout.strip()
 
     return run_script
@@ -48,7 +49,7 @@ def test_a_cached_pattern_needs_no_parsing_and_matches_alike(run):
 
 
 def test_a_pattern_made_from_text_is_not_kept(run, tmp_path):
-    run("def find(word): re.search('written', ''); re.search(word + '!', '')\nfind('zeppelin')")
+    run("re.search('written' + '!', ''); re.search(sys.argv[2] + '!', '')")
     (kept,) = (path.read_bytes() for path in tmp_path.glob("patterns.*.bin"))
     assert b"written" in kept
     assert b"zeppelin" not in kept

@@ -4,14 +4,18 @@
 with a record, the pattern is compiled as usual.
 """
 
-import _sre
+import _sre  # type: ignore[import-not-found]
 import marshal
 import re
 import sys
 
 from cockpit.hook.startup.store import Store
 
-_WITH_TABLES_OF_PATTERNS = ("cockpit.text.secrets",)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_PUNCTUATION = {code: " " for code in range(128) if not chr(code).isalnum()}
 
 
 class PatternCache:
@@ -20,7 +24,7 @@ class PatternCache:
         self._news: dict[str, bytes] = {}
         if compiler := getattr(re, "_compiler", None):
             self._compile, self._assemble = compiler.compile, _sre.compile
-            compiler.compile, _sre.compile = self._recall, self._record  # type: ignore[assignment]
+            compiler.compile, _sre.compile = self._recall, self._record
 
     def save(self) -> None:
         self._store.add(self._news)
@@ -36,19 +40,24 @@ class PatternCache:
             self._news[key] = record
         return compiled
 
-    def _record(self, pattern: str, flags: int, code: list[int], *groups: object) -> object:
+    def _record(self, pattern: str, flags: int, code: list[int], *groups: "Any") -> object:
         self._latest = pattern, marshal.dumps((int(flags), list(map(int, code)), *groups))
-        return self._assemble(pattern, flags, code, *groups)  # type: ignore[arg-type]
+        return self._assemble(pattern, flags, code, *groups)
 
 
 def _is_written_in_source(pattern: str) -> bool:
-    """One that is put together while the hook runs may hold a person's text, and is not kept."""
+    """A pattern with a word that its module's source lacks may hold a person's text."""
     frame = sys._getframe(2)
     while frame.f_back and frame.f_globals["__name__"] == "re":
         frame = frame.f_back
-    constants = (*frame.f_code.co_consts, *frame.f_globals.values())
-    return (
-        frame.f_code.co_name == "<module>"
-        or frame.f_globals["__name__"] in _WITH_TABLES_OF_PATTERNS
-        or any(pattern is constant for constant in constants)
-    )
+    if any(pattern is constant for constant in frame.f_globals.values()):
+        return True
+    try:
+        with open(frame.f_code.co_filename, encoding="utf-8", errors="replace") as source:
+            return _words(str(pattern)) <= _words(source.read())
+    except OSError:
+        return False
+
+
+def _words(text: str) -> set[str]:
+    return set(text.translate(_PUNCTUATION).split())
