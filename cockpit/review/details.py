@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import groupby
+from textwrap import dedent
 from typing import Literal
 
 from msgspec import Struct
@@ -56,7 +57,9 @@ def sections(problem: Problem, cwd: str) -> list[Section]:
     error = lead.error.replace(f"{cwd}/", "") if len(cwd) > 1 else lead.error
     found = [
         Section("Error", command + error.splitlines()),
-        Section("Fix", step_lines(_relative(fix, cwd)), "diff") if fix else _no_fix(lead),
+        Section("Fix", step_lines(map(_dedented, _relative(fix, cwd))), "diff")
+        if fix
+        else _no_fix(lead),
         Section("Tried", _in_brief(_relative(tried, cwd)), "list"),
         Section("Signs", _signs(lead) + [f"also {episode.title}" for episode in others]),
     ]
@@ -86,6 +89,13 @@ def _in_brief(steps: list[Step]) -> list[str]:
             if shown := min(changed, key=lambda line: line[0] != "+", default=""):
                 lines.append(f"  {shown[0]} {one_line(shown[1:], 100)}")
     return lines
+
+
+def _dedented(step: Step) -> Step:
+    """A narrow pane has no columns to spare for indentation that all lines share."""
+    both = dedent(f"{step.old}\n{step.new}").split("\n")
+    split = step.old.count("\n") + 1
+    return replace(step, old="\n".join(both[:split]), new="\n".join(both[split:]))
 
 
 def _relative(steps: Iterable[Step], cwd: str) -> list[Step]:

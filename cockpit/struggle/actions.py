@@ -180,6 +180,14 @@ def _bad_exit(command: Command, output: str) -> Verdict:
 def _by_output(command: Command, output: str) -> Verdict:
     if shows_failure(output):
         return "failed"
-    # A filter may have dropped the errors, unless errors are what it looks for.
-    would_show = command.filter is None or "err" in command.filter or "fail" in command.filter
-    return "passed" if would_show or shows_success(output) else "neither"
+    if command.filter is None or shows_success(output):
+        return "passed"
+    # A filter may have dropped the errors, unless it looks for errors and found none.
+    seeks_errors = "err" in command.filter or "fail" in command.filter
+    return "passed" if seeks_errors and not re.search("[1-9]", _last_line(output)) else "neither"
+
+
+def _last_line(output: str) -> str:
+    """Empty for the line on which some agents give the exit code."""
+    line = output.rstrip()[-300:].rpartition("\n")[2]
+    return "" if line.startswith("Exit code") else line

@@ -94,7 +94,7 @@ def understand(line: str) -> Command:
         edits=tuple(edits),
         changes=any(run.purpose == "run" for run in runs),
         hides_exit=hides_exit,
-        filter=_filter(parts, runs),
+        filter=_filter(parts, runs) if len(parts) > 1 else None,
         waits=any(run.name in _WAITS for run in runs),
         detached=parts[-1].then == "&",
     )
@@ -116,12 +116,12 @@ def _flattened(parts: list[Part]) -> list[Part]:
 
 
 def _filter(parts: list[Part], runs: list[Run]) -> str | None:
-    fed = False
+    fed, words = False, []
     for part, run in zip(parts, runs, strict=True):
         if fed and run.name in FILTERS:
-            return " ".join(part.words).lower()
+            words += part.words
         fed = part.then == "|" and (fed or run.purpose != "look")
-    return None
+    return " ".join(words).lower() or None
 
 
 def _main(runs: list[Run]) -> Run:

@@ -11,6 +11,7 @@ from cockpit.struggle.shell import is_simple
 from cockpit.struggle.signature import line_signature
 from cockpit.struggle.steps import Step, steps_text
 
+_GIT_LOOKS = ("git status", "git diff", "git log", "git show")
 _FAILURES_KEPT = 5
 _MOST_STEPS = 20  # after more than these, nobody can tell which of them was the fix
 _MOST_STEPS_PAST_ANOTHER_ERROR = 5  # some of those were for the other one
@@ -98,7 +99,8 @@ class FixFinder(Struct, omit_defaults=True):
 
 def _only_looks(line: str) -> bool:
     """Known without parsing it, as most commands are of this sort."""
-    return line.partition(" ")[0] in LOOKS and is_simple(line)
+    is_look = line.partition(" ")[0] in LOOKS or line.startswith(_GIT_LOOKS)
+    return is_look and is_simple(line)
 
 
 def _is_plain(line: str) -> bool:

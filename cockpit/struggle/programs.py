@@ -1,6 +1,7 @@
 """What a simple command is for, judged by its program and arguments."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 Purpose = Literal[
@@ -63,6 +64,7 @@ _INTERPRETERS = _names("python node ruby perl php")
 _VALUED_OPTIONS = _names("-C -c -f -e -u -w -n --file --prefix --filter --with --project --env")
 
 
+@lru_cache(maxsize=256)
 def program_of(word: str) -> str:
     """`.venv/bin/python3.12` and `python.exe` are both python."""
     name = word.rpartition("/")[2].rpartition("\\")[2].lower().removesuffix(".exe")

@@ -41,6 +41,15 @@ def test_markdown_keeps_a_transcripts_text_as_text(cockpit, session):
     assert "&lt;b&gt;</h2>" in html
 
 
+def test_a_fix_is_shown_without_the_indentation_that_its_lines_share(cockpit, home):
+    claude = Claude(home, cwd=home).prompt("Go")
+    for _ in range(3):
+        claude.bash("make", NO_TABLE, failed=True)
+    claude.edit("a.py", "        if x:\n            y()", "        if x:\n            z()")
+    claude.bash("make")
+    assert " if x:\n-    y()\n+    z()\n" in cockpit("review", "--markdown").stdout
+
+
 def test_thresholds_come_from_the_settings(cockpit, configure, session):
     configure("[struggle]\nfailure_loop = 5\nedit_churn = 0\nuser_correction = 3")
     assert json.loads(cockpit("review", "--json").stdout)["episodes"] == []

@@ -116,6 +116,12 @@ def test_only_a_pass_of_what_failed_closes_the_loop(failed, passed, resolved):
     assert script.edit("/shop/a.py").run(passed).only("failure_loop").resolved == resolved
 
 
+def test_a_count_of_errors_is_a_pass_only_at_zero():
+    script = Script().fail("tsc", "error TS2304: no sku", times=3)
+    assert script.run("tsc | grep error | wc -l", "  12").only("failure_loop").open
+    assert script.fail("tsc | grep -c error", "Exit code 1\n0").only("failure_loop").resolved
+
+
 def test_a_command_run_in_a_new_way_is_its_own_fix():
     script = Script().fail("npm install", "npm error ERESOLVE unable to resolve", times=3)
     episode = script.run("npm install --legacy-peer-deps").only("failure_loop")
