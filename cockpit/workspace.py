@@ -19,15 +19,15 @@ class Workspace(Struct, frozen=True):
     cwd: str
 
     @classmethod
-    def load(cls, paths: Paths | None = None) -> Workspace:
-        """From the environment and the settings file."""
+    def load(cls, paths: Paths | None = None, *, with_settings: bool = True) -> Workspace:
+        """From the environment, and from the settings file unless a broken one must not matter."""
         paths = paths or Paths.locate()
         try:
             cwd = os.getcwd()
         except OSError:  # the folder was deleted under the shell
             cwd = str(Path.home())
         places = Places(Path.home(), dict(os.environ), folders=(cwd,))
-        return cls(paths, load_settings(paths.config), places, cwd)
+        return cls(paths, load_settings(paths.config) if with_settings else Settings(), places, cwd)
 
     @property
     def language(self) -> str:

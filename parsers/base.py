@@ -116,8 +116,7 @@ class Parser(ABC):
     label: ClassVar[str]
     version: ClassVar[int] = 1  # raise it, and sources that still exist are read again
     programs: ClassVar[tuple[str, ...]] = ()  # what its process is called
-    records_outcomes: ClassVar[bool] = True  # else its count of failed calls is unknown
-    records_compactions: ClassVar[bool] = True  # likewise
+    records_compactions: ClassVar[bool] = True  # else their count is unknown
 
     @abstractmethod
     def roots(self, places: Places) -> list[Path]:

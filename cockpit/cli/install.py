@@ -6,7 +6,7 @@ import click
 
 from cockpit.cli.output import say, warn
 from cockpit.errors import CockpitError
-from cockpit.install.agents import WIRINGS, Wiring, without_settings
+from cockpit.install.agents import WIRINGS, Wiring
 from cockpit.install.commands import runs_from_a_cache
 from cockpit.install.compaction import OFF
 from cockpit.install.edits import Edit, plan, plan_removal
@@ -105,7 +105,7 @@ def uninstall(agents: tuple[str, ...], dry_run: bool) -> None:
 
     Your archive, notes and checkpoints stay.
     """
-    workspace = without_settings()
+    workspace = Workspace.load(with_settings=False)
     receipts = Receipt.load(workspace.paths)
     faults, found = [], False
     for wiring in (WIRINGS[name](workspace) for name in dict.fromkeys(agents or WIRINGS)):

@@ -11,7 +11,6 @@ from cockpit.cli.columns import print_table
 from cockpit.cli.output import json_option, print_json, warn
 from cockpit.cli.reading import current_archive, filter_options, mending, nothing_archived
 from cockpit.history.archive import UNTITLED, Session
-from cockpit.history.totals import records_outcomes
 from cockpit.live.status import Running, Status, StatusBoard
 from cockpit.meters.context import Context
 from cockpit.projects import project_name, project_of
@@ -69,7 +68,7 @@ def _without_conversation(running: Running) -> Session:
 
 def _as_json(session: Session, status: Status, context: Context | None) -> dict[str, Any]:
     tally, total = session.tally, session.tally.main.total
-    knows_outcomes = records_outcomes(session.agent)
+    knows_outcomes = tally.main.knows_failures
     shown = ("tokens", "window", "percent", "zone", "estimated", "compacts_at")
     return {
         "id": session.id,
@@ -86,7 +85,7 @@ def _as_json(session: Session, status: Status, context: Context | None) -> dict[
         "failed_calls": total.failed if knows_outcomes else None,
         "rejected_calls": total.rejected if knows_outcomes else None,
         "calls_since_compact": tally.calls_since_compact,
-        "compactions": tally.compactions,
+        "compactions": tally.known_compactions(session.agent),
     }
 
 

@@ -13,7 +13,6 @@ from cockpit.doctor.switches import check_percent_override
 from cockpit.doctor.wiring import check_wiring
 from cockpit.errors import CockpitError
 from cockpit.history.catch_up import Progress
-from cockpit.install.agents import without_settings
 from cockpit.workspace import Workspace
 
 Check = Callable[[Workspace], Iterable[Finding]]
@@ -31,7 +30,7 @@ def check_up(progress: Progress) -> dict[str, list[Finding]]:
         # Never under the default settings, which would take in projects that the person excluded.
         history["indexing"] = partial(take_in_changes, progress=progress)
     except CockpitError as error:
-        workspace = without_settings()
+        workspace = Workspace.load(with_settings=False)
         settings = Finding("fault", "settings", str(error), "Correct or delete that line.")
     sections: dict[str, dict[str, Check]] = {
         "Setup": {"settings": lambda _: [settings], "data folder": check_data_folder},

@@ -11,7 +11,6 @@ from cockpit.history.archive import Archive, Session
 from cockpit.history.chunks import fingerprints
 from cockpit.meters.tally import Tally
 from cockpit.model import Call
-from cockpit.parsers import AGENTS, parser_for
 
 
 class Totals(Struct):
@@ -32,12 +31,8 @@ class Totals(Struct):
             for name, count in counts.by_tool.items():
                 self.tool_calls += count.calls
                 self.tools[name] += count.calls
-            if records_outcomes(transcript.agent):
+            if own.main.knows_failures and own.subagents.knows_failures:
                 self.failed_calls = (self.failed_calls or 0) + counts.total.failed
-
-
-def records_outcomes(agent: str) -> bool:
-    return agent not in AGENTS or parser_for(agent).records_outcomes
 
 
 def own_shares(archive: Archive, transcripts: list[Session]) -> list[tuple[Session, Tally]]:

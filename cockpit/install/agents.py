@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from cockpit.install.compaction import Compaction
 from cockpit.install.config_file import ConfigFile
@@ -17,7 +15,6 @@ from cockpit.install.mcp_server import McpServer, OpencodeServer
 from cockpit.install.part import Part
 from cockpit.install.status_line import StatusLine
 from cockpit.parsers.claude.window import config_folder
-from cockpit.paths import Paths
 from cockpit.workspace import Workspace
 
 
@@ -37,12 +34,6 @@ class Wiring(Struct, frozen=True):
     def is_found(self, workspace: Workspace) -> bool:
         path = workspace.places.environ.get("PATH", "")
         return self.folder.is_dir() or shutil.which(self.agent, path=path) is not None
-
-
-def without_settings() -> Workspace:
-    """The workspace with the default settings, for work that a broken file must not stop."""
-    paths = Paths.locate()
-    return replace(Workspace.load(replace(paths, config=Path(os.devnull))), paths=paths)
 
 
 def _claude(workspace: Workspace) -> Wiring:

@@ -7,10 +7,8 @@ from msgspec import Struct
 from cockpit.history.archive import Archive, Session
 from cockpit.history.index.passages import searchable
 from cockpit.mcp.answers import ROOM, clipped, head
-from cockpit.model import Call, Event, Result
-from cockpit.search.digest import heading
-from cockpit.text.display import inert, one_line
-from cockpit.text.events import role_of
+from cockpit.search.digest import heading, label_of
+from cockpit.text.display import inert
 
 _EVENTS_BEFORE = 3
 _LOOK_BACK = 40  # far enough to see the call that a result answers
@@ -37,7 +35,7 @@ def read_page(
     for position, (event, raw) in pairs:
         if not (text := inert(raw).strip()):
             continue
-        label = f"[{position}] {_label(event)}: "
+        label = f"[{position}] {label_of(event)}: "
         if position < place.position:
             lead_in.append(label + clipped(text, _ROOM_BEFORE))
             continue
@@ -57,11 +55,3 @@ def read_page(
             lines.append(label + shown + rest)
         is_first = False
     return "\n".join(lines), None
-
-
-def _label(event: Event) -> str:
-    if isinstance(event, Call):
-        return one_line(event.name, 30)
-    if isinstance(event, Result):
-        return "output" if event.outcome == "ok" else f"output ({event.outcome})"
-    return role_of(event) or ""

@@ -98,8 +98,10 @@ class SessionTools:
             if context.compacts_at:
                 yield f"Automatic compaction: near {token_count(context.compacts_at)} tokens"
         total = tally.main.total
-        failed = total.failed if parser_for(caller.agent).records_outcomes else "unknown"
-        yield f"Tool calls: {total.calls}; failed: {failed}; compactions: {tally.compactions}"
+        failed = total.failed if tally.main.knows_failures else "unknown"
+        compactions = tally.known_compactions(caller.agent)
+        compacted = "unknown" if compactions is None else compactions
+        yield f"Tool calls: {total.calls}; failed: {failed}; compactions: {compacted}"
         since = (
             f"{plural(tally.calls_since_compact, 'call')}, {duration(tally.active_since_compact)}"
         )

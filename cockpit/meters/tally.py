@@ -21,6 +21,7 @@ from cockpit.model import (
     TurnEnd,
     Usage,
 )
+from cockpit.parsers import AGENTS, parser_for
 from cockpit.text.display import one_line
 from cockpit.text.reference import without_references
 
@@ -43,6 +44,12 @@ class OpenCall(Struct):
 class ToolCounts(Struct):
     by_tool: dict[str, ToolCount] = {}
     open: dict[str, OpenCall] = {}
+    unjudged: int = 0  # calls of which the agent does not record how they ended
+
+    @property
+    def knows_failures(self) -> bool:
+        """Whether a count of no failures would be a fact."""
+        return not self.unjudged or self.total.failed > 0
 
     @property
     def total(self) -> ToolCount:
@@ -64,6 +71,7 @@ class ToolCounts(Struct):
         if result.outcome == "running" or not (call := self.open.pop(result.call, None)):
             return False
         count = self.by_tool[call.name]
+        self.unjudged += result.outcome == "unknown"
         count.failed += result.outcome in FAILURES
         count.rejected += result.outcome in REFUSALS
         return result.outcome in ("ok", "failed", "unknown")
@@ -91,6 +99,10 @@ class Tally(Struct):
     @property
     def has_conversation(self) -> bool:
         return bool(self.messages or self.main.by_tool or self.subagents.by_tool)
+
+    def known_compactions(self, agent: str) -> int | None:
+        is_recorded = agent not in AGENTS or parser_for(agent).records_compactions
+        return self.compactions if is_recorded or self.compactions else None
 
     def add(self, event: Event) -> None:
         self.events += 1

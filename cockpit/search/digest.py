@@ -8,6 +8,7 @@ from cockpit.model import Call, Event, Prompt, Reply, Result
 from cockpit.projects import project_name
 from cockpit.search.results import Answer, Highlighter
 from cockpit.text.display import day, inert, one_line
+from cockpit.text.events import role_of
 from cockpit.text.reference import as_reference
 from cockpit.text.words import composed
 
@@ -44,7 +45,7 @@ def excerpt(
         range(len(chosen), 0, -1), sorted(chosen, key=lambda x: len(around[x][1])), strict=True
     ):
         event, text = around[at]
-        label = f"{_label(event)}: "
+        label = f"{label_of(event)}: "
         share = room // left - len(label) - 1
         if share > 20:
             parts[at] = label + _cut(inert(composed(text)).strip(), share, highlights)
@@ -89,12 +90,12 @@ def _telling_positions(events: dict[int, Event], position: int) -> list[int]:
     return list(dict.fromkeys(chosen))
 
 
-def _label(event: Event) -> str:
+def label_of(event: Event) -> str:
     if isinstance(event, Call):
         return one_line(event.name, 30)
     if isinstance(event, Result):
         return "output" if event.outcome == "ok" else f"output ({event.outcome})"
-    return {Prompt: "user", Reply: "assistant"}.get(type(event), "thinking")
+    return role_of(event) or ""
 
 
 def _cut(text: str, size: int, highlights: Highlighter) -> str:

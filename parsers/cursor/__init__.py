@@ -27,7 +27,6 @@ class CursorParser(Parser):
     name = "cursor"
     label = "Cursor"
     programs = ("cursor-agent",)
-    records_outcomes = False  # its transcripts hold no results
     records_compactions = False
 
     def __init__(self) -> None:

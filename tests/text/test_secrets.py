@@ -12,8 +12,14 @@ BEGIN, END = (f"-----{edge} OPENSSH PRIVATE " + "KEY-----" for edge in ("BEGIN",
 @pytest.mark.parametrize(
     ("frame", "secret"),
     [
-        *((" ({}) ", prefix + TAIL) for prefix in ["sk-ant-api03-", "sk-proj-", "sk_live_", "ghp_"]),
-        *(("키는 {} 입니다", prefix + TAIL) for prefix in ["github_pat_", "glpat-", "xoxb-", "AIza"]),
+        *(
+            (" ({}) ", prefix + TAIL)
+            for prefix in ["sk-ant-api03-", "sk-proj-", "sk_live_", "ghp_"]
+        ),
+        *(
+            ("키는 {} 입니다", prefix + TAIL)
+            for prefix in ["github_pat_", "glpat-", "xoxb-", "AIza"]
+        ),
         *((r'"a\n{}"', prefix + TAIL) for prefix in ["hf_", "npm_", "xai-", "ya29."]),
         ("키는{}입니다", "ghp_" + TAIL),
         ("id {}", "AKIA" + TAIL[:16].upper()),

@@ -38,7 +38,8 @@ class Vocabulary:
 
     def containing(self, part: str, limit: int) -> list[str]:
         """The shortest first."""
-        text, found = self._text, []
+        text = self._text
+        found: list[str] = []
         at = text.find(part)
         while at >= 0 and len(found) < 10 * limit:
             end = text.find("\n", at)
