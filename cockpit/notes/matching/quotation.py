@@ -94,19 +94,21 @@ def _measured(
     noted_after = _sentence_after(profile.symptom, last_noted, 20)
     prose = next((at for at, term in enumerate(noted_after) if term.key in _PROSE), None)
     said = {term.key for term in terms}
-    unsaid = [term.weight for term in noted_after[:prose] if term.weight and term.key not in said]
+    unsaid = [term for term in noted_after[:prose] if term.weight and term.key not in said]
+    rest_of_note = sum(term.weight for term in unsaid)
     before_weight, after_weight = (
         sum(term.weight for term in part if term.key not in profile.places and not term.joined)
         for part in (terms[start:first], after)
     )
     # One word that differs is a value. After a stock phrase, that value is the whole error.
-    goes_elsewhere = after_weight >= FAMILIAR and len(unsaid) > 1 and sum(unsaid) > weight / 3
+    is_value = sum(not term.joined for term in unsaid) < 2
+    goes_elsewhere = after_weight >= FAMILIAR and not is_value and rest_of_note > weight / 3
     lacks_object = " " in terms[last].key and bool(unsaid) and noted_after[0].weight >= FAMILIAR
     return Quotation(
         " ".join(term.shown for term in terms[first : last + 1]),
         weight,
         len(run),
         before_weight + after_weight,
-        sum(unsaid),
+        rest_of_note,
         diverges=lacks_object or goes_elsewhere,
     )

@@ -104,7 +104,7 @@ def _stem_and_weight(word: str) -> tuple[str, float]:
     kind = word.removesuffix("error").removesuffix("exception").removesuffix("warning")
     for form in (word, stem, stem + "e", kind):
         if form in _WEIGHTS:
-            return stem, _WEIGHTS[form]
+            return stem, _WEIGHTS[form] or COMMON  # "owned" says more than "own"
     return stem, RARE
 
 

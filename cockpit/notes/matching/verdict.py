@@ -13,7 +13,7 @@ from cockpit.notes.matching.quotation import Quotation, find_quotation
 from cockpit.notes.matching.terms import RARE, Term
 
 # Tools print an error the same way each time, so one that is not quoted is seldom the same.
-_OVERLAP_NEEDED: dict[Kind, float] = {"complaint": 1.45, "remark": 1.7, "task": 3.2, "error": 3.0}
+_OVERLAP_NEEDED: dict[Kind, float] = {"complaint": 1.45, "remark": 1.5, "task": 3.2, "error": 3.0}
 _HALF_QUOTATION, _SHORT_QUOTATION, _LONG_QUOTATION = 1.3, 1.6, 3.0
 _LONG_NAME = 22  # characters
 
