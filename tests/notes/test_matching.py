@@ -1,4 +1,5 @@
 import random
+import shutil
 import tomllib
 import unicodedata
 from pathlib import Path
@@ -17,16 +18,15 @@ from cockpit.notes.render import note_for_model
 from support.notes import LOCK_ERROR, write_note
 
 
-def write_cases(entries):
+def write_cases(folder, file):
     """Returns (text, is an error, the note to expect) for each probe."""
     probes = []
-    for file in Path(__file__).parent.glob("*traps.toml"):
-        cases = tomllib.loads(file.read_text("utf-8"))
-        for name, case in [*cases["notes"].items(), (None, cases["unrelated"])]:
-            probes += [(text, False, name) for text in case.pop("prompts", [])]
-            probes += [(text, True, name) for text in case.pop("errors", [])]
-            if name:
-                write_note(entries, name, **case)
+    cases = tomllib.loads(file.read_text("utf-8"))
+    for name, case in [*cases["notes"].items(), (None, cases["unrelated"])]:
+        probes += [(text, False, name) for text in case.pop("prompts", [])]
+        probes += [(text, True, name) for text in case.pop("errors", [])]
+        if name:
+            write_note(folder, name, **case)
     return probes
 
 
@@ -41,10 +41,13 @@ def write_fillers(entries, count):
 
 @pytest.mark.parametrize("fillers", [0, 950])
 def test_finds_nine_in_ten_traps_and_is_silent_on_the_rest(entries, given, fillers):
-    probes = write_cases(entries)
     write_fillers(entries, fillers)
-    given(LOCK_ERROR, patience=None)
-    shown = [(text, wanted, given(text, error=error)) for text, error, wanted in probes]
+    shown = []
+    for file in Path(__file__).parent.glob("*traps.toml"):  # each is labelled for its own notes
+        probes = write_cases(entries / "cases", file)
+        given(LOCK_ERROR, patience=None)
+        shown += [(text, wanted, given(text, error=error)) for text, error, wanted in probes]
+        shutil.rmtree(entries / "cases")
     missed = [text for text, wanted, keys in shown if wanted and wanted not in keys]
     noisy = [(text, keys) for text, wanted, keys in shown if not wanted and keys]
     traps = sum(wanted is not None for _, wanted, _ in shown)

@@ -41,8 +41,8 @@ _ORDERS = """
 add build bump cache change clean commit configure convert create delete deploy describe document
 draft draw drop enable explain export extract format generate give implement install list make merge
 migrate move open optimise optimize plot port push put refactor remove rename replace review rewrite
-run set show sort split summarise summarize switch tag teach tidy track translate turn update upgrade
-use wire write
+run set show sort split summarise summarize switch tag teach tidy track translate turn update
+upgrade use wire write
 """
 _QUESTIONS = "are does is should what where which"
 _WISHES = ("should", "needs", "want")
