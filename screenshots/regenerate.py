@@ -35,12 +35,16 @@ _REVIEW = ("down down s", "chalk")
 SHOTS = [
     Shot("cockpit", WIDE),
     Shot("side-pane", NARROW),
-    Shot("light", (80, 30), theme="textual-light"),
+    Shot("light", (80, 29), theme="textual-light"),
     Shot("fix", (50, 16), (("f", "You fixed this before"),)),
-    Shot("search", WIDE, (_SEARCH,)),
+    Shot(
+        "search",
+        (120, 24),
+        (_SEARCH, ("down down down", "Point the invoice worker at PgBouncer, and get")),
+    ),
     Shot("transcript", (80, 36), (("f", "You fixed"), ("o", r"(?s)PgBouncer.*pytest"))),
     Shot("review", WIDE, (_REVIEW,)),
-    Shot("notes", WIDE, (("n", "prepare_threshold"),)),
+    Shot("notes", (110, 18), (("n", "prepare_threshold"),)),
     Shot("log", (80, 18), (("l", "Why:"),)),
 ]
 

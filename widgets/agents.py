@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from cockpit.errors import CockpitError
-from cockpit.live.panes import jump_to, paste_into
+from cockpit.live.panes import current, jump_to, paste_into
 from cockpit.live.snapshot import SessionView
 from cockpit.live.views import from_home
 
@@ -66,9 +66,7 @@ class AgentActions:
 
     def _fresh(self, session: SessionView) -> SessionView:
         """As it is at this moment, and not as it was last drawn."""
-        if found := self._app.poll(thorough=True).find(session.key):
-            return found
-        raise CockpitError("the session is gone")
+        return current(self._app.poll(thorough=True), session.key)
 
     def _in_background(self, action: Callable[[], None], failure: str) -> None:
         def attempt() -> None:

@@ -48,10 +48,19 @@ class MainScreen(Screen[None]):
             tooltip="Write a checkpoint, and paste /compact into the agent's prompt",
         ),
         bind("review", "s,f6", "review", "review", tooltip="Review the session's struggles"),
+        bind("jump", "enter", "jump", "jump", tooltip="Go to the session's tmux pane"),
         bind("notes", "n,f7", "notes", "notes", tooltip="Browse the trap notes"),
-        bind("transcript", "o,f8", "transcript", "open", tooltip="Open the session's transcript"),
+        bind(
+            "transcript",
+            "o,f8",
+            "transcript",
+            "transcript",
+            tooltip="Open the session's transcript",
+        ),
         bind("log", "l,f9", "log", "log", tooltip="Show what the hook said, and why"),
         bind("next_pane", "tab", "app.focus_next", "pane", tooltip="Next pane", show=False),
+        bind("page_up", "pageup", "page(-1)", "up", tooltip="Scroll up", show=False),
+        bind("page_down", "pagedown", "page(1)", "down", tooltip="Scroll down", show=False),
         bind("quit", "q,f10", "app.quit", "quit", tooltip="Quit"),
     ]
     HELP = """
@@ -111,7 +120,7 @@ STUCK  One error keeps coming back; clears when the command passes
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "fix":
             return self.query_one(StrugglePane).fix is not None
-        return self.session is not None or action not in ("compact", "review", "transcript")
+        return self.session is not None or action not in ("compact", "review", "jump", "transcript")
 
     # Drawing
 
@@ -171,12 +180,16 @@ STUCK  One error keeps coming back; clears when the command passes
             self._selected, self._was_chosen = message.session.key, message.by_person
             self._draw()
 
-    def on_sessions_pane_opened(self) -> None:
+    def action_jump(self) -> None:
         if self.session:
             self.cockpit.agents.jump(self.session)
 
     def on_turn_pane_opened(self, message: TurnPane.Opened) -> None:
         self.action_transcript(message.position)
+
+    def action_page(self, direction: int) -> None:
+        body = self.query_one("#body")
+        body.scroll_relative(y=direction * (body.size.height - 1), animate=False, immediate=True)
 
     def action_compact(self) -> None:
         if session := self._conversation():

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from cockpit.errors import CockpitError
-from cockpit.live.snapshot import SessionView
+from cockpit.live.signs import SessionKey
+from cockpit.live.snapshot import SessionView, Snapshot
 from cockpit.projects import is_within, project_of
 from cockpit.terminal.agents import AgentPane, agent_in, find_pane
 from cockpit.terminal.tmux import Tmux
@@ -47,6 +48,17 @@ def jump_to(session: SessionView, environ: Mapping[str, str]) -> None:
         if not (status.is_running and status.pane and tmux and tmux.socket == status.tmux_socket):
             raise
         tmux.jump(status.pane)
+
+
+def current(snapshot: Snapshot, key: SessionKey) -> SessionView:
+    """The session, unless it is gone or cannot be told from a later one in its folder."""
+    if (session := snapshot.find(key)) is None:
+        raise CockpitError("the session is gone")
+    for other in () if session.status.pid else snapshot.sessions:
+        is_twin = (other.agent, other.cwd) == (session.agent, session.cwd)
+        if is_twin and other.updated > session.updated and session.status.state != "ended":
+            raise CockpitError("a later session may have taken its pane")
+    return session
 
 
 def paste_into(

@@ -66,7 +66,7 @@ async def test_help_explains_keys_and_marks(demo):
 async def test_the_palette_runs_the_screens_actions(demo):
     async with running(demo) as pilot:
         await shows(pilot, "f fix")
-        await pilot.press("ctrl+p", *"log")
+        await pilot.press("ctrl+p", "l", "o", "g")
         await shows(pilot, r"log\s+Log\s+Show what the hook said")
         await pilot.press("enter")
         await shows(pilot, r"(?s)to model note.*Why: the prompt names PgBouncer")

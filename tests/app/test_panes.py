@@ -14,7 +14,7 @@ def talk(home):
 
 async def test_with_no_history_it_says_where_it_looked_until_a_session_starts(workspace, home):
     async with running(workspace) as pilot:
-        await shows(pilot, r"(?s)cockpit demo.*Looked in:\s+~/.claude/projects")
+        await shows(pilot, r"(?s)cockpit demo.*Looked in [^~]*~/.claude/projects")
         await pilot.press("c", "s", "f", "o", "enter", "down", "tab")
         Claude(home).prompt("the first one")
         await shows(pilot, r"(?s)the first one.*Unknown until the next reply")

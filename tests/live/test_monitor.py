@@ -2,11 +2,12 @@ import os
 
 import pytest
 
+from cockpit.errors import CockpitError
 from cockpit.history.catch_up import catch_up
 from cockpit.live import watch
 from cockpit.live.alerts import new_alerts
 from cockpit.live.monitor import Monitor
-from cockpit.live.panes import nearest_session
+from cockpit.live.panes import current, nearest_session
 from cockpit.workspace import Workspace
 from support.agents import claude_lists, eventually, hook_says
 from support.app import NOW
@@ -195,6 +196,14 @@ def test_an_alert_comes_once_for_each_need(workspace, home):
     hook_says(workspace, fail(talk), waiting=talk.time)
     assert new_alerts(calm, stuck) == ["shop is stuck"]
     assert new_alerts(stuck, look(monitor)) == ["shop waits for you"]
+
+
+def test_with_no_process_known_only_the_latest_in_a_folder_has_a_pane(workspace, home):
+    older, later = (Codex(home, start=NOW - age).prompt("go").reply("ok") for age in (90, 30))
+    snapshot = look(watching(workspace))
+    assert current(snapshot, ("codex", later.id)).id == later.id
+    with pytest.raises(CockpitError, match="a later session"):
+        current(snapshot, ("codex", older.id))
 
 
 def test_the_nearest_session_is_the_one_in_this_folder_else_the_latest(home, monkeypatch):

@@ -88,7 +88,9 @@ class ContextPane(Pane):
         self, session: SessionView, context: Context, width: int, spare: int
     ) -> list[Content]:
         lines = [meter(context, width), scale(context, self._levels(context), width)]
-        height = min(spare - 3, 10 if self.scene.is_wide else 4)
+        height, tallest = spare - 3, 10 if self.scene.is_wide else 4
+        if height > tallest + 2:  # fewer would show only the heading of the pane below
+            height = tallest
         if height > 0 and len(session.points) > 1:
             lines += graph(context, session.points, width, height)
         return lines[: max(spare, 0 if self.scene.is_tiny else 1)]

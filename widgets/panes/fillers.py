@@ -6,7 +6,7 @@ from textual.content import Content
 
 from cockpit.live.snapshot import Filler
 from cockpit.text.display import token_count
-from cockpit.widgets.panes.lines import muted, spread
+from cockpit.widgets.panes.lines import hint, muted, spread
 from cockpit.widgets.panes.pane import Row, TurnPane
 
 
@@ -19,6 +19,9 @@ class FillersPane(TurnPane):
 
     def is_wanted(self) -> bool:
         return bool(self.fillers)
+
+    def asides(self) -> list[Content]:
+        return [] if self.has_focus else [hint(self.scene.key("next_pane"), "select")]
 
     def positions(self) -> list[int]:
         return [filler.position for filler in self.fillers]

@@ -150,15 +150,12 @@ class ListPane(Pane, can_focus=True):
         if count := self.item_count():
             self.move_to(max(0, min(count - 1, self.cursor + step)))
 
-    def action_open(self) -> None:
-        raise NotImplementedError
-
     def on_click(self, event: events.Click) -> None:
         rows = [row for row in self._rows for _ in row.lines]
         if 0 <= event.y < len(rows) and (index := rows[event.y].item) is not None:
             self.move_to(index)
             if event.chain == 2:
-                self.action_open()
+                self.app.simulate_key("enter")
 
     def _reveal(self, top: int) -> None:
         body = self.screen.query_one("#body")
@@ -169,9 +166,7 @@ class ListPane(Pane, can_focus=True):
 class TurnPane(ListPane):
     """A pane whose items each lead to a turn of the transcript."""
 
-    BINDINGS = [
-        bind("open", "enter", "open", "open", tooltip="Open the transcript there", show=False)
-    ]
+    BINDINGS = [bind("open", "enter", "open", "open", tooltip="Open the transcript there")]
 
     @dataclass
     class Opened(Message):

@@ -10,7 +10,6 @@ from textual.message import Message
 
 from cockpit.live.snapshot import SessionView
 from cockpit.text.display import duration
-from cockpit.widgets.keys import bind
 from cockpit.widgets.panes.lines import (
     ALARM,
     BLANK,
@@ -33,17 +32,11 @@ _STATE_WIDTH = 26
 
 class SessionsPane(ListPane):
     HEADING = "Sessions"
-    BINDINGS = [
-        bind("jump", "enter", "open", "jump", tooltip="Go to the session's tmux pane", show=False)
-    ]
 
     @dataclass
     class Selected(Message):
         session: SessionView
         by_person: bool = True
-
-    class Opened(Message):
-        pass
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,9 +55,6 @@ class SessionsPane(ListPane):
     def move_to(self, index: int) -> None:
         self.cursor = index
         self.post_message(self.Selected(self.scene.snapshot.sessions[index]))
-
-    def action_open(self) -> None:
-        self.post_message(self.Opened())
 
     def asides(self) -> list[Content]:
         sessions = self.scene.snapshot.sessions

@@ -25,10 +25,8 @@ class WelcomePane(Pane):
             Content.assemble("To look around first, quit and run ", demo, "."),
         ]
         lines = [line for text in paragraphs for line in (*wrapped(text, width), BLANK)]
-        lines += [muted("Looked in:"), *(muted(f"  {place}") for place in snapshot.looked_in)]
-        return [
-            Row([*lines, BLANK, *wrapped(muted("Add other folders as [history] roots."), width)])
-        ]
+        lines += wrapped(muted("Looked in these; [history] roots adds more:"), width)
+        return [Row(lines + [muted(f"  {place}") for place in snapshot.looked_in])]
 
 
 class ProblemsPane(Pane):
