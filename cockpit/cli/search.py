@@ -14,15 +14,19 @@ from cockpit.cli.output import json_option, print_json, say, warn
 from cockpit.cli.reading import current_archive, filter_options, mending, nothing_archived
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Session
+from cockpit.notes.note import Note
 from cockpit.projects import project_name
 from cockpit.search.engine import Searcher
 from cockpit.search.filters import NAMES, Filters
+from cockpit.search.notes import matching_notes, readable_notes
+from cockpit.search.query import parse_query
 from cockpit.search.results import MATCH_NOTES, Answer, Highlighter, Hit
 from cockpit.text.display import day, one_line
 from cockpit.workspace import Workspace
 
 # So that `cockpit search --force-with-lease` needs no `--`.
 _TEXT_MAY_LOOK_LIKE_A_FLAG = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+_NOTES_SHOWN = 3
 _limit_option = click.option(
     "--limit", type=click.IntRange(1, 100_000), default=20, show_default=True, help="Sessions."
 )
@@ -49,23 +53,28 @@ def search(
         from cockpit.search.scan import scan
 
         ask = partial(scan, searcher.archive, filters=filters, cwd=workspace.cwd, limit=limit)
+    notes = [] if regex else readable_notes(workspace)
     from_stdin = query == ("-",)
     lines: Iterable[str] = sys.stdin if from_stdin else [" ".join(query)]
     for line in lines:
         text, start, extra = line.strip("\r\n\ufeff"), time.perf_counter(), {}
         try:
             answer = mending(workspace, partial(ask, text))
+            fitting = matching_notes(notes, parse_query(text, filters, time.time()), answer.match)
         except CockpitError as error:
             if not from_stdin:
                 raise
             warn(str(error))  # and the next line still gets its answer
-            answer, extra = Answer("none", []), {"error": str(error)}
+            answer, fitting, extra = Answer("none", []), [], {"error": str(error)}
         if as_json:
-            results = [result.as_json() for result in answer.results]
+            found = {
+                "results": [result.as_json() for result in answer.results],
+                "notes": [{"key": note.key, "title": note.title} for note in fitting[:limit]],
+            }
             took = round(1000 * (time.perf_counter() - start), 3)
-            print_json({"match": answer.match, "took_ms": took, "results": results, **extra})
+            print_json({"match": answer.match, "took_ms": took, **found, **extra})
         else:
-            _print_answer(answer, searcher)
+            _print_answer(answer, fitting, searcher)
 
 
 @click.command(context_settings=_TEXT_MAY_LOOK_LIKE_A_FLAG)
@@ -116,8 +125,12 @@ def _explain(answer: Answer, searcher: Searcher) -> None:
         warn(note)
 
 
-def _print_answer(answer: Answer, searcher: Searcher) -> None:
-    _explain(answer, searcher)
+def _print_answer(answer: Answer, notes: list[Note], searcher: Searcher) -> None:
+    for note in notes[:_NOTES_SHOWN]:
+        about = click.style(f"note · {one_line(note.key)}", dim=True)
+        click.echo(f"{about}  {click.style(one_line(note.title), bold=True)}\n")
+    if answer.results or not notes:
+        _explain(answer, searcher)
     for result in answer.results:
         _print_heading(result.session)
         for hit in result.hits[:2]:

@@ -68,13 +68,24 @@ class Archive:
         return self.select(f"{condition} ORDER BY updated DESC LIMIT ?2", project, limit)
 
     def latest(
-        self, among: list[int] | None, since: float | None, until: float | None, limit: int = -1
+        self,
+        among: list[int] | None,
+        since: float | None,
+        until: float | None,
+        limit: int = -1,
+        *,
+        titled: str = "",
     ) -> list[Session]:
-        """The sessions that were active in a period, of the transcripts `among` or of all."""
+        """The sessions that were active in a period, of the transcripts `among` or of all.
+
+        `titled` is a lower-case word that the title must hold.
+        """
         return self.select(
-            """subagent = '' AND (?1 IS NULL OR number IN (SELECT value FROM json_each(?1)))
+            """number IN (SELECT number FROM transcripts
+                WHERE instr(lower(title), ?5))
+            AND subagent = '' AND (?1 IS NULL OR number IN (SELECT value FROM json_each(?1)))
             AND updated >= ?2 AND (?3 IS NULL OR started < ?3) ORDER BY updated DESC LIMIT ?4""",
-            *(None if among is None else str(among), since or 0, until, limit),
+            *(None if among is None else str(among), since or 0, until, limit, titled),
         )
 
     def get(self, agent: str, session_id: str) -> Session | None:

@@ -33,6 +33,7 @@ MIGRATIONS = (
         finder BLOB NOT NULL,
         UNIQUE (session, agent, subagent)
     );
+    CREATE INDEX titles ON transcripts (title);  -- far less to scan than the rows
     CREATE TABLE chunks (
         transcript INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,
         first INTEGER NOT NULL,

@@ -18,7 +18,7 @@ from cockpit.search.dates import mentioned_month
 from cockpit.search.evidence import Sought
 from cockpit.search.filters import Filters
 from cockpit.search.loose import Loosener, Reach
-from cockpit.search.needles import exact_needle, highlights
+from cockpit.search.needles import exact_needle, highlights, pieces_of
 from cockpit.search.plans import Planner
 from cockpit.search.query import Query, Term, parse_query
 from cockpit.search.ranking import Ranked, Ranker
@@ -56,7 +56,9 @@ class Searcher:
         with watching_for_damage(folder):
             searcher, vocabulary = self._snapshot(folder)
             ranker = Ranker(self.archive, searcher, min(limit, _MOST_RESULTS))
-            return _Search(query, transcripts, ranker, Loosener(searcher, vocabulary)).answer()
+            return _Search(
+                query, self.archive, transcripts, ranker, Loosener(searcher, vocabulary)
+            ).answer()
 
     def _snapshot(self, folder: Path) -> tuple[tantivy.Searcher, Vocabulary]:
         version = folder, *(file_stamp(folder / name) for name in ("meta.json", WORDS_FILE))
@@ -74,9 +76,15 @@ class Searcher:
 
 class _Search:
     def __init__(
-        self, query: Query, transcripts: list[int] | None, ranker: Ranker, loosener: Loosener
+        self,
+        query: Query,
+        archive: Archive,
+        transcripts: list[int] | None,
+        ranker: Ranker,
+        loosener: Loosener,
     ) -> None:
         self._query = query
+        self._archive = archive
         self._transcripts = transcripts
         self._ranker = ranker
         self._loosener = loosener
@@ -91,6 +99,7 @@ class _Search:
             return pasted
         match: Match = "exact"
         ranked = self._ranker.by_tiers(self._planner.exact(sought), sought)
+        ranked = self._with_titled(ranked, sought)
         if not ranked:
             match, (sought, ranked) = "near", self._near()
         if any(not _is_scattered(one, sought) for one in ranked):
@@ -102,6 +111,15 @@ class _Search:
         if ranked and not any(2 * len(x.evidence.spoken) > len(loosely.needles) for x in related):
             return _answer(match, ranked, sought)
         return _answer("related" if related else "none", related, loosely)
+
+    def _with_titled(self, ranked: list[Ranked], sought: Sought) -> list[Ranked]:
+        """A session's name is in none of its turns, and counts after them."""
+        filters = self._query.filters
+        if filters.roles or self._query.excluded or self._ranker.is_full(ranked):
+            return ranked
+        word = max((x for term in self._query.terms for x in pieces_of(term.text)), key=len)
+        titled = self._archive.latest(self._transcripts, filters.since, filters.until, titled=word)
+        return self._ranker.with_titled(ranked, sought, titled)
 
     def _exactly(self, terms: Sequence[Term]) -> Sought:
         texts = dict.fromkeys(term.text for term in terms)

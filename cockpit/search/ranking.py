@@ -6,7 +6,7 @@ A session ranks by its best passage, so a marathon gains nothing from its size.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, cast
 
 import tantivy
@@ -16,7 +16,9 @@ from cockpit.history.archive import Archive, Session
 from cockpit.history.index.passages import NOWHERE
 from cockpit.history.index.schema import NEIGHBOURS, SCHEMA
 from cockpit.search.evidence import Evidence, Sought, examine
-from cockpit.search.results import Found
+from cockpit.search.needles import folded
+from cockpit.search.results import Found, Hit
+from cockpit.text.words import composed
 
 _PASSAGES_TRIED_PER_TRANSCRIPT = 4
 _EXTRA_PASSAGES_PER_TIER = 150  # read in search of a match as typed
@@ -92,6 +94,22 @@ class Ranker:
             if len(page) < _RELATED_PASSAGES:
                 break
         return list(results.values())
+
+    def is_full(self, ranked: list[Ranked]) -> bool:
+        return len(ranked) >= self._limit
+
+    def with_titled(
+        self, ranked: list[Ranked], sought: Sought, titled: Iterable[Session]
+    ) -> list[Ranked]:
+        """Fills the room that is left with sessions whose title holds every needle."""
+        results, every = {_key(one.session): one for one in ranked}, set(sought.needles)
+        for session in titled:
+            if all(needle.regex.search(folded(composed(session.title))) for needle in every):
+                hit = Hit("user", session.started, session.title, session.transcript, 0)
+                results.setdefault(
+                    _key(session), Ranked(session, Evidence([hit], every, every, every))
+                )
+        return list(results.values())[: self._limit]
 
     def _candidates(self, query: Query, done: set[int]) -> Iterator[_Candidate]:
         """The best first, leaving out the transcripts that join `done` meanwhile."""

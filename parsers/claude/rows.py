@@ -54,7 +54,11 @@ _REWIND_MARK = "00000000-0000-0000-0000-000000000000"
 _EXIT_CODE = re.compile(r"Exit code (-?\d{1,9})\b")
 _LINE_NUMBER = re.compile(r"\n *[0-9]+[\t→]")
 _REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
-_FEEDBACK = re.compile(r"the user said:\s*(.+?)(?:\n\nNote: |\Z)", re.DOTALL)
+_FEEDBACK = r"(?s)(?:the user said|reason for the rejection):\s*(.+?)(?:\n\nNote: |\Z)"
+_DENIED = (
+    r"Permission to use |Claude requested permissions to |This command requires approval"
+    r"|This Bash command contains multiple operations|.{1,300} was blocked\. For security"
+)
 
 
 class RowState(Struct):
@@ -165,7 +169,7 @@ class RowDecoder(Decoder[RowState]):
         call = as_text(block.get("tool_use_id"))
         self.emit(Result(call, outcome, text, int(code[1]) if code else None))
         if outcome == "rejected":
-            quoted = _FEEDBACK.search(text)
+            quoted = re.search(_FEEDBACK, text)
             if feedback := as_text(row.get("userFeedback")) or (quoted[1] if quoted else ""):
                 self._prompt(feedback.strip())
 
@@ -268,7 +272,7 @@ def _outcome(row: Json, text: str) -> Outcome:
         return "interrupted"
     if denial == "user-rejected" or text.startswith(_REJECTED):
         return "rejected"
-    if denial or text.startswith(("Permission to use ", "Claude requested permissions to ")):
+    if denial or re.match(_DENIED, text):
         return "denied"
     return "invalid" if text.startswith("<tool_use_error>") else "failed"
 

@@ -11,18 +11,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 _YEAR = 365 * 86400
-_KOREAN = [
-    "결제",
-    "서버에서",
-    "연결이",
-    "끊겨서",
-    "재시도를",
-    "추가하고",
-    "로그를",
-    "확인했습니다",
-    "타임아웃",
-    "캐시를",
-]
+_SENTENCE = "결제 서버에서 연결이 끊겨서 재시도를 추가하고 로그를 확인했습니다 타임아웃 캐시를"
+_KOREAN = _SENTENCE.split()
 
 
 class Material:

@@ -179,3 +179,27 @@ from cockpit.cli import cli
 for name in cli.list_commands(None): cli.get_command(click.Context(cli), name)
 print("textual" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def test_what_an_agent_does_not_record_is_unknown_and_not_zero(home, cockpit):
+    (folder := home / ".cursor/projects/work-shop/agent-transcripts").mkdir(parents=True)
+    call = {"type": "tool_use", "name": "Shell", "input": {"command": "make"}}
+    rows = [{"role": "assistant", "message": {"content": said}} for said in ([call], "Built.")]
+    (folder / "one.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    (row,) = as_json(cockpit("sessions", "--json"))
+    figures = ("tool_calls", "failed_calls", "compactions", "context")
+    assert [row[name] for name in figures] == [1, None, None, None]
+    assert as_json(cockpit("stats", "--json"))["failed_calls"] is None
+
+
+def test_notes_show_beside_sessions(cockpit, talk):
+    cockpit(
+        "notes", "add", "Tusks need a default", "--symptom", "KeyError: tusk", "--resolution", "x"
+    )
+    answer = as_json(cockpit("search", "--json", "tusk"))
+    assert ([note["title"] for note in answer["notes"]], len(answer["results"])) == (
+        ["Tusks need a default"],
+        1,
+    )
+    assert "note · tusks-need-a-default" in cockpit("search", "tusk").stdout
+    assert as_json(cockpit("search", "--json", "tusk", "--agent", "claude"))["notes"] == []

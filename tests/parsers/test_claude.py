@@ -290,3 +290,23 @@ def test_an_unreadable_folder_is_named_and_stops_nothing(home, talk, monkeypatch
     problems = []
     assert [source.path for source in find("claude", home, problems)] == [talk.path]
     assert problems == [f"{shut}: Permission denied"]
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome", "said"),
+    [
+        ("This command requires approval", "denied", []),
+        ("ls in '/etc' was blocked. For security, only the project may be listed.", "denied", []),
+        ("Exit code 1\nThis command requires approval", "failed", []),
+        (
+            "The user doesn't want to proceed. The reason for the rejection:  use pnpm",
+            "rejected",
+            ["use pnpm"],
+        ),
+    ],
+)
+def test_older_versions_tell_a_refusal_by_its_text_alone(home, text, outcome, said):
+    Claude(home).call("Bash", {"command": "ls"}, text, failed=True)
+    read = read_one("claude", home)
+    assert [event.outcome for event in read.events if isinstance(event, Result)] == [outcome]
+    assert read.texts(Prompt) == said

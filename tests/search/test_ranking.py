@@ -61,3 +61,13 @@ def test_a_question_favours_the_month_that_it_names(home, workspace, when):
     then = Claude(home, start=APRIL - YEAR).prompt("the walrus broke")
     Claude(home).prompt("the walrus broke")
     assert ids(ask(workspace, f"what broke the walrus {when}?"))[0] == then.id
+
+
+def test_a_session_is_found_by_its_name_after_those_that_said_it(home, workspace):
+    named = Claude(home, start=APRIL + 99).prompt("hello").title("Walrus 이전 작업")
+    said = Claude(home).reply("the walrus")
+    assert ids(ask(workspace, "walrus")) == [said.id, named.id]
+    assert (ask(workspace, "작업 WALRUS").match, ask(workspace, "작업 role:user").match) == (
+        "exact",
+        "none",
+    )

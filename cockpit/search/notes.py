@@ -1,0 +1,39 @@
+"""The notes that belong among the results of a search of history."""
+
+from __future__ import annotations
+
+from cockpit.errors import CockpitError
+from cockpit.notes.library import Library
+from cockpit.notes.note import Note
+from cockpit.notes.search import search
+from cockpit.search.filters import Filters
+from cockpit.search.query import Query
+from cockpit.search.results import Match
+from cockpit.text.words import composed
+from cockpit.workspace import Workspace
+
+
+def readable_notes(workspace: Workspace) -> list[Note]:
+    try:
+        return Library(workspace).notes()
+    except (CockpitError, OSError):  # history is still searched, and `notes list` says why
+        return []
+
+
+def matching_notes(notes: list[Note], query: Query, match: Match) -> list[Note]:
+    """As strict as the sessions' `match`. Filters are about sessions, so they leave no notes."""
+    if not (notes and query.terms) or query.filters != Filters():
+        return []
+    text = " ".join(f'"{term.text}"' if term.quoted else term.text for term in query.terms)
+    wanted = [term.text.casefold() for term in query.terms if match == "exact" or term.quoted]
+    unwanted = [term.text.casefold() for term in query.excluded]
+    found = [(note, note_text(note).casefold()) for note in search(notes, text)]
+    return [
+        note
+        for note, whole in found
+        if all(x in whole for x in wanted) and not any(x in whole for x in unwanted)
+    ]
+
+
+def note_text(note: Note) -> str:
+    return composed(f"# {note.title}\n\n{note.body.strip()}\n\n{' '.join(note.tags)}".strip())
