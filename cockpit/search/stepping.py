@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -94,8 +95,9 @@ def _texts(archive: Archive, family: Family, roles: Sequence[Role]) -> Iterator[
                 yield Spot(member.transcript, position), text
 
 
-def _telling(text: str) -> set[str]:
-    return set(words(text)) - STOP_WORDS
+@lru_cache(maxsize=256)
+def _telling(text: str) -> frozenset[str]:
+    return frozenset(words(text)) - STOP_WORDS
 
 
 def _without_strays(text: str, spans: list[Span]) -> list[Span]:

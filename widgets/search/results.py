@@ -10,14 +10,15 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.visual import Visual
 
 from cockpit.notes.note import Note
 from cockpit.search.lookup import Item
 from cockpit.search.stepping import Matcher
 from cockpit.widgets.search.rows import result_lines
+from cockpit.widgets.transcript.painting import Painter
 
 _LINES = 2  # of each result
+_SELECTED = "on $foreground 7%"
 
 
 class ResultList(ScrollView, can_focus=False):
@@ -41,6 +42,8 @@ class ResultList(ScrollView, can_focus=False):
         self._items: Sequence[Item] = ()
         self._matcher = Matcher()
         self._cursor = 0
+        self._lines: dict[tuple[int, int], tuple[Content, Content]] = {}  # by index and width
+        self._painter = Painter(self)
 
     @property
     def item(self) -> Item | None:
@@ -60,7 +63,7 @@ class ResultList(ScrollView, can_focus=False):
         names = [_identity(item) for item in items]
         held = _identity(self.item) if keep_cursor and self.item and self._cursor else None
         cursor = names.index(held) if held in names else 0
-        self._items, self._matcher = items, matcher
+        self._items, self._matcher, self._lines = items, matcher, {}
         self.virtual_size = Size(0, _LINES * len(items))
         self._move_to(cursor, reveal=not keep_cursor or cursor != self._cursor)
 
@@ -94,14 +97,15 @@ class ResultList(ScrollView, can_focus=False):
         width = self.scrollable_content_region.width
         if index >= len(self._items) or width < 3:
             return Strip.blank(width, self.visual_style.rich_style)
-        text = result_lines(self._items[index], self._matcher, width - 2, self._clock())[part]
+        if (index, width) not in self._lines:
+            item = self._items[index]
+            self._lines[index, width] = result_lines(item, self._matcher, width - 2, self._clock())
+        text = self._lines[index, width][part]
         if index == self._cursor:
-            text = Content.assemble(("▌", "$text-primary"), text, " ").stylize_before(
-                "on $foreground 7%"
-            )
+            text = Content.assemble(("▌", "$text-primary"), text, " ").stylize_before(_SELECTED)
         else:
             text = text.pad(1, 1)
-        return Visual.to_strips(self, text, width, 1, self.visual_style)[0]
+        return self._painter.strip(text, width)
 
 
 def _identity(item: Item) -> Hashable:

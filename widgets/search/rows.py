@@ -12,7 +12,7 @@ from cockpit.search.results import Found
 from cockpit.search.stepping import Matcher
 from cockpit.text.display import one_line, plural, short_day
 from cockpit.text.words import composed
-from cockpit.widgets.panes.lines import GOOD, MUTED, fitted, muted, spread
+from cockpit.widgets.panes.lines import GOOD, fitted, muted, spread
 from cockpit.widgets.transcript.captions import origin
 from cockpit.widgets.transcript.lines import HIGHLIGHT
 
@@ -30,7 +30,7 @@ def result_lines(item: Item, matcher: Matcher, width: int, now: float) -> tuple[
     label = fitted(label, max(_DATE_WIDTH, label.cell_length + 1))
     room = width - label.cell_length
     return (
-        spread(Content.styled(one_line(name, 300), "bold"), muted(source), width),
+        spread(Content.styled(one_line(name, width), "bold"), muted(source), width),
         label + fitted(_around_match(composed(line), matcher, room), room),
     )
 
@@ -57,8 +57,10 @@ def _around_match(text: str, matcher: Matcher, width: int) -> Content:
     line = Content(text, [Span(*match, HIGHLIGHT) for match in matches])
     start, end = max(matches, key=lambda match: match[1] - match[0], default=(0, 0))
     if cell_len(text[:end]) < width or not start:
-        return line if matches else line.stylize(MUTED)
+        return line[: width + 1] if matches else muted(text[: width + 1])
     lead = max(0, width - cell_len(text[start:end]) - 2) // 2
-    cut = next(at for at in range(start + 1) if cell_len(text[at:start]) <= lead)
+    cut = next(
+        at for at in range(max(0, start - lead), start + 1) if cell_len(text[at:start]) <= lead
+    )
     cut = max(cut, text.find(" ", cut - 1, start) + 1)
-    return muted("…") + line[cut:] if cut else line
+    return muted("…" * bool(cut)) + line[cut : cut + width + 1]

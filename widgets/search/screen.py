@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
 
 _PREVIEW_FROM = 14  # rows, where it has to go below the results
+_STALE_SECONDS = 0.5  # that the results may stand still while one types on
 _REFRESH_SECONDS = 1  # between looks at whether history has changed
 
 
@@ -135,8 +137,16 @@ class SearchScreen(Screen[None]):
 
     async def _search(self) -> None:
         """One search at a time, and always the latest: so answers cannot overtake one another."""
+        shown = time.monotonic()
         while not self._outcome or self._outcome.request != self._wanted:
-            self._take(await asyncio.to_thread(self._answer, self._wanted))
+            outcome = await asyncio.to_thread(self._answer, self._wanted)
+            # Painting an answer that is out of date would hold up the letters that came since.
+            if (
+                outcome.request.is_same_search(self._wanted)
+                or time.monotonic() - shown > _STALE_SECONDS
+            ):
+                self._take(outcome)
+                shown = time.monotonic()
         self._is_searching = False
 
     def _answer(self, request: Request) -> Outcome:

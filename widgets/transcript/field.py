@@ -24,4 +24,4 @@ class LineField(Input):
         event.prevent_default().stop()
         self.replace(one_line(event.text, len(event.text)), *self.selection)
         if self.cursor_at_end:
-            self.scroll_end(animate=False, force=True)
+            self.call_after_refresh(self.scroll_to, self.content_width, animate=False, force=True)

@@ -8,7 +8,6 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 from textual.strip import Strip
-from textual.visual import Visual
 from textual.widget import Widget
 
 from cockpit.history.reader import Events
@@ -16,6 +15,7 @@ from cockpit.model import Event, Prompt
 from cockpit.search.stepping import Matcher
 from cockpit.widgets.panes.lines import BLANK, fitted, muted
 from cockpit.widgets.transcript.layout import ASIDE, Layout
+from cockpit.widgets.transcript.painting import Painter
 from cockpit.widgets.transcript.viewport import Point, Viewport
 
 _WHEEL_ROWS = 3
@@ -38,6 +38,7 @@ class TranscriptView(Widget):
         self._cursor_mark = "▌" if has_cursor else " "
         self._blocks = Layout(lambda reason: self.post_message(self.Unreadable(reason)))
         self._viewport = Viewport(lambda position: len(self._blocks.block(position)))
+        self._painter = Painter(self)
         self._points: list[Point] = []
         self._thumb: int | None = None
         self._aim: int | None = None  # the position to hold in sight until the person moves
@@ -157,7 +158,7 @@ class TranscriptView(Widget):
             fitted(text, self.size.width - 2),
             ("▐" if y == self._thumb else " ", "$foreground 45%"),
         )
-        return Visual.to_strips(self, line, self.size.width, 1, self.visual_style)[0]
+        return self._painter.strip(line, self.size.width)
 
     # Keeping the viewport
 
