@@ -131,7 +131,8 @@ def _conclude(state: State, payload: Payload, reply: Reply) -> bool:
         advise(state, reply, now)
     pause = _REFRESH_SECONDS_WHEN_STUCK if state.stuck else _REFRESH_SECONDS
     is_fresh = state.digested is not None and 0 <= now - state.digested < pause
-    if is_fresh or payload.kind not in ("start", *_SHOWN_KINDS):
+    # Until a rarer event has set the language, the session may be one to keep off the record.
+    if is_fresh or not state.language or payload.kind not in ("start", *_SHOWN_KINDS):
         return False
     state.digested = now
     return os.path.isfile(state.transcript)

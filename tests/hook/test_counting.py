@@ -109,6 +109,13 @@ def test_a_huge_transcript_is_left_to_the_background(hook, session):
     assert eventually(lambda: hook.state.calls) == 3
 
 
+def test_nothing_is_digested_before_the_settings_were_read(hook, session):
+    session.prompt("go")
+    hook.status()
+    hook.call(agent_id="a1")
+    assert hook.state.digested is None
+
+
 def test_the_state_says_where_the_session_runs_and_what_it_does(session):
     where = {"TMUX": "/tmp/a,b/default,41,0", "TMUX_PANE": "%3", "CLAUDE_PID": "77"}
     hook = Hooked(session, COCKPIT_TEAM=" red\x1b  team ", **where)
