@@ -89,7 +89,7 @@ def forget(
 
     Takes the sessions that meet all that is given. They are not read or imported again.
     """
-    from cockpit.history import forget as erasing
+    from cockpit import forget as erasing
 
     if not (ids or more_ids or project or since or until or before):
         raise click.UsageError("name a session, a project or a date")

@@ -11,6 +11,7 @@ from cockpit.notes.writing import Contents, from_home
 from cockpit.struggle.episodes import Episode
 from cockpit.struggle.steps import Step, steps_text
 from cockpit.text.display import one_line
+from cockpit.text.markdown import fenced
 from cockpit.text.secrets import redact
 
 _TITLE_LIMIT = 100
@@ -26,7 +27,7 @@ def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> C
 
     def block(steps: Sequence[Step]) -> str:
         language = "diff" if any(step.diff for step in steps) else "console"
-        return _fenced(plain(steps_text(steps)), language) if steps else ""
+        return fenced(plain(steps_text(steps)), language) if steps else ""
 
     error = plain(episode.error)
     command = one_line(redact(plain(episode.command)), 200)
@@ -35,8 +36,8 @@ def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> C
     headline = _MODULE_PATH.sub("", error.partition("\n")[0]) or plain(episode.subject)
     return Contents(
         title=one_line(redact(headline), _TITLE_LIMIT),
-        context=_fenced(f"$ {command}", "console") if command else None,
-        symptom=_fenced(error, "text") if error else plain(episode.subject),
+        context=fenced(f"$ {command}", "console") if command else None,
+        symptom=fenced(error, "text") if error else plain(episode.subject),
         resolution=block(episode.fix),
         evidence=f"{tried or ''}{turn}",
         confidence="reproduced" if episode.resolved else "tentative",
@@ -49,8 +50,3 @@ def linked_turn(note: Note) -> tuple[str, int] | None:
     """The session and position that a drafted note points to."""
     turn = _TURN.search(note.body)
     return (turn[1], int(turn[2][:12])) if turn else None
-
-
-def _fenced(text: str, language: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text}\n{fence}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +11,7 @@ from cockpit.review.recurring import Recurring
 from cockpit.review.session import Review
 from cockpit.struggle.episodes import Cost, Episode, Problem
 from cockpit.text.display import day, one_line, rfc3339
+from cockpit.text.markdown import escaped, fenced
 
 _TIMELINE_WIDTH = 48
 
@@ -27,9 +27,9 @@ def review_text(review: Review) -> str:
 
 
 def review_markdown(review: Review) -> str:
-    blocks = [f"# {_escaped(review.title)}", _escaped(facts(review)), _fenced(_timeline(review))]
+    blocks = [f"# {escaped(review.title)}", escaped(facts(review)), _fenced(_timeline(review))]
     for number, problem in review.numbered.items():
-        blocks += [f"## {number}. {_escaped(problem.lead.title)}", _outcome(review, problem)]
+        blocks += [f"## {number}. {escaped(problem.lead.title)}", _outcome(review, problem)]
         for section in sections(problem, review.cwd):
             language = "diff" if section.form == "diff" else "text"
             blocks += [f"### {section.heading}", _fenced(section.lines, language)]
@@ -63,7 +63,7 @@ def recurring_text(errors: list[Recurring]) -> str:
 
 def recurring_markdown(errors: list[Recurring]) -> str:
     items = (
-        "\n   - ".join([f"{number}. **{_escaped(e.headline)}**", *map(_escaped, _about(e))])
+        "\n   - ".join([f"{number}. **{escaped(e.headline)}**", *map(escaped, _about(e))])
         for number, e in enumerate(errors, 1)
     )
     return "# Errors that recur\n\n" + "\n".join(items)
@@ -129,11 +129,5 @@ def _cost(cost: Cost) -> dict[str, int]:
     return {"seconds": round(cost.seconds), "tokens": cost.tokens, "calls": cost.calls}
 
 
-def _escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>&#|~]", r"\\\g<0>", one_line(text, 300))
-
-
 def _fenced(lines: list[str], language: str = "text") -> str:
-    text = "\n".join(lines)
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
-    return f"{fence}{language}\n{text}\n{fence}"
+    return fenced("\n".join(lines), language)

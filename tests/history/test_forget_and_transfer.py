@@ -32,6 +32,8 @@ def test_forget_removes_the_text_from_every_file(workspace, cockpit, talks, choi
     private, kept = talks
     reader = Archive(workspace.paths)  # as the app would hold
     assert len(reader.sessions()) == 2
+    cockpit("checkpoint", private.id)
+    cockpit("checkpoint", private.id, "--task", "T-1")
     assert files_holding(workspace, "zanzibar")
     said = cockpit("forget", *choice.replace("id", private.id[:8]).split()).stdout
     assert files_holding(workspace, "anzibar") == []

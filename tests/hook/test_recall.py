@@ -126,3 +126,9 @@ def test_no_text_is_kept_of_a_session_off_the_record(hook, session, configure, c
     assert "zeppelin" in hook.start("compact").given
     own = [path for path in hook.folder.parent.rglob("*") if path.is_file()]
     assert [path for path in own if b"zeppelin" in path.read_bytes()] == []
+
+
+def test_a_fix_that_became_a_note_comes_as_the_note_alone(hook, home, cockpit):
+    cockpit("notes", "add", "--from-review", struggle(home).id, "--cause", "Two runs at once.")
+    given = hook.fail(LOCK_ERROR).given
+    assert ('kind="note"' in given, 'kind="fix"' in given) == (True, False)

@@ -102,9 +102,10 @@ def _on_call(exchange: Exchange) -> None:
     failure = failure_of(exchange.payload)
     _follow(exchange, failure)
     if failure:
+        noted: set[str] = set()
         with exchange.guard:
-            give_fix(exchange, failure[1].text)
-        give_notes(exchange, failure[1].text, error=True)
+            noted = give_notes(exchange, failure[1].text, error=True)
+        give_fix(exchange, failure[1].text, noted)
 
 
 def _on_stop(exchange: Exchange) -> None:

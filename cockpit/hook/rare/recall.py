@@ -22,7 +22,8 @@ _FIX_LIMIT = 1500
 _FIXES_TRIED = 50
 
 
-def give_notes(exchange: Exchange, text: str, *, error: bool) -> None:
+def give_notes(exchange: Exchange, text: str, *, error: bool) -> set[str]:
+    """Returns the sessions, as agent/id, that the matching notes were drafted from."""
     from cockpit.notes.match import match_notes
 
     state, titles = exchange.state, []
@@ -36,11 +37,15 @@ def give_notes(exchange: Exchange, text: str, *, error: bool) -> None:
             titles.append(one_line(note.title, 70))
     if titles:
         exchange.tell("note", "a note matched", titles="; ".join(titles))
+    return {match.note.session for match in matches}
 
 
-def give_fix(exchange: Exchange, error: str) -> None:
+def give_fix(exchange: Exchange, error: str, noted: set[str]) -> None:
+    """Not one from the sessions in `noted`, for their notes say it better."""
     known = _known_fix(exchange, error)
     if known is None or exchange.has_given("fix", known.fix.signature):
+        return
+    if f"{known.agent}/{known.session}" in noted:
         return
     from cockpit.struggle.fixes import fix_text
 

@@ -17,6 +17,7 @@ from cockpit.history.upkeep import ask_for_scrub, scrub_if_due
 from cockpit.history.writer import writer_lock
 from cockpit.hook import log
 from cockpit.hook.state import file_name
+from cockpit.hygiene.checkpoint_file import forget_checkpoints
 from cockpit.workspace import Workspace
 
 _LOCK_WAIT = 120
@@ -77,6 +78,7 @@ def forget(workspace: Workspace, selection: Selection) -> bool:
         ask_for_scrub(writer)
         for folder in (paths.state, paths.checkpoints):
             _remove_starting_with(folder, tuple(map(file_name, ids)))
+        forget_checkpoints(paths, ids)
         log.forget(paths, ids)
         return scrub_if_due(writer)
 
