@@ -14,8 +14,9 @@ from cockpit.history.database import DamagedError
 from cockpit.notes.library import Library
 from cockpit.notes.note import Note
 from cockpit.notes.search import search as search_notes
+from cockpit.parsers import AGENTS
 from cockpit.search.engine import Searcher
-from cockpit.search.filters import NAMES, Filters
+from cockpit.search.filters import NAMES, ROLES, Filters
 from cockpit.search.needles import exact_needle, highlights
 from cockpit.search.query import Query, parse_query
 from cockpit.search.results import Found, Match
@@ -25,8 +26,9 @@ from cockpit.workspace import Workspace
 
 FIRST_RESULTS = 20
 _LEADING_NOTES = 3  # the others follow the sessions
-# A filter that has no value yet, or the first letter of a Hangul syllable.
-_UNFINISHED = re.compile(rf"(?:(?<!\S)(?:{'|'.join(NAMES)}):|(?<=[\s가-힣])[ㄱ-ㅎ]|(?<=\s)-)$")
+_LAST_FILTER = re.compile(rf"(?<!\S)({'|'.join(NAMES)}):(\w*)$")
+_LAST_STROKE = re.compile(r"(?:(?<=[\s가-힣])[ㄱ-ㅎ]|(?<=\s)-)$")  # of a syllable or an exclusion
+_CHOICES = {"agent": AGENTS, "role": tuple(ROLES)}
 
 Item = Found | Note
 
@@ -82,7 +84,7 @@ class Lookup:
             return Outcome(request, problem=str(error), is_damaged=isinstance(error, DamagedError))
 
     def _answer(self, request: Request) -> Outcome:
-        text = _UNFINISHED.sub("", request.text)
+        text = _finished_part(request.text)
         query = parse_query(text, Filters(), time.time())
         answer = self._searcher.search(text, Filters(confined_to=request.project), request.limit)
         notes = self._matching_notes(query, request.edition, only_whole=answer.match == "exact")
@@ -127,6 +129,15 @@ class Lookup:
 
 def note_text(note: Note) -> str:
     return composed(f"# {note.title}\n\n{note.body.strip()}\n\n{' '.join(note.tags)}".strip())
+
+
+def _finished_part(text: str) -> str:
+    """Without an end that is still being typed, and would make the results jump."""
+    if last := _LAST_FILTER.search(text):
+        value, choices = last[2].lower(), _CHOICES.get(last[1], ())
+        if not value or (value not in choices and any(x.startswith(value) for x in choices)):
+            return text[: last.start()]
+    return _LAST_STROKE.sub("", text)
 
 
 def _typed(query: Query) -> Matcher:

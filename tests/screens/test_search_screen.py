@@ -72,8 +72,8 @@ async def test_a_result_has_its_facts_and_a_preview_at_the_match(workspace, hist
 @pytest.mark.parametrize(
     ("query", "verdict"),
     [
-        ("uplaods", "No exact match: parts, forms or spellings"),
-        ("why does the proxy break zebra uploads", "No exact match: some of the words"),
+        ("uplaods", "No exact match. These are near"),
+        ("why does the proxy break zebra uploads", "No exact match. These have some of the words"),
         ("zebra", "No match in 3 sessions"),
         ("x" * 20_001, "the limit is"),
     ],
@@ -156,6 +156,15 @@ async def test_results_follow_the_growing_index_and_the_cursor_stays(workspace, 
         await shows(pilot, "1 file skipped")
 
 
+async def test_a_catch_up_that_ends_as_the_last_did_is_seen_to_end(workspace, history):
+    async with searching(workspace) as pilot:
+        pilot.app.indexer.status = IndexStatus(running=True)
+        await pilot.press("tab")
+        await shows(pilot, "catching up")
+        pilot.app.indexer.status = IndexStatus()
+        await hides(pilot, "catching up")
+
+
 async def test_a_forgotten_session_leaves_the_screen(workspace, history, cockpit):
     async with searching(workspace) as pilot:
         await shows(pilot, "인덱스를")
@@ -231,6 +240,19 @@ async def test_the_mouse_chooses_and_opens_and_typing_still_works(workspace, his
         await shows(pilot, "Exact match · 1 session")
         await pilot.double_click(offset=(5, 2))
         await shows(pilot, "match 1/1")
+
+
+async def test_the_preview_scrolls_and_keys_can_be_remapped(history, configure):
+    workspace = configure('[app.keys]\n"search.preview_down" = "ctrl+n"')
+    async with searching(workspace) as pilot:
+        await enter(pilot, "QueuePool")
+        await shows(pilot, "collected line 27")
+        await pilot.press("ctrl+n")
+        await hides(pilot, "collected line 27")
+        await pilot.press("shift+up")
+        await shows(pilot, "collected line 27")
+        await pilot.press("f1")
+        await shows(pilot, r"(?s)Move down.*\^n +Scroll the preview down")
 
 
 async def test_markup_and_escapes_stay_text(workspace, home):

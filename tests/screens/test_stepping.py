@@ -42,6 +42,8 @@ def test_a_stray_common_word_is_marked_only_if_it_is_the_query(look, query, mark
     assert [text[start:end] for start, end in look(query).matcher.highlights(text)] == marked
 
 
-@pytest.mark.parametrize("text", ["ping agent:", "ping -", "ping ㅎ"])
+@pytest.mark.parametrize(
+    "text", ["ping since:", "ping agent:co", "ping role:tool", "ping -", "ping ㅎ"]
+)
 def test_what_is_still_being_typed_changes_nothing(look, text):
     assert (look(text).match, look(text).matcher.text) == ("exact", "ping")

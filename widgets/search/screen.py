@@ -17,6 +17,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from cockpit.history.archive import Archive
+from cockpit.history.background import IndexStatus
 from cockpit.history.reader import Changes
 from cockpit.notes.note import Note
 from cockpit.projects import project_name, project_of
@@ -59,6 +60,7 @@ class SearchScreen(Screen[None]):
         self._lookup = Lookup(workspace)
         self._wanted = Request()
         self._outcome: Outcome | None = None
+        self._index = IndexStatus()  # as last drawn
         self._is_searching = False
         self._owed: Callable[[], None] | None = None  # asked for before its answer came
         self._preview = Preview(self._archive)
@@ -117,12 +119,14 @@ class SearchScreen(Screen[None]):
             self._ask(text=text, limit=FIRST_RESULTS)
 
     def _take_index_status(self) -> None:
-        if not self.cockpit.index_status.running:
+        if not self.cockpit.indexer.status.running:
             self._ask_again()
         self._draw()
 
     def _keep_up(self) -> None:
-        if self.is_active and not self._is_searching and self._changes.are_there():
+        if self._index != self.cockpit.indexer.status:  # the app is silent about a repeated end
+            self._take_index_status()
+        elif self.is_active and not self._is_searching and self._changes.are_there():
             self._ask_again()
 
     def _ask_again(self) -> None:
@@ -181,7 +185,8 @@ class SearchScreen(Screen[None]):
     # Drawing
 
     def _draw(self) -> None:
-        outcome, index, width = self._outcome, self.cockpit.indexer.status, self.size.width - 2
+        self._index = index = self.cockpit.indexer.status
+        outcome, width = self._outcome, self.size.width - 2
         is_all = self._wanted.project is None
         scope = "all" if is_all else one_line(project_name(self._project), max(6, width // 4))
         texts = {

@@ -7,12 +7,13 @@ from textual.content import Content
 from cockpit.history.background import IndexStatus
 from cockpit.search.filters import NAMES
 from cockpit.search.lookup import Outcome
+from cockpit.search.results import MATCH_NOTES
 from cockpit.text.display import one_line, plural
 from cockpit.widgets.panes.lines import BLANK, NOTICE, bar, first_fitting, muted, spread
 
-_KINDS = {
-    "near": ("No exact match: parts, forms or spellings", "near matches", "near"),
-    "related": ("No exact match: some of the words", "some of the words", "related"),
+_KINDS = {  # the longest first
+    "near": (MATCH_NOTES["near"], "No exact match. These are near.", "near"),
+    "related": (MATCH_NOTES["related"], "Only some of the words", "related"),
 }
 _FILTERS = " ".join(f"{name}:" for name in NAMES)
 _BAR_WIDTH = 6
@@ -40,13 +41,13 @@ def why_empty(outcome: Outcome, index: IndexStatus, scope_key: str) -> Content:
         return _explained("The index is damaged.", "It is being repaired; results will follow.")
     if outcome.problem:
         return _explained("Cannot search.", f"{one_line(outcome.problem, 400)}.")
+    if index.running and not outcome.archived:
+        return _explained("Nothing is indexed yet.", "Results appear as history is read.")
     if index.running and index.share is not None:
         return _explained("No match yet.", "History is still being indexed, newest first.")
     if index.error:
         cause = f"Indexing stopped: {one_line(index.error, 400)}. See `cockpit doctor`."
         return _explained("No match." if outcome.archived else "Nothing is indexed.", cause)
-    if not outcome.archived and index.running:
-        return _explained("Nothing is indexed yet.", "Looking for history…")
     if not outcome.archived:
         advice = "No agent history was found. `cockpit doctor` shows where it looked."
         return _explained("Nothing is indexed.", advice)
@@ -71,17 +72,18 @@ def _summaries(outcome: Outcome) -> list[Content]:
     counted += f", {plural(notes, 'note')}" * bool(notes)
     if outcome.match in _KINDS:
         kinds = [Content.styled(kind, NOTICE) for kind in _KINDS[outcome.match]]
-        return [kinds[0] + muted(f" · {counted}"), *kinds]
+        return [kinds[0] + muted(f" {counted}"), *kinds]
     if outcome.match == "none":
         return [muted(counted), muted(plural(notes, "note"))]
     return [muted(f"Exact match · {counted}"), muted(f"exact · {counted}"), muted("exact")]
 
 
 def _index_notes(index: IndexStatus) -> list[Content]:
-    """A routine catch-up, which is over before it has any progress to report, is not shown."""
     if index.running and index.share is not None:
         words = Content(f"indexing {int(100 * index.share)}%")
         return [bar(index.share, _BAR_WIDTH, "$text-primary") + words.pad_left(1), words]
+    if index.running:
+        return [muted("catching up")]
     if index.error:
         return [Content.styled("not indexing", NOTICE)]
     skipped = f"{plural(len(index.problems), 'file')} skipped"

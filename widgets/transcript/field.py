@@ -7,9 +7,11 @@ from textual.widgets import Input
 
 from cockpit.text.display import one_line
 
+_LEFT_TO_SCREEN = ("submit", "scroll_up", "scroll_down", "page_up", "page_down")
+
 
 class LineField(Input):
-    """Enter is left to the screen, where it can be remapped and shown in the footer."""
+    """It leaves Enter, up and down to the screen, where they can be remapped and are listed."""
 
     def __init__(self, value: str = "", placeholder: str = "") -> None:
         super().__init__(value, placeholder, compact=True, select_on_focus=bool(value))
@@ -17,7 +19,7 @@ class LineField(Input):
         self.styles.scrollbar_size_horizontal = 0  # a bar would cover its only row
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "submit"
+        return action not in _LEFT_TO_SCREEN
 
     def on_paste(self, event: events.Paste) -> None:
         """An error comes in several lines, of which Input would keep the first alone."""

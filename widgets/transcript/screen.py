@@ -17,6 +17,7 @@ from textual.worker import get_current_worker
 
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
+from cockpit.history.background import IndexStatus
 from cockpit.history.reader import Changes, Family, Pages, position_at
 from cockpit.search.stepping import Matcher, Spot, find_matches, step
 from cockpit.text.display import day, one_line, plural
@@ -87,6 +88,7 @@ class TranscriptScreen(Screen[None]):
         self._awaited: int | None = position  # until the archive has it, or the person moves
         self._was_shown = self._has_asked_for_repair = False
         self._offers: list[bool] = []
+        self._index = IndexStatus()  # as last drawn
         self._problem = ""
         self._matches: list[Spot] | None = None  # None until they are all known
         self._owed_step = 0
@@ -134,11 +136,13 @@ class TranscriptScreen(Screen[None]):
             return
         if self._changes.are_there():
             self._look()
+        elif self._index != self.cockpit.indexer.status:  # the app is silent about a repeated end
+            self._take_index_status()
         elif self._family:
             self._catch_up_if_behind()
 
     def _take_index_status(self) -> None:
-        if self.cockpit.index_status.running:
+        if self.cockpit.indexer.status.running:
             self._draw()
         else:
             self._look()
@@ -192,11 +196,11 @@ class TranscriptScreen(Screen[None]):
             self._view.go_to_edge(1)
 
     def _catch_up_if_behind(self) -> None:
-        """Once for each length of a live session, and only while its end is wanted."""
+        """At the start, and then once for each length of a live session while its end is wanted."""
         live = self.cockpit.snapshot.find(self._key)
         length = live.events if live else 0
         is_behind = live and self._family and length != self._family.session.length
-        if self._awaited is None and not (is_behind and self._view.is_at_end):
+        if self._awaited is None and not (is_behind and (not self._asked or self._view.is_at_end)):
             return
         when, asked_for = self._asked or (-_CATCH_UP_SECONDS, -1)
         if length != asked_for and time.monotonic() - when >= _CATCH_UP_SECONDS:
@@ -272,6 +276,7 @@ class TranscriptScreen(Screen[None]):
         self._draw()
 
     def _draw(self) -> None:
+        self._index = self.cockpit.indexer.status
         heading, notice = self.query(Caption)
         for caption, text in ((heading, self._heading()), (notice, Content(self._notice()))):
             caption.display = bool(text)
@@ -293,13 +298,12 @@ class TranscriptScreen(Screen[None]):
         return Content("\n").join(spread(*line, width) for line in lines)
 
     def _notice(self) -> str:
-        index = self.cockpit.indexer.status
         if self._problem:
-            return why_unreadable(self._problem, index)
+            return why_unreadable(self._problem, self._index)
         if self._shown is None and self._was_shown:
             return FORGOTTEN
         is_waiting = self._awaited is not None and self._asked is not None
-        return why_behind(index, has_some=self._shown is not None) if is_waiting else ""
+        return why_behind(self._index, has_some=self._shown is not None) if is_waiting else ""
 
     # What the person asks for
 
