@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from cockpit.history.archive import Session
 from cockpit.model import Call, Compaction, Event, Interrupt, Prompt, Reply, Result, Thought
 from cockpit.text.display import clip_middle, day, inert, one_line
+from cockpit.text.events import as_diff
 from cockpit.text.markdown import fenced, inline_code, prose
 
 _FOLDED_SIZE = 600
@@ -56,9 +57,7 @@ def _call(call: Call, full: bool) -> str:
     parts = [f"{name} {inline_code(call.subject)}" if is_short and call.subject else name]
     if not is_short:
         parts.append(_fenced(call.subject, full))
-    for edit in call.edits:
-        lines = [f"-{x}" for x in edit.old.splitlines()] + [f"+{x}" for x in edit.new.splitlines()]
-        parts.append(_fenced("\n".join([f"@@ {edit.path}", *lines]), full, "diff"))
+    parts += [_fenced(f"@@ {as_diff(edit)}", full, "diff") for edit in call.edits]
     parts += [f"- [{'x' if x.done else ' '}] {prose(one_line(x.text))}" for x in call.todos]
     if full or not call.subject:
         parts.append(_fenced(call.detail, full))

@@ -8,7 +8,7 @@ from cockpit.model import Call, Event, Prompt, Reply, Result
 from cockpit.projects import project_name
 from cockpit.search.results import Answer, Highlighter
 from cockpit.text.display import day, inert, one_line
-from cockpit.text.events import role_of
+from cockpit.text.events import as_diff, role_of
 from cockpit.text.reference import as_reference
 from cockpit.text.words import composed
 
@@ -36,7 +36,7 @@ def excerpt(
     """
     first = max(0, position - _LOOK_BACK)
     pairs = searchable(archive.stream(transcript, first, position + _LOOK_AHEAD))
-    around = {at: pair for at, pair in enumerate(pairs, first) if pair[1]}
+    around = {at: (x, _as_shown(x, text)) for at, (x, text) in enumerate(pairs, first) if text}
     chosen = _telling_positions({at: event for at, (event, _) in around.items()}, position)
     lines = [heading(session, around[chosen[0]][0].time if chosen else None)]
     room = size - len(lines[0])
@@ -80,14 +80,22 @@ def _telling_positions(events: dict[int, Event], position: int) -> list[int]:
     prompts = [at for at, event in events.items() if isinstance(event, Prompt)]
     turn_end = next((at for at in prompts if at > own), max(events) + 1)
     later = [(at, event) for at, event in events.items() if own < at < turn_end]
-    chosen = [own, *[at for at in prompts if at <= own][-1:]]
+    asked = [at for at in prompts if at <= own][-1:]
+    chosen = [own, *asked]
     if isinstance(result := events[own], Result):
         chosen += [at for at, x in events.items() if isinstance(x, Call) and x.id == result.call][
             -1:
         ]
-    chosen += [at for at, event in later if isinstance(event, Call) and event.edits][-1:]
+    turn = range(min(asked, default=0), turn_end)
+    chosen += [at for at, x in events.items() if at in turn and isinstance(x, Call) and x.edits][
+        -1:
+    ]
     chosen += [at for at, event in later if isinstance(event, Reply)][-1:]
     return list(dict.fromkeys(chosen))
+
+
+def _as_shown(event: Event, text: str) -> str:
+    return "\n".join(map(as_diff, event.edits)) if isinstance(event, Call) and event.edits else text
 
 
 def label_of(event: Event) -> str:

@@ -18,7 +18,7 @@ from cockpit.search.dates import mentioned_month
 from cockpit.search.evidence import Sought
 from cockpit.search.filters import Filters
 from cockpit.search.loose import Loosener, Reach
-from cockpit.search.needles import exact_needle, highlights, pieces_of
+from cockpit.search.needles import exact_needle, highlights, pieces_of, unfinished_needle
 from cockpit.search.plans import Planner
 from cockpit.search.query import Query, Term, parse_query
 from cockpit.search.ranking import Ranked, Ranker
@@ -141,10 +141,11 @@ class _Search:
         reaches = [Reach.PARTS, Reach.SPELLINGS]
         if len(terms) > _MOST_TERMS_WITH_PARTS:
             reaches = [Reach.FORMS] if len(terms) <= _MOST_TERMS_WITH_SPELLINGS else []
+        begun = unfinished_needle(" ".join(term.text for term in terms))
         for reach in reaches if not all(term.quoted for term in terms) else ():
             needles = [needle for term in terms if (needle := self._loosener.near(term, reach))]
-            sought = Sought(needles, roles=self._query.filters.roles)
-            if ranked := self._ranker.by_tiers(self._planner.near(needles), sought):
+            sought = Sought(needles, begun, roles=self._query.filters.roles)
+            if ranked := self._ranker.by_tiers(self._planner.near(sought), sought):
                 return sought, ranked
         return Sought([]), []
 

@@ -89,11 +89,12 @@ def _weigh(
     sought: Sought, text: str, is_spoken: bool, evidence: Evidence
 ) -> tuple[int, int, int] | None:
     """Note what one folded text holds. Returns its worth as a hit, and the span to show."""
-    present = [needle for needle in sought.needles if needle.regex.search(text)]
+    whole = sought.phrase and sought.phrase.regex.search(text)
+    present = [needle for needle in sought.needles if whole or needle.regex.search(text)]
     if not present:
         return None
     literals = [literal for literal in sought.literals if literal in text]
-    if sought.phrase and len(present) > 1 and (whole := sought.phrase.regex.search(text)):
+    if whole:
         span, close = whole.span(), present
     else:
         span, close = _best_spot(text, present)

@@ -11,17 +11,15 @@ from msgspec import Struct
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Session
 from cockpit.history.database import DamagedError
-from cockpit.notes.library import Library
 from cockpit.notes.note import Note
-from cockpit.notes.search import search as search_notes
 from cockpit.parsers import AGENTS
 from cockpit.search.engine import Searcher
 from cockpit.search.filters import NAMES, ROLES, Filters
 from cockpit.search.needles import exact_needle, highlights
+from cockpit.search.notes import matching_notes, readable_notes
 from cockpit.search.query import Query, parse_query
 from cockpit.search.results import Found, Match
 from cockpit.search.stepping import Matcher
-from cockpit.text.words import composed
 from cockpit.workspace import Workspace
 
 FIRST_RESULTS = 20
@@ -74,7 +72,6 @@ class Lookup:
 
     def __init__(self, workspace: Workspace) -> None:
         self._searcher = Searcher(workspace)
-        self._library = Library(workspace)
         self._notes: tuple[int, list[Note]] | None = None
 
     def answer(self, request: Request) -> Outcome:
@@ -87,7 +84,8 @@ class Lookup:
         text = _finished_part(request.text)
         query = parse_query(text, Filters(), time.time())
         answer = self._searcher.search(text, Filters(confined_to=request.project), request.limit)
-        notes = self._matching_notes(query, request.edition, only_whole=answer.match == "exact")
+        every_note = self._notes_of(request.edition) if query.terms else []
+        notes = matching_notes(every_note, query, answer.match)
         has_words = answer.match != "none"
         return Outcome(
             request,
@@ -104,31 +102,10 @@ class Lookup:
         numbers -= {found.session.transcript for found in results}
         return {n: found for n in numbers if (found := self._searcher.archive.transcript(n))}
 
-    def _matching_notes(self, query: Query, edition: int, *, only_whole: bool) -> list[Note]:
-        """The filters are about sessions, so a query that has one finds no notes."""
-        if not query.terms or query.filters != Filters():
-            return []
+    def _notes_of(self, edition: int) -> list[Note]:
         if self._notes is None or self._notes[0] != edition:
-            self._notes = edition, self._read_notes()
-        text = " ".join(f'"{term.text}"' if term.quoted else term.text for term in query.terms)
-        wanted = [term.text.casefold() for term in query.terms if only_whole or term.quoted]
-        unwanted = [term.text.casefold() for term in query.excluded]
-        found = [(note, note_text(note).casefold()) for note in search_notes(self._notes[1], text)]
-        return [
-            note
-            for note, whole in found
-            if all(x in whole for x in wanted) and not any(x in whole for x in unwanted)
-        ]
-
-    def _read_notes(self) -> list[Note]:
-        try:
-            return self._library.notes()
-        except (CockpitError, OSError):  # history is still searched, and the notes screen says why
-            return []
-
-
-def note_text(note: Note) -> str:
-    return composed(f"# {note.title}\n\n{note.body.strip()}\n\n{' '.join(note.tags)}".strip())
+            self._notes = edition, readable_notes(self._searcher.workspace)
+        return self._notes[1]
 
 
 def _finished_part(text: str) -> str:

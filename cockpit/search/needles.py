@@ -15,6 +15,7 @@ from cockpit.text.words import cjk_runs, composed, has_cjk, split_cjk
 Span = tuple[int, int]
 _WORD = re.compile(r"[^\W_]+")
 _IN_WORD = "[a-z0-9à-öø-ÿ]"  # not CJK, which may stand right beside a word
+_WORD_END = f"(?!{_IN_WORD})"
 
 
 class Needle:
@@ -50,8 +51,20 @@ def exact_needle(text: str) -> Needle | None:
         return None
     pattern = word_start(pieces[0]) + "".join(rf"[\W_]*+{re.escape(x)}" for x in pieces[1:])
     if not has_cjk(pieces[-1]):
-        pattern += f"(?!{_IN_WORD})"
+        pattern += _WORD_END
     return Needle(lambda field: in_a_row(field, tokens), pattern, len(text))
+
+
+def unfinished_needle(text: str) -> Needle | None:
+    """The same while the last word is still being typed. None for fewer than two words."""
+    tokens, whole = tokens_of(text), exact_needle(text)
+    if len(tokens) < 2 or whole is None or has_cjk(text):
+        return None
+    return Needle(
+        lambda field: Query.phrase_prefix_query(SCHEMA, field, list(tokens)),
+        whole.pattern.removesuffix(_WORD_END),
+        len(text),
+    )
 
 
 def word_start(word: str) -> str:
@@ -61,7 +74,7 @@ def word_start(word: str) -> str:
 
 
 def whole_word(word: str) -> str:
-    return word_start(word) + ("" if has_cjk(word) else f"(?!{_IN_WORD})")
+    return word_start(word) + ("" if has_cjk(word) else _WORD_END)
 
 
 def in_a_row(field: str, tokens: list[str]) -> Query:

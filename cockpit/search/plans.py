@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tantivy import FieldType, Occur, Query
 
-from cockpit.history.index.schema import SCHEMA
+from cockpit.history.index.schema import SCHEMA, TEXT_FIELDS
 from cockpit.history.index.writing import FLAG
 from cockpit.search.evidence import SPOKEN, Sought
 from cockpit.search.filters import Filters
@@ -45,10 +45,11 @@ class Planner:
                 tiers.append(self._every(needles, "input", "output"))
         return [self._narrowed(tier) for tier in tiers if tier]
 
-    def near(self, needles: Sequence[Needle]) -> list[Query]:
-        """Speech first, then the words anywhere."""
-        tiers = (self._every(needles, "speech"), self._every(needles, *_WEIGHTS))
-        return [self._narrowed(tier) for tier in tiers if tier]
+    def near(self, sought: Sought) -> list[Query]:
+        """The words in a row, then apart in speech, then anywhere."""
+        in_a_row = sought.phrase and self._every([sought.phrase], *TEXT_FIELDS)
+        apart = self._every(sought.needles, "speech"), self._every(sought.needles, *_WEIGHTS)
+        return [self._narrowed(tier) for tier in (in_a_row, *apart) if tier]
 
     def related(self, needles: Sequence[Needle], month: tuple[float, float] | None) -> Query:
         """Any of the words. A month that the question names counts like one more."""
@@ -90,7 +91,7 @@ class Planner:
         if since is not None or until is not None:
             conditions.append(_between(since, until))
         query = all_of([query, *map(unscored, conditions)])
-        unwanted = [word.query(x) for word in self._excluded for x in ("speech", "input", "output")]
+        unwanted = [word.query(x) for word in self._excluded for x in TEXT_FIELDS]
         return query.and_must_not_match(*unwanted) if unwanted else query
 
 

@@ -36,6 +36,12 @@ def text_of(event: Event) -> str:
     return event.text if isinstance(event, Prompt | Reply | Thought | Result) else ""
 
 
+def as_diff(edit: Edit) -> str:
+    """The path, and then the lines that went and those that came."""
+    changes = (("-", edit.old), ("+", edit.new))
+    return "\n".join([edit.path, *(sign + x for sign, text in changes for x in text.splitlines())])
+
+
 def cleaned(event: Event) -> Event:
     """The event as it may be stored or shown: redacted first, and only then cut to size."""
     if isinstance(event, Result):

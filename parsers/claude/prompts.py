@@ -14,7 +14,9 @@ _MACHINE_STARTS = (
     "Caveat: The messages below were generated",
     "This session is being continued from a previous conversation",
 )
-_ADDED = re.compile(r"<(system-reminder|ide_[a-z_]+)>.*?(?:</\1>|\Z)", re.DOTALL)
+_ADDED = re.compile(
+    r"<(system-reminder|ide_[a-z_]+)>.*?(?:</\1>|\Z)|</?pasted_content\b[^<>]*>", re.DOTALL
+)
 _COMMAND = re.compile(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)
 _BUILT_IN = """add-dir agents autocompact clear compact config context cost effort exit export fast
 hooks mcp memory model permissions plugin rename resume rewind status statusline theme usage"""

@@ -113,9 +113,11 @@ def test_context_stays_within_its_budget(home, cockpit, budget):
     assert "2026-04-14 · shop · claude" in digest
 
 
-def test_context_gives_the_question_the_error_and_the_fix(cockpit, talk):
-    digest = cockpit("context", "KeyError").stdout
-    assert all(x in digest for x in ("why does the walrus", "KeyError", "Tusk()", "never set"))
+@pytest.mark.parametrize("query", ["KeyError", "never set"])
+def test_context_gives_the_question_the_fix_and_the_answer(cockpit, talk, query):
+    digest = cockpit("context", query).stdout
+    wanted = ("why does the walrus", query, "-tusk = None\n+tusk = Tusk()", "never set")
+    assert [text for text in wanted if text not in digest] == []
 
 
 def test_blame_tells_editing_from_discussing(home, cockpit, talk):

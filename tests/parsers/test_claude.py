@@ -310,3 +310,8 @@ def test_older_versions_tell_a_refusal_by_its_text_alone(home, text, outcome, sa
     read = read_one("claude", home)
     assert [event.outcome for event in read.events if isinstance(event, Result)] == [outcome]
     assert read.texts(Prompt) == said
+
+
+def test_pasted_text_is_the_persons_without_its_tags(home):
+    Claude(home).prompt('see <pasted_content id="7">a < b</pasted_content id="7"> here')
+    assert read_one("claude", home).texts(Prompt) == ["see a < b here"]

@@ -71,3 +71,9 @@ def test_a_session_is_found_by_its_name_after_those_that_said_it(home, workspace
         "exact",
         "none",
     )
+
+
+def test_a_command_that_is_still_being_typed_outranks_scattered_parts(home, workspace):
+    said = Claude(home).prompt("Go on testing the printer")
+    ran = Claude(home).bash("go test ./internal/orders/")
+    assert ids(ask(workspace, "go test ./int")) == [ran.id, said.id]

@@ -21,7 +21,8 @@ from cockpit.history.background import IndexStatus
 from cockpit.history.reader import Changes
 from cockpit.notes.note import Note
 from cockpit.projects import project_name, project_of
-from cockpit.search.lookup import FIRST_RESULTS, Lookup, Outcome, Request, note_text
+from cockpit.search.lookup import FIRST_RESULTS, Lookup, Outcome, Request
+from cockpit.search.notes import note_text
 from cockpit.search.results import Found
 from cockpit.text.display import one_line
 from cockpit.text.reference import as_reference
