@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from textual.app import App, SystemCommand
@@ -41,7 +42,7 @@ class CockpitApp(App[Launch]):
     """It exits with a Launch if an agent is to take over the terminal."""
 
     TITLE = "cockpit"
-    CSS_PATH = ["app.tcss", "main.tcss"]
+    CSS_PATH = [Path(__file__).with_name(name) for name in ("app.tcss", "main.tcss")]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (20, "-tall")]
     BINDINGS = [

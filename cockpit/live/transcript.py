@@ -16,6 +16,8 @@ from cockpit.struggle.detector import Detector
 from cockpit.text.events import cleaned
 from cockpit.workspace import Workspace
 
+_MOST_EPISODES = 1000  # as many as a review lists, so that the two counts agree
+
 
 class Transcript:
     def __init__(self, workspace: Workspace, source: Source) -> None:
@@ -76,7 +78,7 @@ class Transcript:
 
     def _start_over(self) -> None:
         self.tally, self.trend = Tally(), Trend()
-        self.detector, self.phase, self.filling = Detector(), Phase(), Filling()
+        self.detector, self.phase, self.filling = Detector(_MOST_EPISODES), Phase(), Filling()
         self.inline_subagents: set[str] = set()
 
     def _add(self, event: Event) -> None:

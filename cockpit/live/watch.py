@@ -1,14 +1,16 @@
 """Keeps the list of transcripts current at almost no cost.
 
-Followed files are looked at on every poll, and other recent files and their folders once a second.
-A full scan runs only on a hint or a long timer, each in proportion to what the last one cost.
+Followed files are looked at on every poll, other recent files and their folders once a second,
+and older folders in turn. A full scan runs only on a hint or a long timer, each in proportion to
+what the last one cost.
 """
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, cycle, islice
 
 from cockpit.history.discovery import discover
 from cockpit.parsers import all_parsers
@@ -16,7 +18,8 @@ from cockpit.parsers.base import Parser, Source, file_stamp
 from cockpit.workspace import Workspace
 
 _RECENT_FILES = 30
-_RECENT_FOLDERS = 40
+_RECENT_FOLDERS = 30
+_OLDER_FOLDERS = 20  # a second, in turn
 # The least pause before a scan, in seconds, and as a multiple of the last one's cost.
 _Pace = tuple[float, float]
 _NEW_FILE: _Pace = (0.3, 20)
@@ -35,6 +38,7 @@ class StoreWatch:
         self._recent: list[str] = []
         self._file_stamps: dict[str, list[str]] = {}
         self._folder_stamps: dict[str, str] = {}
+        self._older: Iterator[str] = iter(())
         self._scanned = self._cost = self._due = 0.0
         self._expects_file = False
 
@@ -53,7 +57,9 @@ class StoreWatch:
         return changed
 
     def check_recent(self) -> bool:
-        if any(file_stamp(folder) != stamp for folder, stamp in self._folder_stamps.items()):
+        stamps = self._folder_stamps
+        folders = chain(islice(stamps, _RECENT_FOLDERS), islice(self._older, _OLDER_FOLDERS))
+        if any(file_stamp(folder) != stamps[folder] for folder in dict.fromkeys(folders)):
             self.expect_new_file()
         return self.check(self._recent)
 
@@ -72,6 +78,7 @@ class StoreWatch:
         self._recent = [source.key for source in newest_first[:_RECENT_FILES]]
         watched = self._folders_of(newest_first)
         self._folder_stamps = {path: stamps.get(path) or file_stamp(path) for path in watched}
+        self._older = cycle(watched[_RECENT_FOLDERS:])
         self._scanned, self._cost, self._due = start, time.thread_time() - spent, float("inf")
         # The hint may have been a new folder, which is not watched until it has its first file.
         self._schedule(_ACTIVITY if self._expects_file else _ROUTINE)
@@ -92,17 +99,15 @@ class StoreWatch:
         least, multiple = pace
         self._due = min(self._due, self._scanned + max(least, multiple * self._cost))
 
-    def _folders_of(self, sources: list[Source]) -> set[str]:
-        """The roots, and the folders between them and the most recent sources."""
-        folders = set(self.roots)
+    def _folders_of(self, sources: list[Source]) -> list[str]:
+        """The roots, and then the folders between them and each source, in the sources' order."""
+        folders, roots = dict.fromkeys(self.roots), tuple(self.roots)
         for source in sources:
             folder = os.path.dirname(source.files[0])
-            while folder not in folders and folder.startswith(tuple(self.roots)):
-                folders.add(folder)
+            while folder not in folders and folder.startswith(roots):
+                folders[folder] = None
                 folder = os.path.dirname(folder)
-            if len(folders) >= len(self.roots) + _RECENT_FOLDERS:
-                break
-        return folders
+        return list(folders)
 
 
 def watch_stores(workspace: Workspace) -> dict[str, StoreWatch]:

@@ -86,6 +86,16 @@ def test_new_sessions_are_noticed_in_folders_that_did_not_exist(workspace, home)
     assert len(look(monitor).sessions) == 3
 
 
+def test_a_new_session_is_noticed_in_a_folder_long_unused(configure, home):
+    for number in range(60):
+        aged(Claude(home, cwd=f"/work/p{number}", start=APRIL + number).prompt("old"))
+    monitor = watching(configure("[app]\nmax_sessions = 1"))
+    look(monitor)
+    new = Claude(home, cwd="/work/p0", start=NOW).prompt("new")
+    look(monitor)
+    assert look(monitor).find(("claude", new.id))
+
+
 def test_an_old_session_is_picked_up_when_it_is_resumed(configure, home):
     old = aged(Claude(home, start=APRIL - DAY).prompt("old"))
     aged(Claude(home).prompt("new"))
