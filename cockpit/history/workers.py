@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import signal
 import threading
@@ -76,6 +75,5 @@ def _start_worker() -> None:
             parent.join()
             os._exit(0)
 
-    gc.set_threshold(50_000)  # parsed JSON has no cycles to collect
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

@@ -107,7 +107,7 @@ class Tally(Struct):
     def add(self, event: Event) -> None:
         self.events += 1
         self._advance_clock(event.time)
-        self.messages += isinstance(event, Prompt | Reply)
+        self.messages += type(event) in (Prompt, Reply)
         if not event.subagent:
             self._add_main(event)
         elif isinstance(event, Call):
@@ -118,11 +118,15 @@ class Tally(Struct):
     def _advance_clock(self, time: float | None) -> None:
         if time is None:
             return
-        if self.updated is not None and 0 < (gap := time - self.updated) <= BREAK_SECONDS:
-            self.active_seconds += gap
-            self.active_since_compact += gap
-        self.started = min(self.started or time, time)
-        self.updated = max(self.updated or time, time)
+        if self.started is None or self.updated is None:
+            self.started = self.updated = time
+        elif (gap := time - self.updated) > 0:
+            self.updated = time
+            if gap <= BREAK_SECONDS:
+                self.active_seconds += gap
+                self.active_since_compact += gap
+        elif time < self.started:
+            self.started = time
 
     def _add_main(self, event: Event) -> None:
         match event:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from cockpit.model import Call, Edit, Event, Prompt, Reply, Result, Role, Thought, Todo
@@ -13,6 +11,7 @@ from cockpit.text.secrets import redact
 TOOL_TEXT_LIMIT = 65_536
 SPEECH_LIMIT = 1_000_000
 
+SPEECH = (Prompt, Reply, Thought)
 _ROLES: dict[type, Role] = {
     Prompt: "user",
     Reply: "assistant",
@@ -29,11 +28,13 @@ def role_of(event: Event) -> Role | None:
 
 def text_of(event: Event) -> str:
     if isinstance(event, Call):
+        if not (event.detail or event.edits or event.todos):
+            return event.subject
         edits = [part for edit in event.edits for part in (edit.old, edit.new)]
         others = [path for path in event.paths if path != event.subject]
         todos = [todo.text for todo in event.todos]
         return "\n".join(filter(None, (event.subject, event.detail, *others, *edits, *todos)))
-    return event.text if isinstance(event, Prompt | Reply | Thought | Result) else ""
+    return getattr(event, "text", "")
 
 
 def as_diff(edit: Edit) -> str:
@@ -46,20 +47,19 @@ def cleaned(event: Event) -> Event:
     """The event as it may be stored or shown: redacted first, and only then cut to size."""
     if isinstance(event, Result):
         return replace(event, text=_clean(event.text))
-    if isinstance(event, Prompt | Reply | Thought):
+    if isinstance(event, Call):
+        return _cleaned_call(event)
+    if isinstance(event, SPEECH):
         return replace(event, text=_clean(event.text, SPEECH_LIMIT))
-    return _with_text(event, _clean) if isinstance(event, Call) else event
+    return event
 
 
 def _clean(text: str, limit: int = TOOL_TEXT_LIMIT) -> str:
     return clip_middle(redact(strip_escapes(text)), limit) if text else text
 
 
-def _with_text(call: Call, change: Callable[[str], str]) -> Call:
-    return replace(
-        call,
-        subject=change(call.subject),
-        detail=change(call.detail),
-        edits=tuple(Edit(change(e.path), change(e.old), change(e.new)) for e in call.edits),
-        todos=tuple(Todo(change(todo.text), todo.done) for todo in call.todos),
-    )
+def _cleaned_call(call: Call) -> Call:
+    edits = [Edit(_clean(edit.path), _clean(edit.old), _clean(edit.new)) for edit in call.edits]
+    todos = [Todo(_clean(todo.text), todo.done) for todo in call.todos]
+    subject, detail = _clean(call.subject), _clean(call.detail)
+    return replace(call, subject=subject, detail=detail, edits=tuple(edits), todos=tuple(todos))

@@ -29,10 +29,11 @@ _KOREAN_ENDINGS = """했습니다 합니다 됩니다 입니다 습니다 에서
 @cache
 def cjk_runs() -> re.Pattern[str]:
     """Compiled at first use: its large ranges cost a hook a millisecond or two."""
-    return re.compile(
+    character = (
         "[\u3005\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3"
-        "\uf900-\ufaff\U00020000-\U0003134f]+"
+        "\uf900-\ufaff\U00020000-\U0003134f]"
     )
+    return re.compile(f"({character}{character}*)")  # found twice as fast as with +
 
 
 def has_cjk(text: str) -> bool:
@@ -48,7 +49,9 @@ def split_cjk(text: str) -> str:
     """Composed text with each CJK run written out as pairs, ready to be split at spaces."""
     if text.isascii():
         return text
-    return cjk_runs().sub(lambda run: _pairs(run[0]), composed(text))
+    parts = cjk_runs().split(composed(text))
+    parts[1::2] = map(_pairs, parts[1::2])
+    return "".join(parts)
 
 
 @lru_cache(maxsize=20_000)

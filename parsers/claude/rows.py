@@ -52,7 +52,6 @@ _INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_toke
 _SESSION_ID = re.compile(r"[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}")
 _REWIND_MARK = "00000000-0000-0000-0000-000000000000"
 _EXIT_CODE = re.compile(r"Exit code (-?\d{1,9})\b")
-_LINE_NUMBER = re.compile(r"\n *[0-9]+[\t→]")
 _REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
 _FEEDBACK = r"(?s)(?:the user said|reason for the rejection):\s*(.+?)(?:\n\nNote: |\Z)"
 _DENIED = (
@@ -113,7 +112,8 @@ class RowDecoder(Decoder[RowState]):
         inline = row.get("isSidechain") is True and not self._own_subagent
         self.subagent = as_text(row.get("agentId")) or "inline" if inline else self._own_subagent
         content = as_object(row.get("message")).get("content")
-        typed = _typed(row, content) if kind == "user" else ""
+        said = _texts(content) if kind == "user" else []
+        typed = _typed(row, said) if said else ""
         if not inline:
             parent = as_text(row.get("parentUuid") or row.get("logicalParentUuid"))
             opens, leads = bool(typed), bool(typed) or kind == "assistant"
@@ -123,7 +123,7 @@ class RowDecoder(Decoder[RowState]):
                 self.state.first_prompts = [*earlier, as_text(row.get("uuid"))]
                 self._start_over()
         if kind == "user":
-            self._user(row, content, typed)
+            self._user(row, content, said, typed)
         elif kind == "assistant":
             self._assistant(row, as_object(row.get("message")))
         elif kind == "attachment":
@@ -143,13 +143,13 @@ class RowDecoder(Decoder[RowState]):
                 self._name if _SESSION_ID.fullmatch(self._name) else session or self._name
             )
 
-    def _user(self, row: Json, content: object, typed: str) -> None:
+    def _user(self, row: Json, content: object, said: list[str], typed: str) -> None:
         for block in as_objects(content):
             if block.get("type") == "tool_result":
                 self._result(row, block)
         if typed:
             self._prompt(typed)
-        elif is_interrupt(joined_text(content)):
+        elif said and is_interrupt(said[0]):
             self.emit(Interrupt())
 
     def _prompt(self, text: str) -> None:
@@ -162,8 +162,8 @@ class RowDecoder(Decoder[RowState]):
         code = _EXIT_CODE.match(text) if outcome == "failed" else None
         if "<persisted-output>" in text[:60]:
             text = self._spilled(row, text) or text
-        elif "file" in as_object(row.get("toolUseResult")):  # else 137 is found in any long file
-            text = _LINE_NUMBER.sub("\n", f"\n{text}")[1:]
+        elif plain := as_text(at(row, "toolUseResult", "file", "content")):
+            text = plain  # has no line numbers, with which 137 would be found in any long file
         if "<system-reminder>" in text:
             text = re.sub(r"(?s)\s*<system-reminder>.*?(?:</system-reminder>|\Z)", "", text)
         call = as_text(block.get("tool_use_id"))
@@ -253,16 +253,18 @@ def _is_human(record: Json) -> bool:
     return bool(as_object(record.get("origin")).get("kind", "human") == "human")
 
 
-def _typed(row: Json, content: object) -> str:
+def _texts(content: object) -> list[str]:
+    if isinstance(content, str):
+        return [content]
+    return [as_text(block["text"]) for block in as_objects(content) if "text" in block]
+
+
+def _typed(row: Json, said: list[str]) -> str:
     if row.get("isMeta") or row.get("isCompactSummary") or row.get("promptSource") == "system":
         return ""
-    if isinstance(content, str):
-        parts = [content]
-    else:
-        parts = [as_text(block["text"]) for block in as_objects(content) if "text" in block]
-    if not parts or not (_is_human(row) or row.get("isSidechain")):
+    if not (_is_human(row) or row.get("isSidechain")):
         return ""
-    return "\n".join(filter(None, (typed_text(p) for p in parts if not is_interrupt(p))))
+    return "\n".join(filter(None, (typed_text(part) for part in said if not is_interrupt(part))))
 
 
 def _outcome(row: Json, text: str) -> Outcome:

@@ -60,7 +60,12 @@ def as_int(value: Any) -> int | None:
 
 def total(record: Json, *keys: str) -> int:
     """The sum of the counts that are there."""
-    return sum(max(0, as_int(record.get(key)) or 0) for key in keys)
+    count = 0
+    for key in keys:
+        value: Any = record.get(key)
+        if type(value) in (int, float) and 0 < value < 2**53:
+            count += int(value)
+    return count
 
 
 def as_time(value: Any) -> float | None:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from cockpit.model import Call, Event, Prompt, Reply, Result, Thought
-from cockpit.text.events import role_of, text_of
+from cockpit.model import Call, Event, Result
+from cockpit.text.events import SPEECH, role_of, text_of
 from cockpit.text.reference import is_own_call, without_references
 from cockpit.text.words import split_cjk
 
@@ -71,7 +71,7 @@ def passages(events: Iterable[Event], first: int = 0) -> Iterator[Passage]:
         if not text:
             continue
         text = split_cjk(text)
-        is_message = isinstance(event, Prompt | Reply | Thought)
+        is_message = isinstance(event, SPEECH)
         if is_message:
             asked = message if message.role == "user" else asked
             before, message = message, Message(position, role_of(event) or "", text)

@@ -33,7 +33,7 @@ from cockpit.history.workers import usable_cores
 from cockpit.history.writer import Writer
 
 FLAG = re.compile(r"--[A-Za-z][\w-]*")
-_HEAP_BYTES = 220_000_000
+_HEAP_BYTES = 200_000_000
 # Each commit adds segments, so commits come early, for a first answer, and then rarely.
 _FIRST_COMMIT_SECONDS, _COMMIT_GROWTH, _LONGEST_COMMIT_SECONDS = 1.5, 8, 60
 _SEGMENTS_WORTH_MERGING = 12
