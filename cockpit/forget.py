@@ -15,9 +15,9 @@ from cockpit.history.salvage import set_aside_archives
 from cockpit.history.tombstones import FOREVER, bury
 from cockpit.history.upkeep import ask_for_scrub, scrub_if_due
 from cockpit.history.writer import writer_lock
-from cockpit.hook import log
-from cockpit.hook.state import file_name
 from cockpit.hygiene.checkpoint_file import forget_checkpoints
+from cockpit.state import log
+from cockpit.state.sessions import file_name
 from cockpit.workspace import Workspace
 
 _LOCK_WAIT = 120

@@ -11,8 +11,8 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
-from cockpit.hook.log import Injection, read_injections
 from cockpit.paths import Paths
+from cockpit.state.log import Injection, read_injections
 from cockpit.text.display import day, inert, one_line
 from cockpit.widgets.footer import KeyFooter
 from cockpit.widgets.keys import bind

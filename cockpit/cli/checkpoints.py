@@ -10,12 +10,12 @@ import click
 from cockpit.cli.output import json_option, print_json, say, warn
 from cockpit.cli.reading import current_archive
 from cockpit.errors import CockpitError
-from cockpit.hook.state import read_states
 from cockpit.hygiene.checkpoint_file import checkpoint_path, session_of
 from cockpit.hygiene.handoff import STARTERS, handoff_command, handoff_prompt
 from cockpit.hygiene.saving import Checkpoint, write_checkpoint
 from cockpit.parsers import AGENTS
 from cockpit.projects import project_of
+from cockpit.state.sessions import read_states
 from cockpit.terminal.launch import Launch
 from cockpit.terminal.tmux import Tmux
 from cockpit.workspace import Workspace

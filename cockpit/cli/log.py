@@ -9,8 +9,8 @@ import click
 from msgspec.structs import asdict
 
 from cockpit.cli.output import json_option, print_json, say
-from cockpit.hook.log import KEPT_DAYS, Fault, Injection, read_faults, read_injections
 from cockpit.paths import Paths
+from cockpit.state.log import KEPT_DAYS, Fault, Injection, read_faults, read_injections
 from cockpit.text.display import rfc3339
 
 

@@ -12,11 +12,11 @@ from cockpit.demo import history, present
 from cockpit.demo.actors import Actor, actor_for
 from cockpit.demo.script import Script
 from cockpit.files import write_atomically
-from cockpit.hook.logfile import INJECTIONS
-from cockpit.hook.state import EditedState
 from cockpit.parsers.base import Places
 from cockpit.paths import Paths
 from cockpit.settings import Settings
+from cockpit.state.logfile import INJECTIONS
+from cockpit.state.sessions import EditedState
 from cockpit.text.display import day
 from cockpit.text.reference import as_reference
 from cockpit.workspace import Workspace

@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cockpit.doctor.findings import Finding
-from cockpit.hook.log import read_faults
-from cockpit.hook.logfile import FAULTS
 from cockpit.notes.library import Library
 from cockpit.notes.sources import own_vault
 from cockpit.projects import is_within
+from cockpit.state.log import read_faults
+from cockpit.state.logfile import FAULTS
 from cockpit.text.display import duration, plural
 from cockpit.workspace import Workspace
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
 from cockpit.history.discovery import discover
-from cockpit.hook.state import read_state
 from cockpit.model import Event, SessionInfo
 from cockpit.parsers import AGENTS, parser_for
 from cockpit.parsers.base import Source, UnreadableError, file_source
+from cockpit.state.sessions import read_state
 from cockpit.text.events import cleaned
 from cockpit.workspace import Workspace
 

@@ -10,9 +10,9 @@ from cockpit.history.chunks import unpack
 from cockpit.history.intake import Content, Intake, Job
 from cockpit.history.tombstones import digest
 from cockpit.history.writer import Heading, Writer
-from cockpit.hook.state import read_state
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
+from cockpit.state.sessions import read_state
 
 NO_CONVERSATION = "it holds no conversation"
 OLDER_COPY = "a later copy of its session is archived"

@@ -3,8 +3,8 @@
 import os
 
 from cockpit.hook.invocation import Invocation
-from cockpit.hook.logfile import FAULTS
 from cockpit.hook.payload import Payload, PayloadError
+from cockpit.state.logfile import FAULTS
 
 
 class Guard:

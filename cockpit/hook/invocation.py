@@ -2,7 +2,7 @@
 
 import os
 
-from cockpit.hook.logfile import LogFile
+from cockpit.state.logfile import LogFile
 
 
 class Invocation:

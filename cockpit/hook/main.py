@@ -15,7 +15,7 @@ from cockpit.hook.invocation import Invocation
 from cockpit.hook.payload import SIZE_LIMIT, Payload
 from cockpit.hook.reply import Reply
 from cockpit.hook.session import advise, count_call, record
-from cockpit.hook.state import EditedState, State
+from cockpit.state.sessions import EditedState, State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import json
 import sys
 
 from cockpit.hook.invocation import Invocation
-from cockpit.hook.logfile import INJECTIONS
 from cockpit.hook.payload import Payload
+from cockpit.state.logfile import INJECTIONS
 
 MODEL_LIMIT = 9900  # Claude Code turns a longer text into a file and a preview
 _UNKEPT = {"why": "", "text": "(not kept: the session is excluded or forgotten)"}

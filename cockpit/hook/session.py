@@ -4,9 +4,9 @@ import os
 
 from cockpit.hook.payload import Payload
 from cockpit.hook.reply import Reply
-from cockpit.hook.state import State
 from cockpit.hook.texts import text
 from cockpit.hygiene import compact_command
+from cockpit.state.sessions import State
 
 _LABEL_LIMIT = 80
 

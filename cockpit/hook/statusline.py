@@ -7,8 +7,8 @@ from cockpit.hook.faults import Guard
 from cockpit.hook.invocation import Invocation
 from cockpit.hook.payload import Fields, Payload
 from cockpit.hook.session import identify
-from cockpit.hook.state import EditedState, State, read_state
 from cockpit.hook.texts import text
+from cockpit.state.sessions import EditedState, State, read_state
 
 _CELLS = 10
 _COLOURS = {"peak": "32", "declining": "33", "collapse": "31", "stuck": "1;31"}

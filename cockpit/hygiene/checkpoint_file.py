@@ -10,8 +10,8 @@ from urllib.parse import quote, unquote
 
 from cockpit.errors import CockpitError
 from cockpit.files import encoding_of, read_text, write_atomically
-from cockpit.hook.state import file_name
 from cockpit.paths import Paths
+from cockpit.state.sessions import file_name
 from cockpit.text.words import composed
 from cockpit.workspace import Workspace
 

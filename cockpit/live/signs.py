@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 from psutil import pid_exists
 
-from cockpit.hook.state import SUFFIX, State, read_state_file
 from cockpit.parsers import AGENTS, all_parsers, parser_for
 from cockpit.parsers.base import Presence, file_stamp, walk
+from cockpit.state.sessions import SUFFIX, State, read_state_file
 from cockpit.terminal.processes import is_running
 from cockpit.workspace import Workspace
 

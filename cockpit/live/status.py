@@ -11,12 +11,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cockpit.hook.state import State
 from cockpit.live.signs import Signs
 from cockpit.meters.context import Context, measure_context
 from cockpit.meters.tally import Tally
 from cockpit.parsers import AGENTS
 from cockpit.parsers.base import Presence
+from cockpit.state.sessions import State
 from cockpit.workspace import Workspace
 
 SessionState = Literal["waiting", "working", "idle", "ended", "unknown"]

@@ -9,7 +9,6 @@ from mcp.server.mcpserver import Context
 from pydantic import Field
 
 from cockpit.errors import CockpitError
-from cockpit.hook.state import read_state
 from cockpit.hygiene.advice import due_advice
 from cockpit.hygiene.saving import write_checkpoint
 from cockpit.live.transcript import Transcript
@@ -19,6 +18,7 @@ from cockpit.mcp.desk import Desk
 from cockpit.meters.context import measure_context
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source, file_source
+from cockpit.state.sessions import read_state
 from cockpit.struggle.episodes import problems
 from cockpit.text.display import duration, one_line, plural, token_count
 

@@ -7,7 +7,7 @@ import click
 import pytest
 
 from cockpit.cli import COMMANDS, cli
-from cockpit.hook.state import EditedState
+from cockpit.state.sessions import EditedState
 from support.transcripts import APRIL, Claude, Codex
 
 

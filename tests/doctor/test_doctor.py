@@ -5,8 +5,8 @@ import pytest
 
 from cockpit.doctor import wiring
 from cockpit.hook.events import EVENTS
-from cockpit.hook.logfile import FAULTS, LogFile
 from cockpit.parsers.claude.window import PERCENT_VARIABLE
+from cockpit.state.logfile import FAULTS, LogFile
 from cockpit.text.words import identifier_parts
 from support.transcripts import Claude
 

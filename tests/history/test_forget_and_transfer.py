@@ -6,7 +6,7 @@ import zstandard
 
 from cockpit.history.archive import Archive
 from cockpit.history.catch_up import catch_up
-from cockpit.hook.state import EditedState
+from cockpit.state.sessions import EditedState
 from support.history import everything, exactly, files_holding
 from support.transcripts import APRIL, Claude, Codex
 

@@ -1,7 +1,7 @@
 import pytest
 
-from cockpit.hook.log import read_faults
 from cockpit.paths import Paths
+from cockpit.state.log import read_faults
 from support.hooks import Hooked
 from support.transcripts import Claude
 

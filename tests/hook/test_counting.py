@@ -6,7 +6,7 @@ from cockpit.history.archive import Archive
 from cockpit.hook.payload import Payload
 from cockpit.hook.reply import Reply
 from cockpit.hook.session import count_call
-from cockpit.hook.state import State
+from cockpit.state.sessions import State
 from support.hooks import Hooked, eventually
 from support.transcripts import Claude
 

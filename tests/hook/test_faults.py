@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 import cockpit
 from cockpit.hook.events import EVENTS
-from cockpit.hook.log import read_faults
 from cockpit.hook.payload import Payload, PayloadError
 from cockpit.hook.rare.deadline import within
 from cockpit.hook.rare.failures import failure_of
 from cockpit.hook.session import record
-from cockpit.hook.state import State
+from cockpit.state.log import read_faults
+from cockpit.state.sessions import State
 from support.hooks import Hooked, command, run_hook
 from support.notes import FAKE_KEY, LOCK_ERROR, write_note
 

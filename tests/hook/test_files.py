@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cockpit.hook import log, logfile
 from cockpit.hook.rare.pruning import prune
-from cockpit.hook.state import EditedState, file_name, read_state, read_states, session_file
+from cockpit.state import log, logfile
+from cockpit.state.sessions import EditedState, file_name, read_state, read_states, session_file
 from support.hooks import Hooked
 from support.transcripts import Claude
 

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from cockpit.hook import log
+from cockpit.state import log
 from support.hooks import Hooked
 from support.notes import FAKE_KEY, LOCK_ERROR, struggle, write_note
 from support.transcripts import Claude, Codex

@@ -2,9 +2,9 @@ import sys
 
 import pytest
 
-from cockpit.hook.state import State
 from cockpit.hook.statusline import status_line
 from cockpit.meters.context import Reported
+from cockpit.state.sessions import State
 
 
 def reading(tokens, percent):

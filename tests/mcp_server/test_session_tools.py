@@ -1,7 +1,7 @@
 import os
 import time
 
-from cockpit.hook.state import EditedState
+from cockpit.state.sessions import EditedState
 from support.transcripts import APRIL, Claude, Codex
 
 

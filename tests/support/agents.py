@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from cockpit.hook.state import EditedState
+from cockpit.state.sessions import EditedState
 
 RULE = "─" * 30
 EMPTY_PROMPT = f"{RULE}\n❯ @\n{RULE}"  # @ is where the cursor rests

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 import cockpit
-from cockpit.hook.state import EditedState, read_state
 from cockpit.paths import Paths
+from cockpit.state.sessions import EditedState, read_state
 
 SCRIPT = Path(cockpit.__file__).parent / "hook/run.py"
 

@@ -5,10 +5,10 @@ import time
 from cockpit.history.archive import Archive, Session
 from cockpit.hook.rare.deadline import within
 from cockpit.hook.rare.privacy import is_excluded_project
-from cockpit.hook.state import State
 from cockpit.hygiene.progress import Progress
 from cockpit.projects import project_of
 from cockpit.review.recurring import Recurring, recurring_errors
+from cockpit.state.sessions import State
 from cockpit.struggle.detector import Detector
 from cockpit.struggle.episodes import problems
 from cockpit.text.display import day, one_line

@@ -6,8 +6,6 @@ import msgspec
 from msgspec import Struct, field
 
 from cockpit import __version__
-from cockpit.hook.disk import replace_file
-from cockpit.hook.state import State, session_file
 from cockpit.hygiene.phase import Phase
 from cockpit.hygiene.progress import Progress
 from cockpit.locks import FileLock
@@ -16,6 +14,8 @@ from cockpit.model import Event, Result
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Cursor, Source
 from cockpit.settings.struggle import StruggleSettings
+from cockpit.state.disk import replace_file
+from cockpit.state.sessions import State, session_file
 from cockpit.struggle.detector import Detector
 from cockpit.text.events import cleaned
 from cockpit.text.secrets import RULES_VERSION, redact_values

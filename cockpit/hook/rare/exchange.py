@@ -11,7 +11,6 @@ from cockpit.hook.invocation import Invocation
 from cockpit.hook.payload import Payload
 from cockpit.hook.reply import Reply
 from cockpit.hook.session import is_first_time
-from cockpit.hook.state import EditedState, State
 from cockpit.hook.texts import text
 from cockpit.parsers.base import Places
 from cockpit.paths import Paths
@@ -19,6 +18,7 @@ from cockpit.settings import Settings
 from cockpit.settings.context import parse_level
 from cockpit.settings.notes import NotesSettings
 from cockpit.settings.recall import RecallSettings
+from cockpit.state.sessions import EditedState, State
 from cockpit.workspace import Workspace
 
 

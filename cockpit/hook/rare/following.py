@@ -7,11 +7,11 @@ from cockpit.hook.rare.deadline import within
 from cockpit.hook.rare.digest import Advance, Digest, TooLongError, advance
 from cockpit.hook.rare.exchange import Exchange
 from cockpit.hook.session import forget_context
-from cockpit.hook.state import EditedState, State
 from cockpit.hygiene.advice import due_advice
 from cockpit.meters.context import measure_context
 from cockpit.model import Call, Result
 from cockpit.parsers.base import UnreadableError, file_source
+from cockpit.state.sessions import EditedState, State
 from cockpit.workspace import Workspace
 
 _SECONDS, _BYTES = 1, 2**21

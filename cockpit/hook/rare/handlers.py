@@ -14,8 +14,8 @@ from cockpit.hook.payload import Payload
 from cockpit.hook.rare.exchange import Exchange, copy_settings, load_workspace
 from cockpit.hook.rare.privacy import is_off_record
 from cockpit.hook.reply import Reply
-from cockpit.hook.state import State, read_state
 from cockpit.parsers import parser_for
+from cockpit.state.sessions import State, read_state
 
 if TYPE_CHECKING:
     from cockpit.hook.rare.digest import Digest

@@ -3,8 +3,8 @@
 import time
 
 from cockpit.errors import CockpitError
-from cockpit.hook.state import State
 from cockpit.projects import project_of
+from cockpit.state.sessions import State
 from cockpit.workspace import Workspace
 
 

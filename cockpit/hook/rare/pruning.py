@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from cockpit.errors import CockpitError
-from cockpit.hook import log
 from cockpit.hook.rare.exchange import Exchange
-from cockpit.hook.state import SUFFIX, State, read_state_file
 from cockpit.paths import Paths
+from cockpit.state import log
+from cockpit.state.sessions import SUFFIX, State, read_state_file
 
 _DAY = 86400
 

@@ -4,8 +4,8 @@ import marshal
 import os
 import sys
 
-from cockpit.hook.disk import replace_file
 from cockpit.locks import FileLock
+from cockpit.state.disk import replace_file
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "__pycache__")
 _MOST_RECORDS = 600  # those of earlier releases pile up until then

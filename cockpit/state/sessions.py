@@ -7,8 +7,8 @@ import json
 import os
 import zlib
 
-from cockpit.hook.disk import Location, make_folder, replace_file
 from cockpit.locks import FileLock
+from cockpit.state.disk import Location, make_folder, replace_file
 
 TYPE_CHECKING = False  # importing typing would cost half an interpreter start
 if TYPE_CHECKING:

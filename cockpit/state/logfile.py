@@ -6,8 +6,8 @@ import json
 import os
 import time
 
-from cockpit.hook.disk import make_folder, private, replace_file
 from cockpit.locks import FileLock
+from cockpit.state.disk import make_folder, private, replace_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from typing import Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from cockpit.hook.logfile import FAULTS, INJECTIONS, LogFile
 from cockpit.paths import Paths
+from cockpit.state.logfile import FAULTS, INJECTIONS, LogFile
 
 KEPT_DAYS = 30
 
