@@ -15,7 +15,7 @@ from cockpit.cli.output import json_option, print_json, say, warn
 from cockpit.errors import CockpitError
 from cockpit.files import decode
 from cockpit.hygiene.rules import full_rules, short_rules
-from cockpit.install.saved_text import SavedText
+from cockpit.saved_text import SavedText
 from cockpit.text.display import plural
 from cockpit.workspace import Workspace
 

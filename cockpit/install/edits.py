@@ -18,8 +18,8 @@ from cockpit.install.agents import Target
 from cockpit.install.config_file import Config, UnfitError
 from cockpit.install.part import Choices
 from cockpit.install.receipt import FileReceipt, Receipt
-from cockpit.install.saved_text import SavedText
 from cockpit.paths import Paths
+from cockpit.saved_text import SavedText
 from cockpit.text.secrets import redact
 
 _BACKUPS_KEPT = 10  # of each file, besides the first
