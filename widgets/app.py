@@ -36,6 +36,7 @@ from cockpit.workspace import Workspace
 
 _REINDEX_SECONDS = 120  # while sessions go on, so that one's fix can be offered to another
 _RETRY_SECONDS = 5
+_CLOSING_SECONDS = 5
 
 
 class CockpitApp(App[Launch]):
@@ -79,6 +80,7 @@ class CockpitApp(App[Launch]):
         self.agents = AgentActions(self)
         self._main = MainScreen()
         self._wake = threading.Event()
+        self._follower = threading.Thread(target=self._follow, daemon=True)
         self._is_closing = False
         self._indexed: tuple[float, int] | None = None
         check_keys(workspace.settings.app.keys)
@@ -191,12 +193,14 @@ class CockpitApp(App[Launch]):
         self.watch(self, "theme", self._remember_theme, init=False)
         self.set_interval(_REINDEX_SECONDS, self._index_if_due)
         # After the first frame, which a large transcript would otherwise hold up.
-        self.call_after_refresh(threading.Thread(target=self._follow, daemon=True).start)
+        self.call_after_refresh(self._follower.start)
 
     def on_unmount(self) -> None:
         self._is_closing = True
         self._wake.set()
         self.indexer.stop()
+        if self._follower.is_alive():  # Python aborts if it ends while a thread is in native code
+            self._follower.join(_CLOSING_SECONDS)
 
     def action_help(self) -> None:
         from cockpit.widgets.help import HelpScreen

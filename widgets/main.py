@@ -38,7 +38,8 @@ _AGES_TICK = 15  # seconds
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS = [
-        bind("search", "/,f3", "search", "search", tooltip="Search all history"),
+        # With priority, letters that arrive in the same burst go to the query.
+        bind("search", "/,f3", "search", "search", tooltip="Search all history", priority=True),
         bind("fix", "f,f4", "fix", "fix", tooltip="Show how this error was fixed before"),
         bind(
             "compact",

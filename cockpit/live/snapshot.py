@@ -27,6 +27,7 @@ class Tools(Struct, frozen=True):
     calls_since_compact: int = 0
     minutes_since_compact: int = 0  # of active work
     compactions: int = 0
+    knows_failures: bool = True
 
 
 class OldFix(Struct, frozen=True):

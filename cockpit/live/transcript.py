@@ -12,11 +12,10 @@ from cockpit.model import Event, SessionInfo
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Cursor, Reading, Source, UnreadableError
 from cockpit.projects import project_of
+from cockpit.review.session import MOST_EPISODES
 from cockpit.struggle.detector import Detector
 from cockpit.text.events import cleaned
 from cockpit.workspace import Workspace
-
-_MOST_EPISODES = 1000  # as many as a review lists, so that the two counts agree
 
 
 class Transcript:
@@ -78,7 +77,7 @@ class Transcript:
 
     def _start_over(self) -> None:
         self.tally, self.trend = Tally(), Trend()
-        self.detector, self.phase, self.filling = Detector(_MOST_EPISODES), Phase(), Filling()
+        self.detector, self.phase, self.filling = Detector(MOST_EPISODES), Phase(), Filling()
         self.inline_subagents: set[str] = set()
 
     def _add(self, event: Event) -> None:

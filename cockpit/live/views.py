@@ -118,6 +118,7 @@ def _tools(session: Followed) -> Tools:
         calls_since_compact=tally.calls_since_compact,
         minutes_since_compact=int(tally.active_since_compact // 60),
         compactions=tally.compactions,
+        knows_failures=tally.main.knows_failures,
     )
 
 

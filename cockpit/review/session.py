@@ -17,7 +17,7 @@ from cockpit.struggle.episodes import Cost, Problem, problems
 from cockpit.text.secrets import redact
 from cockpit.workspace import Workspace
 
-_MOST_EPISODES = 1000
+MOST_EPISODES = 1000  # the app follows as many, so that its mark agrees with the review
 
 
 class Review(Struct, frozen=True):
@@ -48,7 +48,7 @@ def review_latest(workspace: Workspace, agent: str, session_id: str) -> Review:
 
 
 def _review(workspace: Workspace, agent: str, info: SessionInfo, events: Iterable[Event]) -> Review:
-    detector, timeline, tally = Detector(limit=_MOST_EPISODES), Timeline(), Tally()
+    detector, timeline, tally = Detector(limit=MOST_EPISODES), Timeline(), Tally()
     for position, event in enumerate(events):
         detector.add(position, event, workspace.settings.struggle)
         timeline.add(event)

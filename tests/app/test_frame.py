@@ -1,6 +1,11 @@
+import time
+
 import pytest
+from textual.events import Key
 
 from cockpit.errors import CockpitError
+from cockpit.live.monitor import Monitor
+from cockpit.live.snapshot import Snapshot
 from cockpit.widgets.keys import bind
 from support.agents import hook_says
 from support.app import NOW, hides, make_app, running, screen_text, shows, until
@@ -12,6 +17,28 @@ async def test_an_action_has_a_letter_its_korean_twin_and_another_key(workspace,
     async with running(workspace) as pilot:
         await pilot.press(key)
         await shows(pilot, "Nothing yet. Once `cockpit install`")
+
+
+async def test_letters_that_arrive_with_the_slash_go_to_the_query(workspace):
+    async with running(workspace) as pilot:
+        for key, letter in (("slash", "/"), ("q", "q"), ("l", "l")):
+            pilot.app.post_message(Key(key, letter))
+        await shows(pilot, "/ ql")
+
+
+async def test_no_thread_is_left_reading_when_the_app_has_closed(workspace, monkeypatch):
+    polls = []
+
+    def slow_poll(self, thorough):
+        polls.append("begun")
+        time.sleep(0.3)
+        polls.append("done")
+        return Snapshot()
+
+    monkeypatch.setattr(Monitor, "poll", slow_poll)
+    async with running(workspace) as pilot:
+        await until(pilot, lambda: polls[-1:] == ["begun"])
+    assert polls[-1] == "done"
 
 
 def test_a_letter_alone_cannot_be_bound():

@@ -4,6 +4,7 @@ from cockpit.history.background import IndexStatus
 from cockpit.live.monitor import Monitor
 from support.agents import hook_says
 from support.app import NOW, TINY, WIDE, hides, running, screen_text, shows
+from support.stores import FIXTURES
 from support.transcripts import Claude
 
 
@@ -32,6 +33,12 @@ async def test_the_meter_and_struggle_follow_the_transcript(workspace, talk):
         await shows(pilot, "Good moment: tests just passed")
         talk.compact(4000)
         await shows(pilot, r"(?s)~2% peak.*▲.*0 calls since compact")
+
+
+async def test_failures_that_an_agent_does_not_record_are_unknown(workspace, home):
+    FIXTURES["cursor"].write(home)
+    async with running(workspace) as pilot:
+        await shows(pilot, "Failures unknown")
 
 
 async def test_a_state_file_alone_changes_a_pane(workspace, talk):

@@ -94,8 +94,9 @@ def test_a_damaged_archive_is_set_aside_and_saved(home, workspace, cockpit, harm
     catch_up(workspace)
     for talk in talks[1:]:
         talk.path.unlink()
+    (chunk,) = Archive(workspace.paths).rows("SELECT events FROM chunks ORDER BY rowid")[6]
     data = workspace.paths.archive.read_bytes()
-    cut = len(data) // 4096 * 3 // 4 * 4096
+    cut = data.index(chunk[-40:]) // 4096 * 4096  # a page that holds nothing else
     damaged = {
         "a page": data[:cut] + b"\xff" * 4096 + data[cut + 4096 :],
         "the end": data[:cut],

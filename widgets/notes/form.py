@@ -27,7 +27,6 @@ class Field(Input):
 
     def __init__(self, hint: str, id: str | None = None) -> None:
         super().__init__(placeholder=hint, id=id, compact=True, select_on_focus=False)
-        self.styles.scrollbar_size_horizontal = 0  # it would cover the only line
 
 
 class _Tick(Checkbox):

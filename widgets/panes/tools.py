@@ -36,6 +36,8 @@ class ToolsPane(Pane):
         else:
             uses = tools.main if width >= 40 else [ToolUse(u.name, u.calls) for u in tools.main]
             lines = flowed(map(_count, uses), width, 1 if is_tiny else 2)
+        if not tools.knows_failures and not is_tiny:
+            lines.append(muted("Failures unknown: not recorded."))
         if tools.delegated and not is_tiny:
             label = muted(f"{plural(tools.subagents, 'subagent')}:")
             lines += flowed([label, *map(_count, tools.delegated)], width, 1 + self.scene.is_wide)

@@ -28,6 +28,7 @@ from cockpit.text.display import one_line
 from cockpit.text.reference import as_reference
 from cockpit.widgets.faults import record_fault
 from cockpit.widgets.footer import KeyFooter
+from cockpit.widgets.panes.lines import MUTED
 from cockpit.widgets.search.keys import BINDINGS, HELP
 from cockpit.widgets.search.preview import Preview, spots
 from cockpit.widgets.search.results import ResultList
@@ -191,9 +192,7 @@ class SearchScreen(Screen[None]):
         is_all = self._wanted.project is None
         scope = "all" if is_all else one_line(project_name(self._project), max(6, width // 4))
         texts = {
-            "scope": Content.styled(
-                f"in {scope}", "$text-muted" if is_all else "bold $text-primary"
-            ),
+            "scope": Content.styled(f"in {scope}", MUTED if is_all else "bold $text-primary"),
             "status": status_line(outcome, index, width),
             "hint": filter_hint(width),
         }

@@ -16,7 +16,6 @@ class LineField(Input):
     def __init__(self, value: str = "", placeholder: str = "") -> None:
         super().__init__(value, placeholder, compact=True, select_on_focus=bool(value))
         self.cursor_blink = False  # which would keep the idle app busy
-        self.styles.scrollbar_size_horizontal = 0  # a bar would cover its only row
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in _LEFT_TO_SCREEN
