@@ -1,0 +1,44 @@
+import re
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from cockpit.errors import CockpitError
+from cockpit.settings import Settings, load_settings
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+@pytest.mark.parametrize(
+    ("toml", "named"),
+    [
+        ("colour = 1", "unknown key colour"),
+        ("[context]\ncolapse = '70%'", "unknown key context.colapse; did you mean collapse?"),
+        ("[History]", "did you mean history?"),
+        ("history.roots = '/mnt'", "history.roots = '/mnt': expected array"),
+        ("history.roots = [1]", "history.roots = [1]: expected str"),
+        ("language = 'fr'", "language = 'fr'"),
+        ("context.collapse = '120%'", "'120%' is neither a share"),
+        ("context.collapse = '10%'", "declining must not come after collapse"),
+        ("context.windows.claude = 0", "context.windows"),
+        ("[context", "line 1"),
+    ],
+)
+def test_a_wrong_key_or_value_is_named(configure, toml, named):
+    with pytest.raises(CockpitError, match=rf"config\.toml: .*{re.escape(named)}"):
+        configure(toml + "\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_file_is_read_however_it_was_saved(tmp_path, encoding):
+    path = tmp_path / "config.toml"
+    path.write_bytes("\r\n[history]\r\nexclude = ['결제']\r\n".encode(encoding))
+    assert load_settings(path).history.exclude == ("결제",)
+
+
+def test_the_docs_name_every_setting():
+    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
+    tables = [x for x in msgspec.structs.astuple(Settings()) if isinstance(x, msgspec.Struct)]
+    keys = [key for table in tables for key in table.__struct_fields__]
+    assert [key for key in keys if not re.search(rf"[`.]{key}\b", manual)] == []
