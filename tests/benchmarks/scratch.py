@@ -49,7 +49,7 @@ class Scratch:
 
     def run(self, *command, stdin="", environ=None):
         options = {"env": environ or self.environ, "cwd": self.home, "encoding": "utf-8"}
-        return subprocess.check_output(command, input=stdin, **options)
+        return subprocess.check_output(command, input=stdin, stderr=subprocess.DEVNULL, **options)
 
     def seconds(self, *command, runs=5, before=lambda: None, **options):
         """The median time of a whole command."""

@@ -16,6 +16,7 @@ from cockpit.text.display import strip_escapes
 from support.transcripts import Claude
 
 _LIVE_SESSIONS, _IDLE_SECONDS, _MESSAGES = 20, 20, 50_000
+_PATIENCE = 60  # seconds
 
 
 class Terminal:
@@ -41,10 +42,17 @@ class Terminal:
         start, output = time.perf_counter(), b""
         os.write(self._master, typed.encode())
         while text not in strip_escapes(output.decode(errors="ignore")):
-            if not select.select([self._master], [], [], 30)[0]:
+            left = start + _PATIENCE - time.perf_counter()
+            if left < 0 or not select.select([self._master], [], [], left)[0]:
                 raise TimeoutError(f"{text!r} never showed")
             output += os.read(self._master, 2**16)
         return time.perf_counter() - start
+
+    def retype(self, query, pause):
+        self.until("", "\x15")
+        self.rest(0.3)
+        self.until("", query)
+        self.rest(pause)
 
     def rest(self, seconds):
         end = time.monotonic() + seconds
@@ -87,12 +95,10 @@ def _searching(terminal):
     terminal.rest(4)
     lags = []
     for letter in "abcdefg":
-        terminal.until("", "\x15quokka ")
-        terminal.rest(0.5)
+        terminal.retype("quokka ", 1)
         lags.append(terminal.until(f"found{letter}", "龜鶴鷺鯨蟹蜂狸"[ord(letter) - ord("a")]))
     yield milliseconds("keystroke to painted results", statistics.median(lags))
-    terminal.until("", "\x15marathonneedle")
-    terminal.rest(2)
+    terminal.retype("marathonneedle", 2)
     yield milliseconds(f"opening {_MESSAGES:,} messages", terminal.until("message 25005", "\r"))
 
 
