@@ -27,9 +27,9 @@ from cockpit.terminal.notification import notification
 from cockpit.terminal.tmux import Tmux
 from cockpit.text.display import inert
 from cockpit.widgets.agents import AgentActions
+from cockpit.widgets.common.footer import bindings_by_action
+from cockpit.widgets.common.keys import bind, check_keys, key_labels, keymap
 from cockpit.widgets.faults import record_fault
-from cockpit.widgets.footer import bindings_by_action
-from cockpit.widgets.keys import bind, check_keys, key_labels, keymap
 from cockpit.widgets.main import MainScreen
 from cockpit.widgets.preferences import chosen_theme, remember_theme
 from cockpit.workspace import Workspace
@@ -47,14 +47,12 @@ class CockpitApp(App[Launch]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (20, "-tall")]
     BINDINGS = [
-        bind("help", "?,f1", "help", "help", tooltip="Show the keys, and what the marks mean"),
+        bind("help", "?,f1", "help", "Show the keys, and what the marks mean", "help"),
         bind(
             "palette",
             "ctrl+p",
             "command_palette",
-            "commands",
-            tooltip="Open the command palette, which also has the themes",
-            show=False,
+            "Open the command palette, which also has the themes",
             priority=True,
         ),
     ]

@@ -11,8 +11,9 @@ from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 
 from cockpit.live.snapshot import SessionView
-from cockpit.widgets.footer import KeyFooter
-from cockpit.widgets.keys import bind
+from cockpit.widgets.common.footer import KeyFooter
+from cockpit.widgets.common.keys import bind
+from cockpit.widgets.common.parts import Choices
 
 
 class AgentChooser(ModalScreen[SessionView | None]):
@@ -23,11 +24,12 @@ class AgentChooser(ModalScreen[SessionView | None]):
         border: round $primary; background: $surface;
     }
     AgentChooser Static { padding: 0 1; text-style: bold; }
-    AgentChooser OptionList, AgentChooser OptionList:focus {
-        border: none; max-height: 60vh; text-wrap: nowrap; text-overflow: ellipsis;
-    }
+    AgentChooser Choices { max-height: 60vh; }
     """
-    BINDINGS = [bind("chooser.cancel", "escape,q", "dismiss", "cancel")]
+    BINDINGS = [
+        bind("chooser.accept", "enter", "accept", "Paste there", "paste", priority=True),
+        bind("chooser.cancel", "escape,q", "dismiss", "Cancel", "cancel"),
+    ]
 
     def __init__(self, sessions: Sequence[SessionView]) -> None:
         super().__init__()
@@ -36,8 +38,11 @@ class AgentChooser(ModalScreen[SessionView | None]):
     def compose(self) -> ComposeResult:
         with Vertical():
             yield Static("Paste into which agent?")
-            yield OptionList(*map(_label, self._sessions))
+            yield Choices(*map(_label, self._sessions))
         yield KeyFooter()
+
+    def action_accept(self) -> None:
+        self.query_one(Choices).action_select()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(self._sessions[event.option_index])

@@ -8,13 +8,13 @@ from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Static
 
-from cockpit.widgets.footer import KeyFooter, bindings_by_action
-from cockpit.widgets.keys import bind, is_twin, key_label
-from cockpit.widgets.panes.lines import muted
+from cockpit.widgets.common.footer import KeyFooter, bindings_by_action
+from cockpit.widgets.common.keys import bind, is_twin, key_label
+from cockpit.widgets.common.lines import muted
+from cockpit.widgets.common.parts import Page
 
 _NAMES_FROM = 70  # columns, to show what [app.keys] calls each action
 
@@ -23,24 +23,20 @@ class HelpScreen(Screen[None]):
     """A screen's HELP has a mark, two spaces and its meaning on each line."""
 
     DEFAULT_CSS = """
-    HelpScreen VerticalScroll { padding: 0 1; }
     HelpScreen Static { max-width: 100; margin-bottom: 1; }
     HelpScreen .heading { color: $text-primary; text-style: bold; margin: 0; }
     """
-    BINDINGS = [bind("help.close", "escape,q,?,f1", "dismiss", "close")]
+    BINDINGS = [bind("help.close", "escape,q,?,f1", "dismiss", "Close", "close")]
 
     def __init__(self, about: Screen[Any]) -> None:
         super().__init__()
         actions = [keys for _, keys in bindings_by_action(about) if keys[0].id]
-        self._keys = [
-            (_labels(keys), keys[0].tooltip or keys[0].description, keys[0].id or "")
-            for keys in actions
-        ]
+        self._keys = [(_labels(keys), keys[0].tooltip, keys[0].id or "") for keys in actions]
         parts = [line.partition("  ") for line in (about.HELP or "").strip().splitlines()]
         self._marks = [(mark, meaning.strip(), "") for mark, _, meaning in parts]
 
     def compose(self) -> ComposeResult:
-        with VerticalScroll():
+        with Page():
             for heading, rows in (("Keys", self._keys), ("On the screen", self._marks)):
                 if rows:
                     yield Static(heading, classes="heading")
@@ -58,6 +54,6 @@ def _table(rows: list[tuple[str, str, str]], *, with_names: bool) -> Table:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", max_width=11)
     for label, meaning, name in rows:
-        cells = [Text(label), Text(meaning[:1].upper() + meaning[1:]), Text(name, "dim")]
+        cells = [Text(label), Text(meaning), Text(name, "dim")]
         table.add_row(*cells[: 3 if with_names else 2])
     return table

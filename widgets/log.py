@@ -6,7 +6,6 @@ import time
 
 from textual import work
 from textual.app import ComposeResult
-from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import OptionList, Static
@@ -14,9 +13,10 @@ from textual.widgets import OptionList, Static
 from cockpit.paths import Paths
 from cockpit.state.log import Injection, read_injections
 from cockpit.text.display import day, inert, one_line
-from cockpit.widgets.footer import KeyFooter
-from cockpit.widgets.keys import bind
-from cockpit.widgets.panes.lines import MUTED, muted
+from cockpit.widgets.common.footer import KeyFooter
+from cockpit.widgets.common.keys import bind
+from cockpit.widgets.common.lines import MUTED, muted
+from cockpit.widgets.common.parts import Choices, Page
 
 _MOST_LISTED = 500
 _NOTHING = (
@@ -27,17 +27,16 @@ _NOTHING = (
 
 class LogScreen(Screen[None]):
     DEFAULT_CSS = """
-    LogScreen #heading { padding: 0 1; height: 1; }
-    LogScreen OptionList, LogScreen OptionList:focus {
-        height: auto; max-height: 45%; padding: 0 1; border: none;
-        background: $background; background-tint: transparent;
-        text-wrap: nowrap; text-overflow: ellipsis;
-    }
-    LogScreen VerticalScroll { height: 1fr; padding: 0 1; border-top: solid $foreground 22%; }
+    LogScreen #heading { padding: 0 1; height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    LogScreen Choices { max-height: 45%; }
+    LogScreen Page { height: 1fr; border-top: solid $foreground 22%; }
+    LogScreen Page:focus { border-top: solid $primary; }
     """
     BINDINGS = [
-        bind("log.scope", "a,f2", "switch_scope", "all/this", tooltip="All sessions, or this one"),
-        bind("log.close", "escape,q", "dismiss", "back"),
+        bind("log.scope", "a,f2", "switch_scope", "All sessions, or this one", "all/this"),
+        bind("log.close", "escape,q", "dismiss", "Go back", "back"),
+        bind("log.page_down", "space,pagedown", "page(1)", "Scroll the text down", priority=True),
+        bind("log.page_up", "b,pageup", "page(-1)", "Scroll the text up", priority=True),
     ]
     HELP = """
 to model  Added to the model's context
@@ -53,8 +52,8 @@ to you  Shown on the agent's screen only
 
     def compose(self) -> ComposeResult:
         yield Static(Content.styled("Log", "bold"), id="heading")
-        yield OptionList()
-        with VerticalScroll():
+        yield Choices()
+        with Page():
             yield Static(muted("Reading…"), id="detail")
         yield KeyFooter()
 
@@ -64,6 +63,9 @@ to you  Shown on the agent's screen only
     def action_switch_scope(self) -> None:
         self._only_this_session = bool(self._session) and not self._only_this_session
         self._list(self._everything)
+
+    def action_page(self, direction: int) -> None:
+        self.query_one(Page).turn(direction)
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if event.option_index < len(self._listed):
@@ -91,6 +93,7 @@ to you  Shown on the agent's screen only
 
     def _explain(self, text: Content) -> None:
         self.query_one("#detail", Static).update(text)
+        self.query_one(Page).scroll_home(animate=False)
 
 
 def _clock(entry: Injection) -> str:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
-
 from textual import work
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
-from textual.screen import Screen
 from textual.worker import get_current_worker
 
 from cockpit.live.panes import nearest_session
@@ -16,8 +13,9 @@ from cockpit.live.snapshot import OldFix, SessionView, Snapshot
 from cockpit.projects import project_of
 from cockpit.text.display import day
 from cockpit.text.reference import as_reference
-from cockpit.widgets.footer import KeyFooter
-from cockpit.widgets.keys import bind
+from cockpit.widgets.common.footer import KeyFooter
+from cockpit.widgets.common.keys import bind
+from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.widgets.panes.context import ContextPane
 from cockpit.widgets.panes.fillers import FillersPane
 from cockpit.widgets.panes.pane import Pane, Scene, TurnPane
@@ -28,41 +26,32 @@ from cockpit.widgets.panes.teams import TeamsPane
 from cockpit.widgets.panes.tools import ToolsPane
 from cockpit.widgets.panes.welcome import ProblemsPane, WelcomePane
 
-if TYPE_CHECKING:
-    from cockpit.widgets.app import CockpitApp
-
 _ROOMY_FROM = 28  # rows; with these, there is a blank line between panes
 _AGES_TICK = 15  # seconds
 
 
-class MainScreen(Screen[None]):
+class MainScreen(CockpitScreen[None]):
     AUTO_FOCUS = ""
     BINDINGS = [
         # With priority, letters that arrive in the same burst go to the query.
-        bind("search", "/,f3", "search", "search", tooltip="Search all history", priority=True),
-        bind("fix", "f,f4", "fix", "fix", tooltip="Show how this error was fixed before"),
+        bind("search", "/,f3", "search", "Search all history", "search", priority=True),
+        bind("fix", "f,f4", "fix", "Show how this error was fixed before", "fix"),
         bind(
             "compact",
             "c,f5",
             "compact",
+            "Write a checkpoint, and paste /compact into the agent's prompt",
             "compact",
-            tooltip="Write a checkpoint, and paste /compact into the agent's prompt",
         ),
-        bind("review", "s,f6", "review", "review", tooltip="Review the session's struggles"),
-        bind("jump", "enter", "jump", "jump", tooltip="Go to the session's tmux pane"),
-        bind("notes", "n,f7", "notes", "notes", tooltip="Browse the trap notes"),
-        bind(
-            "transcript",
-            "o,f8",
-            "transcript",
-            "transcript",
-            tooltip="Open the session's transcript",
-        ),
-        bind("log", "l,f9", "log", "log", tooltip="Show what the hook said, and why"),
-        bind("next_pane", "tab", "app.focus_next", "pane", tooltip="Next pane", show=False),
-        bind("page_up", "pageup", "page(-1)", "up", tooltip="Scroll up", show=False),
-        bind("page_down", "pagedown", "page(1)", "down", tooltip="Scroll down", show=False),
-        bind("quit", "q,f10", "app.quit", "quit", tooltip="Quit"),
+        bind("review", "s,f6", "review", "Review the session's struggles", "review"),
+        bind("jump", "enter", "jump", "Go to the session's tmux pane", "jump"),
+        bind("notes", "n,f7", "notes", "Browse the trap notes", "notes"),
+        bind("transcript", "o,f8", "transcript", "Open the session's transcript", "transcript"),
+        bind("log", "l,f9", "log", "Show what the hook said, and why", "log"),
+        bind("next_pane", "tab", "app.focus_next", "Next pane"),
+        bind("page_up", "pageup", "page(-1)", "Scroll up"),
+        bind("page_down", "pagedown", "page(1)", "Scroll down"),
+        bind("quit", "q,f10", "app.quit", "Quit", "quit"),
     ]
     HELP = """
 !  Needs you: it waits for an answer, or is stuck
@@ -84,10 +73,6 @@ STUCK  One error keeps coming back; clears when the command passes
         self._was_chosen = False  # by the person, so the selection no longer moves by itself
         self._seen_running: set[SessionKey] | None = None
         self._offers: tuple[bool, bool] | None = None
-
-    @property
-    def cockpit(self) -> CockpitApp:
-        return cast("CockpitApp", self.app)
 
     @property
     def session(self) -> SessionView | None:

@@ -6,7 +6,7 @@ from textual.events import Key
 from cockpit.errors import CockpitError
 from cockpit.live.monitor import Monitor
 from cockpit.live.snapshot import Snapshot
-from cockpit.widgets.keys import bind
+from cockpit.widgets.common.keys import bind
 from support.agents import hook_says
 from support.app import NOW, hides, make_app, running, screen_text, shows, until
 from support.transcripts import Claude

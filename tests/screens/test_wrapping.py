@@ -4,9 +4,10 @@ from rich.cells import cell_len
 
 from cockpit.model import Call, Edit, Prompt, Reply, Result, Thought, Todo
 from cockpit.search.stepping import Matcher
+from cockpit.widgets.common.lines import HIGHLIGHT
 from cockpit.widgets.transcript.block import Block
 from cockpit.widgets.transcript.layout import Layout
-from cockpit.widgets.transcript.lines import HIGHLIGHT, breaks
+from cockpit.widgets.transcript.lines import breaks
 from cockpit.widgets.transcript.viewport import Viewport
 from cockpit.widgets.transcript.wording import wording
 

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Callable
-from typing import cast
 
 from textual import on, work
 from textual.app import ComposeResult, SuspendNotSupported
 from textual.content import Content
-from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Checkbox, Input, OptionList, Static, TextArea
 from textual.worker import get_current_worker
@@ -26,18 +23,18 @@ from cockpit.notes.writing import Contents, changed_text, new_text
 from cockpit.projects import project_of
 from cockpit.struggle.episodes import Episode
 from cockpit.text.display import one_line
-from cockpit.widgets.app import CockpitApp
-from cockpit.widgets.footer import KeyFooter
-from cockpit.widgets.keys import bind
+from cockpit.widgets.common.footer import KeyFooter
+from cockpit.widgets.common.keys import bind
+from cockpit.widgets.common.lines import MUTED
+from cockpit.widgets.common.parts import Choices
+from cockpit.widgets.common.screen import FAULTS, CockpitScreen
 from cockpit.widgets.notes.form import NoteForm
-from cockpit.widgets.panes.lines import MUTED
 from cockpit.workspace import Workspace
 
-FAULTS = (CockpitError, OSError, sqlite3.Error)
 _TYPING_PAUSE = 0.3
 
 
-class NoteEditor(Screen[Note | None]):
+class NoteEditor(CockpitScreen[Note | None]):
     """It closes with the saved note, or with None."""
 
     HELP = """
@@ -50,19 +47,15 @@ Public  Can be published, and reaches every project's sessions.
     NoteEditor {
         NoteForm { height: 1fr; }
         #checks { padding: 0 1; border-top: solid $panel; }
-        OptionList, OptionList:focus {
-            height: auto; padding: 0 1; border: none; background: $background;
-            text-wrap: nowrap; text-overflow: ellipsis;
-        }
         &.-short #checks { max-height: 3; }
-        &.-short OptionList { max-height: 1; }
+        &.-short Choices { max-height: 1; }
     }
     """
     BINDINGS = [
-        bind("draft.save", "ctrl+s,f2", "save", "save", tooltip="Save the note"),
-        bind("draft.update", "ctrl+t,f3", "update", "update", tooltip="Add it to the similar note"),
-        bind("draft.cancel", "escape", "cancel", "cancel", tooltip="Leave without saving"),
-        bind("draft.editor", "ctrl+o,f4", "editor", "$EDITOR", tooltip="Edit the file in $EDITOR"),
+        bind("draft.save", "ctrl+s,f2", "save", "Save the note", "save"),
+        bind("draft.update", "ctrl+t,f3", "update", "Add it to the similar note", "update"),
+        bind("draft.cancel", "escape", "cancel", "Leave without saving", "cancel"),
+        bind("draft.editor", "ctrl+o,f4", "editor", "Edit the file in $EDITOR", "$EDITOR"),
     ]
 
     def __init__(self, workspace: Workspace, note: Note | None = None, text: str = "") -> None:
@@ -79,14 +72,10 @@ Public  Can be published, and reaches every project's sessions.
         self._unmended = ""  # what came back from $EDITOR, if it was no note
         self._may_discard = self._is_saving = False
 
-    @property
-    def _cockpit(self) -> CockpitApp:
-        return cast(CockpitApp, self.app)
-
     def compose(self) -> ComposeResult:
         yield NoteForm()
         yield Static("Checking…", id="checks")
-        yield OptionList()
+        yield Choices()
         yield KeyFooter()
 
     def on_mount(self) -> None:
@@ -102,8 +91,8 @@ Public  Can be published, and reaches every project's sessions.
             self.query_one(NoteForm).fill(parse_note(text, untitled=True))
         except CockpitError as error:
             self._unmended = text
-            key = self._cockpit.key_for("draft.editor")
-            self._cockpit.say(f"Not taken: {error}. {key} opens it again.", problem=True)
+            key = self.cockpit.key_for("draft.editor")
+            self.cockpit.say(f"Not taken: {error}. {key} opens it again.", problem=True)
         else:
             self._text, self._unmended = text, ""
             self._changed()
@@ -137,7 +126,7 @@ Public  Can be published, and reaches every project's sessions.
         if not self.is_attached:
             return
         if similar:
-            offer = f" ({self._cockpit.key_for('draft.update')} updates it instead)"
+            offer = f" ({self.cockpit.key_for('draft.update')} updates it instead)"
             findings = [*findings, Finding(False, f"Like this note{'' if self._note else offer}:")]
         lines = (Content.styled(str(f), MUTED if f.is_good else "$text-warning") for f in findings)
         self.query_one("#checks", Static).update(Content("\n").join(lines))
@@ -169,9 +158,9 @@ Public  Can be published, and reaches every project's sessions.
                 note = store(changed_text(text, changes))
             except FAULTS as error:
                 self._is_saving = False
-                self._cockpit.say(f"Not saved: {error}.", problem=True)
+                self.cockpit.say(f"Not saved: {error}.", problem=True)
             else:
-                self._cockpit.say(f'Saved "{one_line(note.title, 60)}".')
+                self.cockpit.say(f'Saved "{one_line(note.title, 60)}".')
                 self.app.call_from_thread(self._close, note)
 
         if not self._is_saving:
@@ -189,9 +178,9 @@ Public  Can be published, and reaches every project's sessions.
             with self.app.suspend():
                 edited = self._edited(text)
         except SuspendNotSupported:
-            self._cockpit.say("This terminal cannot be handed to an editor.", problem=True)
+            self.cockpit.say("This terminal cannot be handed to an editor.", problem=True)
         except CockpitError as error:
-            self._cockpit.say(f"{error}.", problem=True)
+            self.cockpit.say(f"{error}.", problem=True)
         else:
             self._take(edited)
 
@@ -199,7 +188,7 @@ Public  Can be published, and reaches every project's sessions.
         try:
             return edit_text(self._workspace.paths, text)
         except FAULTS as error:  # caught here, or the app would stay suspended
-            self._cockpit.say(f"{error}.", problem=True)
+            self.cockpit.say(f"{error}.", problem=True)
             return text
 
     def action_cancel(self) -> None:
@@ -210,8 +199,8 @@ Public  Can be published, and reaches every project's sessions.
             self.dismiss(None)
         else:
             self._may_discard = True
-            self._cockpit.say(
-                f"Not saved. {self._cockpit.key_for('draft.cancel')} again discards it."
+            self.cockpit.say(
+                f"Not saved. {self.cockpit.key_for('draft.cancel')} again discards it."
             )
 
 

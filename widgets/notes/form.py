@@ -13,6 +13,7 @@ from cockpit.notes.reading import split_tags
 from cockpit.notes.sections import section_text
 from cockpit.notes.writing import Contents
 from cockpit.text.display import inert
+from cockpit.widgets.common.field import LineField
 
 _SECTIONS = {
     "Symptom": "What one sees. Quote the exact error.",
@@ -20,13 +21,6 @@ _SECTIONS = {
     "Resolution": "What fixes it?",
     "Evidence": "Links, and what did not work.",
 }
-
-
-class Field(Input):
-    """One line of text."""
-
-    def __init__(self, hint: str, id: str | None = None) -> None:
-        super().__init__(placeholder=hint, id=id, compact=True, select_on_focus=False)
 
 
 class _Tick(Checkbox):
@@ -56,10 +50,10 @@ class NoteForm(VerticalScroll, can_focus=False):
 
     def compose(self) -> ComposeResult:
         yield Label("Title")
-        yield Field("One line that names the trap", "title")
+        yield LineField(placeholder="One line that names the trap", id="title")
         yield from map(_section, ("Symptom", "Cause", "Resolution"))
         yield Label("Tags")
-        yield Field("With commas between", "tags")
+        yield LineField(placeholder="With commas between", id="tags")
         yield _Tick("Public: anyone could hit this", compact=True)
         yield _section("Evidence")
 

@@ -10,10 +10,9 @@ from cockpit.notes.note import Note
 from cockpit.notes.render import labels
 from cockpit.notes.sections import split_sections
 from cockpit.text.display import clip_middle, inert
-from cockpit.widgets.panes.lines import GOOD, MUTED
+from cockpit.widgets.common.lines import MUTED, diff_line
 
 _SHOWN_LIMIT = 20_000
-_DIFF_STYLES = {"+": GOOD, "-": "$text-error"}
 
 
 def note_row(note: Note) -> Content:
@@ -41,4 +40,4 @@ def _text_lines(text: str) -> Iterator[Content]:
         if line.startswith("```"):
             in_diff = line.lstrip("`") == "diff"
         else:
-            yield Content.styled(line, _DIFF_STYLES.get(line[:1], "") if in_diff else "")
+            yield diff_line(line) if in_diff else Content(line)

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import cast
 
 from textual import on, work
 from textual.app import ComposeResult
-from textual.containers import Container, VerticalScroll
+from textual.containers import Container
 from textual.content import Content
-from textual.screen import Screen
 from textual.widgets import Input, OptionList, Static
 from textual.worker import get_current_worker
 
@@ -21,11 +19,12 @@ from cockpit.notes.reading import read_note_text
 from cockpit.notes.render import note_for_model, note_summary
 from cockpit.notes.search import search
 from cockpit.text.display import one_line, plural
-from cockpit.widgets.app import CockpitApp
-from cockpit.widgets.footer import KeyFooter
-from cockpit.widgets.keys import bind
-from cockpit.widgets.notes.editor import FAULTS, NoteEditor
-from cockpit.widgets.notes.form import Field
+from cockpit.widgets.common.field import LineField
+from cockpit.widgets.common.footer import KeyFooter
+from cockpit.widgets.common.keys import bind
+from cockpit.widgets.common.parts import Choices, Page
+from cockpit.widgets.common.screen import FAULTS, CockpitScreen
+from cockpit.widgets.notes.editor import NoteEditor
 from cockpit.widgets.notes.preview import note_content, note_row
 from cockpit.workspace import Workspace
 
@@ -33,7 +32,7 @@ _LISTED = 200
 _REFRESH_SECONDS = 5
 
 
-class NotesScreen(Screen[None]):
+class NotesScreen(CockpitScreen[None]):
     HELP = """
 Search  Words, "a phrase", tag:NAME, source:NAME and visibility:public.
 private  Stays out of what is published.
@@ -44,32 +43,34 @@ from …  Caveat's or a subscription's, and so read-only.
     NotesScreen {
         Input { width: 1fr; margin: 0 1; }
         #status { padding: 0 1; color: $text-muted; }
-        OptionList, OptionList:focus {
-            height: auto; max-height: 40%; padding: 0 1; border: none;
-            background: $background; text-wrap: nowrap; text-overflow: ellipsis;
-        }
-        VerticalScroll { height: 1fr; padding: 0 1; border-top: solid $panel; }
-        VerticalScroll:focus { border-top: solid $primary; }
+        Choices { max-height: 40%; }
+        Page { height: 1fr; border-top: solid $panel; }
+        Page:focus { border-top: solid $primary; }
         &.-wide Container { layout: horizontal; }
-        &.-wide OptionList { width: 45%; height: 100%; max-height: 100%; }
-        &.-wide VerticalScroll { border-top: none; border-left: solid $panel; }
-        &.-wide VerticalScroll:focus { border-left: solid $primary; }
+        &.-wide Choices { width: 45%; height: 100%; max-height: 100%; }
+        &.-wide Page { border-top: none; border-left: solid $panel; }
+        &.-wide Page:focus { border-left: solid $primary; }
     }
     """
     BINDINGS = [
-        bind("notes.search", "slash,ctrl+f", "search", "search", tooltip="Search the notes"),
-        bind("notes.edit", "e,f4", "edit", "edit", tooltip="Edit the note"),
-        bind("notes.add", "a,f2", "add", "add", tooltip="Write a new note"),
-        bind("notes.undo", "u,ctrl+z", "undo", "undo", tooltip="Bring back the deleted note"),
+        bind("notes.search", "slash,ctrl+f", "search", "Search the notes", "search"),
+        bind("notes.edit", "e,f4", "edit", "Edit the note", "edit"),
+        bind("notes.add", "a,f2", "add", "Write a new note", "add"),
+        bind("notes.undo", "u,ctrl+z", "undo", "Bring back the deleted note", "undo"),
+        bind("notes.delete", "d,delete", "delete", "Delete the note; press twice", "delete"),
+        bind("notes.back", "escape,q", "back", "Clear the search, or go back", "back"),
+        bind("notes.paste", "p,f3", "paste", "Paste it into the agent's prompt", "paste"),
+        bind("notes.copy", "y,f5", "copy", "Copy the note", "copy"),
+        bind("notes.turn", "o,f6", "turn", "Open the turn that it came from", "open turn"),
         bind(
-            "notes.delete", "d,delete", "delete", "delete", tooltip="Delete the note; press twice"
+            "notes.read",
+            "enter",
+            "app.focus_next",
+            "Go on to the list, or to the text",
+            priority=True,
         ),
-        bind("notes.back", "escape,q", "back", "back", tooltip="Clear the search, or go back"),
-        bind("notes.paste", "p,f3", "paste", "paste", tooltip="Paste it into the agent's prompt"),
-        bind("notes.copy", "y,f5", "copy", "copy", tooltip="Copy the note"),
-        bind("notes.turn", "o,f6", "turn", "open turn", tooltip="Open the turn that it came from"),
-        bind("notes.next", "j,down", "step(1)", "next", show=False),
-        bind("notes.previous", "k,up", "step(-1)", "previous", show=False),
+        bind("up", "up,k", "step(-1)", "Move up"),
+        bind("down", "down,j", "step(1)", "Move down"),
     ]
 
     def __init__(self, workspace: Workspace, note_id: str | None = None) -> None:
@@ -83,20 +84,16 @@ from …  Caveat's or a subscription's, and so read-only.
         self._deleted: list[tuple[Note, str]] = []
 
     @property
-    def _cockpit(self) -> CockpitApp:
-        return cast(CockpitApp, self.app)
-
-    @property
     def _note(self) -> Note | None:
         at = self.query_one(OptionList).highlighted
         return None if at is None else self._listed[at]
 
     def compose(self) -> ComposeResult:
-        yield Field("Search notes")
+        yield LineField(placeholder="Search notes")
         yield Static("Reading the notes…", id="status")
         with Container():
-            yield OptionList()
-            with VerticalScroll():
+            yield Choices()
+            with Page():
                 yield Static(id="note")
         yield KeyFooter()
 
@@ -124,7 +121,7 @@ from …  Caveat's or a subscription's, and so read-only.
 
     def _status(self, found: int, total: int, broken: int) -> str:
         if not total:
-            add = self._cockpit.key_for("notes.add")
+            add = self.cockpit.key_for("notes.add")
             status = f"No notes yet. Press {add} to write one, or draft one in a session's review."
         elif not found:
             status = "No note matches. Try fewer words."
@@ -152,13 +149,8 @@ from …  Caveat's or a subscription's, and so read-only.
     def _preview(self) -> None:
         self._doomed = None
         self.query_one("#note", Static).update(note_content(self._note) if self._note else "")
-        self.query_one(VerticalScroll).scroll_home(animate=False)
+        self.query_one(Page).scroll_home(animate=False)
         self.refresh_bindings()
-
-    @on(Input.Submitted)
-    @on(OptionList.OptionSelected)
-    def _go_on(self) -> None:
-        self.focus_next()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "undo":
@@ -205,13 +197,13 @@ from …  Caveat's or a subscription's, and so read-only.
     def action_delete(self) -> None:
         def delete(note: Note) -> None:
             self._deleted.append((note, self._library.delete(note)))
-            self._cockpit.say(f"Deleted. {self._cockpit.key_for('notes.undo')} brings it back.")
+            self.cockpit.say(f"Deleted. {self.cockpit.key_for('notes.undo')} brings it back.")
 
         note = self._note
         if note and note.is_own and note != self._doomed:
             self._doomed = note
-            key = self._cockpit.key_for("notes.delete")
-            self._cockpit.say(f'Press {key} again to delete "{one_line(note.title, 60)}".')
+            key = self.cockpit.key_for("notes.delete")
+            self.cockpit.say(f'Press {key} again to delete "{one_line(note.title, 60)}".')
         else:
             self.app.clear_notifications()
             self._attempt(delete, note)
@@ -224,11 +216,11 @@ from …  Caveat's or a subscription's, and so read-only.
 
     def action_copy(self) -> None:
         if self._note:
-            self._cockpit.copy(note_summary(self._note))
+            self.cockpit.copy(note_summary(self._note))
 
     def action_paste(self) -> None:
         if self._note:
-            self._cockpit.paste_to_agent(note_for_model(self._note))
+            self.cockpit.paste_to_agent(note_for_model(self._note))
 
     def action_turn(self) -> None:
         def find(note: Note) -> None:
@@ -249,5 +241,5 @@ from …  Caveat's or a subscription's, and so read-only.
             if note:
                 action(note)
         except FAULTS as error:
-            self._cockpit.say(f"{error}.", problem=True)
+            self.cockpit.say(f"{error}.", problem=True)
         self.app.call_from_thread(self._reload)

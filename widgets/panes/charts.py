@@ -7,7 +7,7 @@ from textual.content import Content
 from cockpit.live.trend import Point, resample
 from cockpit.meters.context import Context
 from cockpit.text.display import token_count
-from cockpit.widgets.panes.lines import FAINT, MUTED, ZONE_STYLES
+from cockpit.widgets.common.lines import FAINT, MUTED, ZONE_STYLES
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _HEADROOM = 1.5  # so that a small context does not fill the graph

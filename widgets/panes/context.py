@@ -8,8 +8,7 @@ from cockpit.live.snapshot import Moment, SessionView
 from cockpit.meters.context import Context
 from cockpit.settings.context import ContextSettings
 from cockpit.text.display import plural, token_count
-from cockpit.widgets.panes.charts import graph, meter, scale
-from cockpit.widgets.panes.lines import (
+from cockpit.widgets.common.lines import (
     GOOD,
     NOTICE,
     ZONE_STYLES,
@@ -19,6 +18,7 @@ from cockpit.widgets.panes.lines import (
     spread,
     wrapped,
 )
+from cockpit.widgets.panes.charts import graph, meter, scale
 from cockpit.widgets.panes.pane import Pane, Row
 
 _FORESEEN_TURNS = 500

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from cockpit.live.snapshot import Filler
 from cockpit.text.display import token_count
-from cockpit.widgets.panes.lines import hint, muted, spread
+from cockpit.widgets.common.lines import hint, muted, spread
 from cockpit.widgets.panes.pane import Row, TurnPane
 
 

@@ -14,8 +14,8 @@ from textual.widget import Widget
 
 from cockpit.history.background import IndexStatus
 from cockpit.live.snapshot import SessionView, Snapshot
-from cockpit.widgets.keys import bind, key_labels
-from cockpit.widgets.panes.lines import BLANK, FAINT, MUTED, first_fitting, fitted
+from cockpit.widgets.common.keys import bind, key_labels
+from cockpit.widgets.common.lines import BLANK, FAINT, MUTED, first_fitting, fitted
 
 
 class Scene(Struct, frozen=True):
@@ -126,8 +126,8 @@ class ListPane(Pane, can_focus=True):
     """A pane with a cursor."""
 
     BINDINGS = [
-        bind("up", "up,k", "move(-1)", "up", tooltip="Move up", show=False),
-        bind("down", "down,j", "move(1)", "down", tooltip="Move down", show=False),
+        bind("up", "up,k", "move(-1)", "Move up"),
+        bind("down", "down,j", "move(1)", "Move down"),
     ]
 
     def __init__(self) -> None:
@@ -166,7 +166,7 @@ class ListPane(Pane, can_focus=True):
 class TurnPane(ListPane):
     """A pane whose items each lead to a turn of the transcript."""
 
-    BINDINGS = [bind("open", "enter", "open", "open", tooltip="Open the transcript there")]
+    BINDINGS = [bind("open", "enter", "open", "Open the transcript there", "open")]
 
     @dataclass
     class Opened(Message):

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from cockpit.history.background import IndexStatus
 from cockpit.text.display import one_line, plural
-from cockpit.widgets.panes.lines import NOTICE, bar, hint, wrapped
+from cockpit.widgets.common.lines import NOTICE, bar, hint, wrapped
 from cockpit.widgets.panes.pane import Pane, Row
 
 

@@ -10,7 +10,7 @@ from textual.message import Message
 
 from cockpit.live.snapshot import SessionView
 from cockpit.text.display import duration
-from cockpit.widgets.panes.lines import (
+from cockpit.widgets.common.lines import (
     ALARM,
     BLANK,
     GOOD,

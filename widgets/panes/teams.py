@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from cockpit.text.display import plural
-from cockpit.widgets.panes.lines import first_fitting, fitted
+from cockpit.widgets.common.lines import first_fitting, fitted
 from cockpit.widgets.panes.pane import Pane, Row
 
 

@@ -7,7 +7,7 @@ from textual.content import Content
 
 from cockpit.live.snapshot import ToolUse
 from cockpit.text.display import plural
-from cockpit.widgets.panes.lines import fitted, flowed, muted
+from cockpit.widgets.common.lines import fitted, flowed, muted
 from cockpit.widgets.panes.pane import Pane, Row
 
 _BARS = 6

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from textual.content import Content
 
-from cockpit.widgets.panes.lines import BLANK, NOTICE, muted, wrapped
+from cockpit.widgets.common.lines import BLANK, NOTICE, muted, wrapped
 from cockpit.widgets.panes.pane import Pane, Row
 
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
 from cockpit.review.details import Section, outcome, sections
 from cockpit.struggle.episodes import LABELS, Problem
-from cockpit.widgets.panes.lines import GOOD, MUTED, NOTICE
-
-_DIFF_STYLES = {"+": GOOD, "-": "$text-error", " ": MUTED}
+from cockpit.widgets.common.lines import GOOD, MUTED, NOTICE, diff_line
+from cockpit.widgets.common.parts import Page
 
 
 def summary(number: int, problem: Problem, *, is_dismissed: bool) -> Content:
@@ -23,7 +21,7 @@ def summary(number: int, problem: Problem, *, is_dismissed: bool) -> Content:
     )
 
 
-class Details(VerticalScroll):
+class Details(Page):
     async def explain(self, problem: Problem, cwd: str) -> None:
         style = GOOD if problem.lead.resolved else NOTICE
         parts = [Static(Content.styled(outcome(problem), style))]
@@ -37,5 +35,7 @@ class Details(VerticalScroll):
 
 
 def _body(section: Section) -> Content:
-    styles = _DIFF_STYLES if section.form == "diff" else {" ": MUTED}
-    return Content("\n").join(Content.styled(x, styles.get(x[:1], "")) for x in section.lines)
+    return Content("\n").join(
+        diff_line(line) if section.form == "diff" or line.startswith(" ") else Content(line)
+        for line in section.lines
+    )

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-import sqlite3
 from collections.abc import Callable
-from typing import TYPE_CHECKING, cast
 
 from msgspec.structs import replace
 from textual import work
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
-from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
 from cockpit.errors import CockpitError
@@ -22,54 +19,36 @@ from cockpit.review.reports import review_markdown
 from cockpit.review.session import Review, review_latest
 from cockpit.struggle.episodes import Problem
 from cockpit.text.display import inert, one_line
-from cockpit.widgets.footer import KeyFooter
-from cockpit.widgets.keys import bind
-from cockpit.widgets.panes.lines import MUTED
+from cockpit.widgets.common.footer import KeyFooter
+from cockpit.widgets.common.keys import bind
+from cockpit.widgets.common.lines import MUTED
+from cockpit.widgets.common.parts import Choices
+from cockpit.widgets.common.screen import FAULTS, CockpitScreen
 from cockpit.widgets.review.problem import Details, summary
 from cockpit.widgets.review.timeline import TimelineView
 from cockpit.workspace import Workspace
 
-if TYPE_CHECKING:
-    from cockpit.widgets.app import CockpitApp
-
-_ON_A_PROBLEM = ("note", "dismiss_problem", "dismiss_all", "open", "copy", "move", "page")
+_ON_A_PROBLEM = ("note", "dismiss_problem", "dismiss_all", "open", "copy", "page")
 
 
-class ReviewScreen(Screen[None]):
+class ReviewScreen(CockpitScreen[None]):
     CSS_PATH = "review.tcss"
     BINDINGS = [
-        bind("review.note", "t,f2", "note", "note", tooltip="Draft a trap note from the problem"),
-        bind("review.dismiss", "d,delete", "dismiss_problem", "dismiss", tooltip="Mark it as seen"),
-        bind("review.undo", "u,ctrl+z", "undo", "undo", tooltip="Take the last dismissal back"),
-        bind("review.close", "escape,q", "dismiss", "back"),
-        bind(
-            "review.open",
-            "enter",
-            "open",
-            "open",
-            tooltip="Open the transcript there",
-            priority=True,
-        ),
-        bind("review.dismiss_all", "a,f8", "dismiss_all", "dismiss all"),
-        bind("review.copy", "y,f5", "copy", "copy", tooltip="Copy the review as Markdown"),
-        bind("review.next", "j,ctrl+down", "move(1)", "next problem", show=False),
-        bind("review.previous", "k,ctrl+up", "move(-1)", "previous problem", show=False),
+        bind("review.note", "t,f2", "note", "Draft a trap note from the problem", "note"),
+        bind("review.dismiss", "d,delete", "dismiss_problem", "Mark it as seen", "dismiss"),
+        bind("review.undo", "u,ctrl+z", "undo", "Take the last dismissal back", "undo"),
+        bind("review.close", "escape,q", "dismiss", "Go back", "back"),
+        bind("review.open", "enter", "open", "Open the transcript there", "open", priority=True),
+        bind("review.dismiss_all", "a,f8", "dismiss_all", "Dismiss all", "dismiss all"),
+        bind("review.copy", "y,f5", "copy", "Copy the review as Markdown", "copy"),
         bind(
             "review.page_down",
             "space,pagedown",
             "page(1)",
-            "scroll the details down",
-            show=False,
+            "Scroll the details down",
             priority=True,
         ),
-        bind(
-            "review.page_up",
-            "b,pageup",
-            "page(-1)",
-            "scroll the details up",
-            show=False,
-            priority=True,
-        ),
+        bind("review.page_up", "b,pageup", "page(-1)", "Scroll the details up", priority=True),
     ]
     HELP = """
 ▂▅▇  The context, from the session's start to its end
@@ -87,10 +66,6 @@ class ReviewScreen(Screen[None]):
         self._review: Review | None = None
 
     @property
-    def cockpit(self) -> CockpitApp:
-        return cast("CockpitApp", self.app)
-
-    @property
     def problem(self) -> Problem | None:
         """The one under the cursor."""
         at = self.query_one(OptionList).highlighted
@@ -101,7 +76,7 @@ class ReviewScreen(Screen[None]):
         yield TimelineView()
         yield Static("Reading the session…", id="notice")
         with Container(id="found"):
-            yield OptionList()
+            yield Choices()
             yield Details()
         yield KeyFooter()
 
@@ -136,13 +111,8 @@ class ReviewScreen(Screen[None]):
         if self._review:
             self.cockpit.copy(review_markdown(self._review), "Copied the review as Markdown.")
 
-    def action_move(self, by: int) -> None:
-        options = self.query_one(OptionList)
-        options.highlighted = max(0, (options.highlighted or 0) + by)
-
-    def action_page(self, by: int) -> None:
-        details = self.query_one(Details)
-        details.scroll_relative(y=by * max(1, details.size.height - 1), animate=False)
+    def action_page(self, direction: int) -> None:
+        self.query_one(Details).turn(direction)
 
     async def action_dismiss_problem(self) -> None:
         if problem := self.problem:
@@ -181,7 +151,7 @@ class ReviewScreen(Screen[None]):
     async def _load(self) -> None:
         try:
             review = await asyncio.to_thread(review_latest, self._workspace, *self._session)
-        except (CockpitError, OSError, sqlite3.Error) as error:
+        except FAULTS as error:
             self.query_one("#notice", Static).update(Content(inert(f"No review: {error}.")))
         else:
             self._show(review, next(iter(review.waiting or review.problems), None))

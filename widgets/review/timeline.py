@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from cockpit.review.details import legend
 from cockpit.review.session import Review
-from cockpit.widgets.panes.lines import FAINT, MUTED, NOTICE, muted
+from cockpit.widgets.common.lines import FAINT, MUTED, NOTICE, muted
 
 
 class TimelineView(Widget):

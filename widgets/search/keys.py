@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
-from cockpit.widgets.transcript.keys import key
+from cockpit.widgets.common.keys import bind
 
 BINDINGS = [
-    key(
+    bind(
         "search.open",
         "enter",
         "use('open')",
         "Open the transcript at the match, or the note",
         "open",
     ),
-    key("search.scope", "tab", "scope", "Switch between this project and all", "project"),
-    key("search.paste", "ctrl+t,f4", "use('paste')", "Paste an excerpt into an agent", "paste"),
-    key("search.copy", "ctrl+y,f5", "use('copy')", "Copy the excerpt", "copy"),
-    key("search.resume", "ctrl+r,f7", "use('resume')", "Resume the session in its agent", "resume"),
-    key("search.export", "ctrl+s,f6", "use('export')", "Export the session as Markdown", "export"),
-    key("search.close", "escape", "dismiss", "Go back", "back"),
-    key("search.down", "down", "move(1)", "Move down"),
-    key("search.up", "up", "move(-1)", "Move up"),
-    key("search.page_down", "pagedown", "move(1, True)", "A page down"),
-    key("search.page_up", "pageup", "move(-1, True)", "A page up"),
-    key("search.preview_down", "shift+down", "scroll_preview(1)", "Scroll the preview down"),
-    key("search.preview_up", "shift+up", "scroll_preview(-1)", "Scroll the preview up"),
+    bind("search.scope", "tab", "scope", "Switch between this project and all", "project"),
+    bind("search.paste", "ctrl+t,f4", "use('paste')", "Paste an excerpt into an agent", "paste"),
+    bind("search.copy", "ctrl+y,f5", "use('copy')", "Copy the excerpt", "copy"),
+    bind(
+        "search.resume", "ctrl+r,f7", "use('resume')", "Resume the session in its agent", "resume"
+    ),
+    bind("search.export", "ctrl+s,f6", "use('export')", "Export the session as Markdown", "export"),
+    bind("search.close", "escape", "dismiss", "Go back", "back"),
+    bind("search.down", "down", "move(1)", "Move down"),
+    bind("search.up", "up", "move(-1)", "Move up"),
+    bind("search.page_down", "pagedown", "move(1, True)", "A page down"),
+    bind("search.page_up", "pageup", "move(-1, True)", "A page up"),
+    bind("search.preview_down", "shift+down", "scroll_preview(1)", "Scroll the preview down"),
+    bind("search.preview_up", "shift+up", "scroll_preview(-1)", "Scroll the preview up"),
 ]
 
 HELP = """

@@ -16,7 +16,7 @@ from cockpit.search.notes import note_text
 from cockpit.search.results import Found
 from cockpit.search.stepping import Matcher, Spot
 from cockpit.text.display import one_line
-from cockpit.widgets.panes.lines import NOTICE
+from cockpit.widgets.common.lines import NOTICE
 from cockpit.widgets.transcript.captions import title
 from cockpit.widgets.transcript.view import TranscriptView
 

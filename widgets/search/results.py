@@ -14,8 +14,8 @@ from textual.strip import Strip
 from cockpit.notes.note import Note
 from cockpit.search.lookup import Item
 from cockpit.search.stepping import Matcher
+from cockpit.widgets.common.painting import Painter
 from cockpit.widgets.search.rows import result_lines
-from cockpit.widgets.transcript.painting import Painter
 
 _LINES = 2  # of each result
 _SELECTED = "on $foreground 7%"

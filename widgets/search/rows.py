@@ -12,9 +12,8 @@ from cockpit.search.results import Found
 from cockpit.search.stepping import Matcher
 from cockpit.text.display import one_line, plural, short_day
 from cockpit.text.words import composed
-from cockpit.widgets.panes.lines import GOOD, fitted, muted, spread
+from cockpit.widgets.common.lines import GOOD, HIGHLIGHT, fitted, muted, spread
 from cockpit.widgets.transcript.captions import origin
-from cockpit.widgets.transcript.lines import HIGHLIGHT
 
 _DATE_WIDTH = 7
 

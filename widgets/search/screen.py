@@ -6,14 +6,13 @@ import asyncio
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from msgspec.structs import replace
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 from textual.content import Content
-from textual.screen import Screen
 from textual.widgets import Static
 
 from cockpit.history.archive import Archive
@@ -26,28 +25,26 @@ from cockpit.search.notes import note_text
 from cockpit.search.results import Found
 from cockpit.text.display import one_line
 from cockpit.text.reference import as_reference
+from cockpit.widgets.common.field import LineField
+from cockpit.widgets.common.footer import KeyFooter
+from cockpit.widgets.common.lines import MUTED
+from cockpit.widgets.common.parts import Caption
+from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.widgets.faults import record_fault
-from cockpit.widgets.footer import KeyFooter
-from cockpit.widgets.panes.lines import MUTED
 from cockpit.widgets.search.keys import BINDINGS, HELP
 from cockpit.widgets.search.preview import Preview, spots
 from cockpit.widgets.search.results import ResultList
 from cockpit.widgets.search.status import filter_hint, status_line, why_empty
 from cockpit.widgets.transcript.actions import Place, SessionActions
-from cockpit.widgets.transcript.captions import Caption
-from cockpit.widgets.transcript.field import LineField
 from cockpit.widgets.transcript.screen import TranscriptScreen
 from cockpit.workspace import Workspace
-
-if TYPE_CHECKING:
-    from cockpit.widgets.app import CockpitApp
 
 _PREVIEW_FROM = 14  # rows, where it has to go below the results
 _STALE_SECONDS = 0.5  # that the results may stand still while one types on
 _REFRESH_SECONDS = 1  # between looks at whether history has changed
 
 
-class SearchScreen(Screen[None]):
+class SearchScreen(CockpitScreen[None]):
     BINDINGS = BINDINGS
     HELP = HELP
     CSS_PATH = "screen.tcss"
@@ -66,10 +63,6 @@ class SearchScreen(Screen[None]):
         self._is_searching = False
         self._owed: Callable[[], None] | None = None  # asked for before its answer came
         self._preview = Preview(self._archive)
-
-    @property
-    def cockpit(self) -> CockpitApp:
-        return cast("CockpitApp", self.app)
 
     @property
     def _results(self) -> ResultList:

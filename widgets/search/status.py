@@ -9,7 +9,7 @@ from cockpit.search.filters import NAMES
 from cockpit.search.lookup import Outcome
 from cockpit.search.results import MATCH_NOTES
 from cockpit.text.display import one_line, plural
-from cockpit.widgets.panes.lines import BLANK, NOTICE, bar, first_fitting, muted, spread
+from cockpit.widgets.common.lines import BLANK, NOTICE, bar, first_fitting, muted, spread
 
 _KINDS = {  # the longest first
     "near": (MATCH_NOTES["near"], "No exact match. These are near.", "near"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -16,6 +15,7 @@ from cockpit.history.resume import resume_launch
 from cockpit.search.digest import excerpt
 from cockpit.search.stepping import Matcher, Spot
 from cockpit.text.reference import as_reference
+from cockpit.widgets.common.screen import FAULTS
 from cockpit.widgets.transcript.dialogs import LineDialog, NotResumable
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ class SessionActions:
         def attempt() -> None:
             try:
                 value = produce()
-            except (CockpitError, OSError, sqlite3.Error) as error:
+            except FAULTS as error:
                 self._app.call_later(_then, fail, getattr(error, "strerror", None) or str(error))
             else:
                 self._app.call_later(_then, use, value)

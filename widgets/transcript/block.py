@@ -13,7 +13,7 @@ from textual.content import Content
 from cockpit.search.needles import Span
 from cockpit.search.stepping import Matcher
 from cockpit.text.display import plural
-from cockpit.widgets.panes.lines import FAINT, MUTED
+from cockpit.widgets.common.lines import FAINT, MUTED
 from cockpit.widgets.transcript.lines import Line, Mark, breaks, styled
 from cockpit.widgets.transcript.wording import Wording
 

@@ -5,24 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from textual.content import Content
-from textual.widgets import Static
 
 from cockpit.history.archive import Session
 from cockpit.history.background import IndexStatus
 from cockpit.projects import project_name
 from cockpit.search.stepping import Spot
 from cockpit.text.display import one_line, plural
-from cockpit.widgets.panes.lines import NOTICE, muted
+from cockpit.widgets.common.lines import NOTICE, muted
 
 FORGOTTEN = "This session is no longer in the archive: it was forgotten or excluded."
-
-
-class Caption(Static):
-    """It is painted again only when its text has changed."""
-
-    def show(self, text: Content) -> None:
-        if not (isinstance(self.content, Content) and self.content.is_same(text)):
-            self.update(text, layout=not (self.styles.height and self.styles.height.is_cells))
 
 
 def origin(session: Session, longest: int = 40) -> str:

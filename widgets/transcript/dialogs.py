@@ -11,9 +11,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from cockpit.text.display import inert
-from cockpit.widgets.footer import KeyFooter
-from cockpit.widgets.keys import bind
-from cockpit.widgets.transcript.field import LineField
+from cockpit.widgets.common.field import LineField
+from cockpit.widgets.common.footer import KeyFooter
+from cockpit.widgets.common.keys import bind
 
 _CSS = """
 {0} {{ align: center bottom; }}
@@ -22,12 +22,12 @@ _CSS = """
     border-top: solid $primary; background: $surface;
 }}
 """
-_CANCEL = bind("dialog.cancel", "escape", "dismiss", "cancel")
+_CANCEL = bind("dialog.cancel", "escape", "dismiss", "Cancel", "cancel")
 
 
 class LineDialog(ModalScreen[str | None]):
     DEFAULT_CSS = _CSS.format("LineDialog")
-    BINDINGS = [bind("dialog.accept", "enter", "accept", "ok"), _CANCEL]
+    BINDINGS = [bind("dialog.accept", "enter", "accept", "Accept", "ok"), _CANCEL]
 
     def __init__(self, question: str, answer: str = "") -> None:
         super().__init__()
@@ -46,8 +46,8 @@ class LineDialog(ModalScreen[str | None]):
 class NotResumable(ModalScreen[Literal["paste", "copy"] | None]):
     DEFAULT_CSS = _CSS.format("NotResumable")
     BINDINGS = [
-        bind("instead.paste", "p,enter", "dismiss('paste')", "paste it"),
-        bind("instead.copy", "y,f5", "dismiss('copy')", "copy it"),
+        bind("instead.paste", "p,enter", "dismiss('paste')", "Paste it", "paste it"),
+        bind("instead.copy", "y,f5", "dismiss('copy')", "Copy it", "copy it"),
         _CANCEL,
     ]
 

@@ -10,9 +10,8 @@ from textual.content import Content, Span
 
 from cockpit.text.display import inert
 from cockpit.text.words import composed
-from cockpit.widgets.panes.lines import MUTED
+from cockpit.widgets.common.lines import HIGHLIGHT, MUTED
 
-HIGHLIGHT = "bold reverse $text-warning"  # reversed, so that it shows without colour too
 _SEPARATORS = dict.fromkeys((0x2028, 0x2029), "\n")
 
 

@@ -6,13 +6,11 @@ import sqlite3
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
 
 from textual import work
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.message import Message
-from textual.screen import Screen
 from textual.worker import get_current_worker
 
 from cockpit.errors import CockpitError
@@ -22,12 +20,13 @@ from cockpit.history.reader import Changes, Family, Pages, position_at
 from cockpit.search.stepping import Matcher, Spot, find_matches, step
 from cockpit.text.display import day, one_line, plural
 from cockpit.text.events import text_of
-from cockpit.widgets.footer import KeyFooter
-from cockpit.widgets.panes.lines import BLANK, muted, spread
+from cockpit.widgets.common.footer import KeyFooter
+from cockpit.widgets.common.lines import BLANK, muted, spread
+from cockpit.widgets.common.parts import Caption
+from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.widgets.transcript.actions import Place, SessionActions
 from cockpit.widgets.transcript.captions import (
     FORGOTTEN,
-    Caption,
     match_count,
     origin,
     title,
@@ -39,15 +38,12 @@ from cockpit.widgets.transcript.keys import BINDINGS, HELP
 from cockpit.widgets.transcript.view import TranscriptView
 from cockpit.workspace import Workspace
 
-if TYPE_CHECKING:
-    from cockpit.widgets.app import CockpitApp
-
 _ROOMY = 44  # columns
 _LOOK_SECONDS = 0.5  # for what other processes did to the archive
 _CATCH_UP_SECONDS = 3  # between catch-ups with a live session
 
 
-class TranscriptScreen(Screen[None]):
+class TranscriptScreen(CockpitScreen[None]):
     AUTO_FOCUS = ""
     BINDINGS = BINDINGS
     HELP = HELP
@@ -93,10 +89,6 @@ class TranscriptScreen(Screen[None]):
         self._matches: list[Spot] | None = None  # None until they are all known
         self._owed_step = 0
         self._asked: tuple[float, int] | None = None  # the last catch-up: when, for how many events
-
-    @property
-    def cockpit(self) -> CockpitApp:
-        return cast("CockpitApp", self.app)
 
     @property
     def _spot(self) -> Spot:

@@ -13,9 +13,9 @@ from textual.widget import Widget
 from cockpit.history.reader import Events
 from cockpit.model import Event, Prompt
 from cockpit.search.stepping import Matcher
-from cockpit.widgets.panes.lines import BLANK, fitted, muted
+from cockpit.widgets.common.lines import BLANK, fitted, muted
+from cockpit.widgets.common.painting import Painter
 from cockpit.widgets.transcript.layout import ASIDE, Layout
-from cockpit.widgets.transcript.painting import Painter
 from cockpit.widgets.transcript.viewport import Point, Viewport
 
 _WHEEL_ROWS = 3

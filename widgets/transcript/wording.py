@@ -24,7 +24,7 @@ from cockpit.model import (
 )
 from cockpit.projects import is_within
 from cockpit.text.display import one_line
-from cockpit.widgets.panes.lines import GOOD, MUTED, NOTICE
+from cockpit.widgets.common.lines import GOOD, MUTED, NOTICE
 from cockpit.widgets.transcript.lines import Line, Mark, split_lines
 from cockpit.widgets.transcript.prose import prose_lines
 

@@ -11,7 +11,7 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widget import Widget
 
-from cockpit.widgets.keys import key_label
+from cockpit.widgets.common.keys import key_label
 
 _GAP = 2
 

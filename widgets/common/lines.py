@@ -1,4 +1,4 @@
-"""Laying out one line of cells, and the styles that the panes share."""
+"""Laying out one line of cells, and the styles that all screens share."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ FAINT = "$foreground 22%"
 GOOD = "$text-success"
 NOTICE = "$text-warning"
 ALARM = "bold $text-error"
+HIGHLIGHT = "bold reverse $text-warning"  # reversed, so that it shows without colour too
 # The middle zone is where people spend the day, so it is no warning.
 ZONE_STYLES = {"peak": GOOD, "declining": "$text-primary", "collapse": "$text-error"}
 
@@ -19,6 +20,10 @@ BLANK = Content("")
 
 def muted(text: str) -> Content:
     return Content.styled(text, MUTED)
+
+
+def diff_line(line: str) -> Content:
+    return Content.styled(line, {"+": GOOD, "-": "$text-error", " ": MUTED}.get(line[:1], ""))
 
 
 def hint(key: str, action: str) -> Content:

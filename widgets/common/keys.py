@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import product
 
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
 from textual.keys import format_key
 
 from cockpit.errors import CockpitError
@@ -28,24 +28,23 @@ ACTIONS: dict[str, Binding] = {}  # by name, of the screens imported so far
 
 
 def bind(
-    name: str,
-    keys: str,
-    action: str,
-    description: str,
-    *,
-    tooltip: str = "",
-    show: bool = True,
-    priority: bool = False,
-) -> Binding:
-    """For example `bind("review.dismiss", "d,delete", "dismiss_item", "dismiss")`.
+    name: str, keys: str, action: str, meaning: str, word: str = "", *, priority: bool = False
+) -> BindingType:
+    """For example `bind("review.dismiss", "d,delete", "dismiss_item", "Mark as seen", "dismiss")`.
 
-    `name` is what [app.keys] remaps. The footer shows the first key and the description, which is
-    a lower-case word or two. Help shows every key and the tooltip.
+    `name` is what [app.keys] remaps. Help shows every key and the `meaning`. With a `word`, the
+    first key is in the footer too.
     """
     if all(len(key) == 1 and key.isalpha() for key in keys.split(",")):
         raise ValueError(f"{name} needs a key that is not a letter")
     ACTIONS[name] = Binding(
-        with_twins(keys), action, description, show, priority=priority, tooltip=tooltip, id=name
+        with_twins(keys),
+        action,
+        word or name,
+        bool(word),
+        priority=priority,
+        tooltip=meaning,
+        id=name,
     )
     return ACTIONS[name]
 

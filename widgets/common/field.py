@@ -13,8 +13,8 @@ _LEFT_TO_SCREEN = ("submit", "scroll_up", "scroll_down", "page_up", "page_down")
 class LineField(Input):
     """It leaves Enter, up and down to the screen, where they can be remapped and are listed."""
 
-    def __init__(self, value: str = "", placeholder: str = "") -> None:
-        super().__init__(value, placeholder, compact=True, select_on_focus=bool(value))
+    def __init__(self, value: str = "", placeholder: str = "", id: str | None = None) -> None:
+        super().__init__(value, placeholder, id=id, compact=True, select_on_focus=bool(value))
         self.cursor_blink = False  # which would keep the idle app busy
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

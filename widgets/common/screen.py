@@ -1,0 +1,23 @@
+"""What every screen can rely on."""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from textual.screen import Screen
+
+from cockpit.errors import CockpitError
+
+if TYPE_CHECKING:
+    from cockpit.widgets.app import CockpitApp
+
+Result = TypeVar("Result")
+
+FAULTS = (CockpitError, OSError, sqlite3.Error)  # of the person's files, and not of the code
+
+
+class CockpitScreen(Screen[Result]):
+    @property
+    def cockpit(self) -> CockpitApp:
+        return cast("CockpitApp", self.app)
