@@ -15,7 +15,8 @@ from cockpit.parsers.base import Source, UnreadableError
 from cockpit.struggle.fixes import FixFinder
 from cockpit.text.display import one_line
 from cockpit.text.events import cleaned
-from cockpit.text.secrets import RULES_VERSION, redact, redact_values
+from cockpit.text.secret_rules import RULES_VERSION
+from cockpit.text.secrets import redact, redact_values
 
 # Raise it when Tally, FixFinder or signatures change: all is then derived again from the events.
 _DERIVED_VERSION = 1

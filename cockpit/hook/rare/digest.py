@@ -18,7 +18,8 @@ from cockpit.state.disk import replace_file
 from cockpit.state.sessions import State, session_file
 from cockpit.struggle.detector import Detector
 from cockpit.text.events import cleaned
-from cockpit.text.secrets import RULES_VERSION, redact_values
+from cockpit.text.secret_rules import RULES_VERSION
+from cockpit.text.secrets import redact_values
 from cockpit.workspace import Workspace
 
 SUFFIX = ".digest"
