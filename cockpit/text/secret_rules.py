@@ -153,7 +153,7 @@ RULES = (
             *_cases(*_NAMES, "_key", "-key", "_pass", "_pwd"),
             *("apiKey", "ApiKey", "ccessKey", "ccountKey", "rivateKey", "비밀번호", "암호"),
         ),
-        rf"(?P<name>(?i:{'|'.join(_NAMES)}|[_-]key|_pass|_pwd|[a-z]{3, 6}key|비밀번호|암호))"
+        rf"(?P<name>(?i:{'|'.join(_NAMES)}|[_-]key|_pass|_pwd|[a-z]{{3,6}}key|비밀번호|암호))"
         r"(?i:[_-]?(?:access_?)?key(?:_base)?|_value|-data|_prod\w{0,20}|_dev|_\d)?"
         r"""(?:\\?["'])?\]?(?:: &?(?i:str(?:ing)?)(?= = ["']))?"""
         r"(?P<sign>[ \t]{0,30}+(?::=|=>|=(?!=)|:(?!:)))[ \t]{0,30}+" + _VALUE,
