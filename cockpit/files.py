@@ -5,7 +5,10 @@ from __future__ import annotations
 import codecs
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from cockpit.errors import CockpitError
 
@@ -43,16 +46,29 @@ def make_private_folder(folder: Path) -> None:
         folder.mkdir(mode=0o700, exist_ok=True)
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """Replace a file whole. It keeps its mode, a link stays a link, and a new file is private."""
+    if path.exists() and not path.is_file():  # a device or a pipe must stay one
+        with path.open("wb") as file:
+            yield file
+        return
     target = Path(os.path.realpath(path))
     make_private_folder(target.parent)
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            yield file
         if target.exists():
             draft.chmod(stat.S_IMODE(target.stat().st_mode))
         os.replace(draft, target)
+    except OSError as error:
+        error.filename = str(path)  # the person knows of no draft
+        raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)

@@ -56,6 +56,10 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
+            from difflib import get_close_matches
+
+            if not ctx.resilient_parsing and (close := get_close_matches(cmd_name, _MODULES, 1)):
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {close[0]!r}?")
             return None
         members = vars(import_module(f"{__name__}.{_MODULES[cmd_name]}")).values()
         return next(x for x in members if isinstance(x, click.Command) and x.name == cmd_name)

@@ -7,7 +7,6 @@ events, and then one line for each event.
 from __future__ import annotations
 
 import io
-import os
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -18,6 +17,7 @@ import msgspec
 import zstandard
 
 from cockpit.errors import CockpitError
+from cockpit.files import replacing
 from cockpit.history.archive import Archive
 from cockpit.history.catch_up import sound_writer
 from cockpit.history.intake import Content, safe_line
@@ -41,21 +41,15 @@ class _Entry(msgspec.Struct):
 def export_archive(archive: Archive, target: Path) -> int:
     """Returns the number of sessions. The file appears whole or not at all."""
     encode = msgspec.json.Encoder().encode_lines
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    sessions = 0
-    try:
-        draft.touch(0o600)
-        with zstandard.ZstdCompressor(write_checksum=True).stream_writer(draft.open("wb")) as out:
-            out.write(encode([_Header(_FORMAT)]))
-            sql = f"SELECT number, {HEADING_COLUMNS} FROM transcripts WHERE NOT hidden"
-            for number, *fields in archive.rows(sql):
-                heading, events = Heading(*fields), archive.events(number)
-                out.write(encode([_Entry(heading, len(events)), *events]))
-                sessions += not heading.subagent
-            out.write(b"null\n")  # the end, so that a copy cut short is noticed
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    compressor, sessions = zstandard.ZstdCompressor(write_checksum=True), 0
+    with replacing(target) as file, compressor.stream_writer(file) as out:
+        out.write(encode([_Header(_FORMAT)]))
+        sql = f"SELECT number, {HEADING_COLUMNS} FROM transcripts WHERE NOT hidden"
+        for number, *fields in archive.rows(sql):
+            heading, events = Heading(*fields), archive.events(number)
+            out.write(encode([_Entry(heading, len(events)), *events]))
+            sessions += not heading.subagent
+        out.write(b"null\n")  # the end, so that a copy cut short is noticed
     return sessions
 
 

@@ -205,3 +205,7 @@ def test_notes_show_beside_sessions(cockpit, talk):
     )
     assert "note · tusks-need-a-default" in cockpit("search", "tusk").stdout
     assert as_json(cockpit("search", "--json", "tusk", "--agent", "claude"))["notes"] == []
+
+
+def test_a_mistyped_command_is_guessed(cockpit):
+    assert "Did you mean 'search'?" in cockpit("serach", "x", exit_code=2).stderr

@@ -48,6 +48,12 @@ def documents(workspace):
     return open_index(current_folder(Archive(workspace.paths))).searcher().num_docs
 
 
+def outcome(workspace):
+    """Ties may fall otherwise: replaced documents count in the scores until they are merged."""
+    matches = sorted(ids(ask(workspace, "narwhal")))
+    return everything(workspace), documents(workspace), matches
+
+
 def found(cockpit, query):
     result = cockpit("search", "--json", query)
     return len(json.loads(result.stdout)["results"]), result.stderr
@@ -59,11 +65,9 @@ def test_kills_at_random_points_lose_and_double_nothing(home, workspace):
         chance.choice(talks).reply(f"decodeNarwhal{turn}x").bash("ls")
         steps = str(chance.randint(2, 16))
         assert subprocess.run([sys.executable, "-c", KILLED_INDEXER, steps]).returncode in (0, 9)
-    catch_up(workspace)
-    survived = everything(workspace), documents(workspace), ids(ask(workspace, "narwhal"))
+    survived = outcome(workspace)
     shutil.rmtree(workspace.paths.data)
-    catch_up(workspace)
-    assert survived == (everything(workspace), documents(workspace), ids(ask(workspace, "narwhal")))
+    assert survived == outcome(workspace)
 
 
 @pytest.mark.parametrize("pattern", ["meta.json", "*.term", "*.idx", "*.fast", "*.pos", "*"])
