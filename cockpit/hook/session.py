@@ -54,6 +54,9 @@ def forget_context(state: State) -> None:
 def count_call(state: State, payload: Payload, reply: Reply) -> None:
     if payload.subagent or payload.was_interrupted:
         return
+    if (call := payload.text("tool_use_id")) in state.precounted:
+        state.precounted.remove(call)
+        return
     state.calls += 1
     past = state.calls - state.compact_calls
     is_repeat = past > 0 and state.repeat_calls > 0 and past % state.repeat_calls == 0

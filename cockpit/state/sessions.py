@@ -6,6 +6,7 @@ Writers take the session's lock and replace the file whole, so readers need no l
 import json
 import os
 import zlib
+from types import GenericAlias
 
 from cockpit.locks import FileLock
 from cockpit.state.disk import Location, make_folder, replace_file
@@ -41,6 +42,7 @@ class State:
     idle: float | None = None  # since when it is at its prompt; None while it works
 
     calls: int = 0  # of the main thread, since the start or the last compaction
+    precounted: list[str]  # ids of calls that it took from the transcript, ahead of their events
     compacted: float | None = None  # an announced compaction, until the transcript shows it
     off_record: bool = False  # excluded or forgotten, so none of its text may be kept
 
@@ -69,7 +71,7 @@ class State:
 
     def __init__(self, **fields: object) -> None:
         self.zones = {"declining": "25%", "collapse": "73%"}
-        self.advice, self.told, self.given = {}, [], []
+        self.advice, self.told, self.given, self.precounted = {}, [], [], []
         vars(self).update(fields)
 
     def __eq__(self, other: object) -> bool:
@@ -131,12 +133,11 @@ def _fits(name: str, value: object) -> bool:
     wanted = State.__annotations__.get(name)
     if wanted is None:
         return not hasattr(State, name)
-    if isinstance(value, list | dict):
+    if isinstance(wanted, GenericAlias):  # a list or dict of texts
+        if not isinstance(value, list | dict) or type(value) is not wanted.__origin__:
+            return False
         items = value.values() if isinstance(value, dict) else value
-        is_container = getattr(wanted, "__origin__", None) is type(value)
-        return is_container and all(isinstance(item, str) for item in items)
-    if hasattr(wanted, "__origin__"):
-        return False
+        return all(isinstance(item, str) for item in items)
     return isinstance(value, wanted) or (type(value) is int and isinstance(0.0, wanted))
 
 

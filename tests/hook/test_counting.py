@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -80,6 +81,16 @@ def test_a_late_install_counts_the_calls_that_it_missed(hook, session, is_writte
     work(session.prompt("go"), 49 + is_written_first)
     last = session.path.read_text().rpartition('"tool_use_id": "')[2].partition('"')[0]
     assert "50 tool calls" in hook.call(tool_use_id=last if is_written_first else "new").shown
+
+
+@pytest.mark.parametrize("at_once", [1, 8])
+def test_a_late_install_counts_parallel_calls_that_are_already_written_once(hook, session, at_once):
+    work(session.prompt("go"), 20)
+    latest = re.findall('"tool_use_id": "(.+?)"', session.path.read_text())[-8:]
+    with ThreadPoolExecutor(at_once) as pool:
+        list(pool.map(lambda call: hook.call(tool_use_id=call), latest))
+    hook.call(tool_use_id="new")
+    assert hook.state.calls == 21
 
 
 def test_a_rewind_takes_its_calls_back(hook, session):

@@ -115,7 +115,7 @@ def test_each_event_imports_only_what_it_needs(hook, session):
     assert "json" in (per_call := imported_by(hook, "PostToolUse"))
     assert not heavy & per_call
     assert not heavy & imported_by(Hooked(session, "statusline"), "")
-    never = {"textual", "tantivy", "click", "rapidfuzz", "site", "ast", "dis"}
+    never = {"textual", "tantivy", "click", "rapidfuzz", "site", "dis", "ssl"}
     assert "msgspec" in (on_failure := imported_by(hook, "PostToolUseFailure", error=LOCK_ERROR))
     assert not never & on_failure
 

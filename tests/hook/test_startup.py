@@ -58,3 +58,8 @@ def test_a_pattern_made_from_text_is_not_kept(run, tmp_path):
 def test_a_deferred_module_still_works(run):
     uses = "import msgspec; print('msgspec.inspect' in sys.modules, msgspec.json.schema(int))"
     assert run(f"deferred.defer_modules()\n{uses}") == "True {'type': 'integer'}"
+
+
+def test_a_path_has_its_usual_address_without_the_network_modules(run):
+    uses = "import pathlib; print(pathlib.Path('/a b/é?#%').as_uri(), 'ssl' in sys.modules)"
+    assert run(f"deferred.defer_modules()\n{uses}") == "file:///a%20b/%C3%A9%3F%23%25 False"

@@ -41,13 +41,13 @@ def follow(exchange: Exchange, failure: tuple[Call, Result] | None = None) -> Di
         if not step:
             exchange.state.owes_checkpoint &= is_deferred
             return None
-        digest, is_counted = step.digest, payload.text("tool_use_id") in step.digest.ended_calls
-        if failure and not is_counted:  # its result reaches the transcript only after the hook
+        digest, own_call = step.digest, payload.text("tool_use_id")
+        if failure and own_call not in digest.ended_calls:  # it is written after the hook
             call, result = failure
             for event in (result,) if call.id in digest.tally.main.open else (call, result):
                 digest.detector.add(digest.tally.events, event, workspace.settings.struggle)
         is_at_rest = payload.kind != "call"
-        _publish(exchange.state, step, workspace, is_at_rest=is_at_rest, shift=-is_counted)
+        _publish(exchange.state, step, workspace, is_at_rest=is_at_rest, own_call=own_call)
     return digest
 
 
@@ -58,13 +58,19 @@ def follow_in_background(workspace: Workspace, before: State) -> None:
         step = advance(workspace, before, source, wait=2, most_bytes=float("inf"))
         with EditedState(workspace.paths.state, before.id) as state:
             if state.compacted == before.compacted:
-                _publish(state, step, workspace, is_at_rest=False, shift=state.calls - before.calls)
+                _publish(state, step, workspace, is_at_rest=False, later=state.calls - before.calls)
 
 
 def _publish(
-    state: State, step: Advance, workspace: Workspace, *, is_at_rest: bool, shift: int
+    state: State,
+    step: Advance,
+    workspace: Workspace,
+    *,
+    is_at_rest: bool,
+    own_call: str = "",
+    later: int = 0,
 ) -> None:
-    """`shift` is what the counter should have over the transcript's count."""
+    """`later` calls ended while the transcript was being read."""
     digest, tally = step.digest, step.digest.tally
     episodes = digest.detector.episodes
     loops = [
@@ -74,11 +80,15 @@ def _publish(
     has_compacted = state.compactions is not None and tally.compactions > state.compactions
     if state.compacted and not has_compacted and (tally.updated or 0) <= state.compacted:
         return  # the compaction has yet to reach the transcript
-    counted = max(0, tally.calls_since_compact + shift)
-    if has_compacted and not state.compacted:
-        forget_context(state)  # no event announced it
-        state.calls, state.owes_checkpoint = counted, True
-    state.calls = _corrected(state.calls, counted, step, is_at_rest=is_at_rest)
+    is_unannounced = has_compacted and not state.compacted
+    if is_unannounced:
+        forget_context(state)
+        state.owes_checkpoint = True
+    # The call that this event is for is counted afterwards, so that it can earn the nudge.
+    counted = max(0, tally.calls_since_compact + later - (own_call in digest.ended_calls))
+    if is_unannounced or _overrules(state.calls, counted, step, is_at_rest=is_at_rest):
+        state.calls = counted
+        state.precounted = [] if is_at_rest else [x for x in digest.ended_calls if x != own_call]
     state.compactions, state.compacted = tally.compactions, None
 
     settings = workspace.settings
@@ -89,11 +99,11 @@ def _publish(
     state.advice = {advice.key: advice.text(workspace.language, state.agent) for advice in due}
 
 
-def _corrected(calls: int, counted: int, step: Advance, *, is_at_rest: bool) -> int:
+def _overrules(calls: int, counted: int, step: Advance, *, is_at_rest: bool) -> bool:
     """The transcript is the truth between turns. Within a turn it lags behind the hook."""
     now, before = step.digest.tally.calls_since_compact, step.calls_before
     if is_at_rest:
-        return counted if now != before or step.replaced else calls
+        return now != before or step.replaced
     if before is None:  # a late install
-        return max(calls, counted)
-    return counted if step.replaced and now < before else calls
+        return counted > calls
+    return step.replaced and now < before

@@ -16,6 +16,7 @@ _DEFERRED = {
     "msgspec.toml": (),
     "msgspec.yaml": (),
     "msgspec._json_schema": ("schema", "schema_components"),
+    "shlex": (),
 }
 
 
@@ -37,13 +38,26 @@ class _StandIn(ModuleType):
 
 def defer_modules() -> None:
     for module, functions in _DEFERRED.items():
-        stand_in = _StandIn(module)
+        stand_in = _defer(module)
         for function in functions:
             stand_in.defer_function(function)
-        sys.modules.setdefault(module, stand_in)
-    if hasattr(os, "uname"):  # uuid asks this one question of platform
-        platform = _StandIn("platform")
-        vars(platform)["system"] = lambda: os.uname().sysname
-        sys.modules.setdefault("platform", platform)
+    if sys.platform != "win32":
+        _defer("ntpath")
+        _defer("platform", system=lambda: os.uname().sysname)  # all that uuid asks of it
+        if sys.version_info >= (3, 14):  # where Path.as_uri would bring in ssl, http and email
+            _defer("urllib.request", pathname2url=_file_url)
     # msgspec does without it on Python 3.11 and later, and None makes the import fail.
     sys.modules.setdefault("typing_extensions", None)  # type: ignore[arg-type]
+
+
+def _defer(module: str, **answers: object) -> _StandIn:
+    stand_in = _StandIn(module)
+    vars(stand_in).update(answers)
+    sys.modules.setdefault(module, stand_in)
+    return stand_in
+
+
+def _file_url(path: str, *, add_scheme: bool = False) -> str:
+    from urllib.parse import quote
+
+    return "file:" * add_scheme + "//" + quote(os.fsencode(path))
