@@ -11,9 +11,8 @@ from typing import Literal
 from msgspec import Struct
 
 from cockpit.history.database import DamagedError, damage_report, is_damage
-from cockpit.history.discovery import discover
+from cockpit.history.discovery import Store, discover
 from cockpit.history.index.writing import IndexWriter, abandon_index
-from cockpit.history.intake import Job
 from cockpit.history.sources import due_jobs, keep
 from cockpit.history.upkeep import apply_exclusions, apply_rules, scrub_if_due
 from cockpit.history.workers import take_in_each
@@ -86,11 +85,9 @@ def _run(workspace: Workspace, indexing: Indexing, progress: Progress, outcome: 
         index = None if indexing == "none" else IndexWriter(writer, outcome.repairs)
         try:
             *central, beside_projects = all_parsers()
-            for parsers, report in ((central, progress), ([beside_projects], None)):
-                stores = discover(workspace, writer.archive.folders(), parsers)
-                outcome.problems += [problem for store in stores for problem in store.problems]
-                jobs = due_jobs(writer, (source for store in stores for source in store.sources))
-                _take_in(writer, index, jobs, report, outcome)
+            _take_in(writer, index, discover(workspace, (), central), progress, outcome)
+            stores = discover(workspace, writer.archive.folders(), [beside_projects])
+            _take_in(writer, index, stores, lambda _: None, outcome)
             if index:
                 index.add_all_due(progress)
                 index.finish(merge=indexing != "quick")
@@ -102,10 +99,13 @@ def _run(workspace: Workspace, indexing: Indexing, progress: Progress, outcome: 
 def _take_in(
     writer: Writer,
     index: IndexWriter | None,
-    jobs: list[Job],
-    progress: Progress | None,
+    stores: list[Store],
+    progress: Progress,
     outcome: CatchUp,
 ) -> None:
+    outcome.problems += [problem for store in stores for problem in store.problems]
+    sources = [source for store in stores for source in store.sources]
+    jobs = due_jobs(writer, sources) if sources else []
     total, done = sum(job.source.size + 1 for job in jobs), 0
     committed = time.monotonic()
     for intake in take_in_each(jobs):
@@ -119,6 +119,5 @@ def _take_in(
         if time.monotonic() - committed > _COMMIT_SECONDS:
             writer.connection.commit()
             committed = time.monotonic()
-            if progress:
-                progress(done / total)
+            progress(done / total)
     writer.connection.commit()
