@@ -110,6 +110,7 @@ class QwenDecoder(Decoder[QwenState]):
 class QwenParser(LineParser):
     name = "qwen"
     label = "Qwen Code"
+    version = 2
     programs = ("qwen",)
     decoder = QwenDecoder
 

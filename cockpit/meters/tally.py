@@ -27,7 +27,7 @@ from cockpit.text.reference import without_references
 
 BREAK_SECONDS = 300  # a longer silence is a break, not work
 _TITLE_WORTH = 12  # a shorter prompt, such as "hi", names a session only until a longer one comes
-_OPEN_CALLS_KEPT = 64
+_OPEN_CALLS_KEPT = 256  # more than a model asks for in one response
 
 
 class ToolCount(Struct):
@@ -90,9 +90,7 @@ class Tally(Struct):
     compactions: int = 0
     active_seconds: float = 0
     active_since_compact: float = 0
-    usage: Usage | None = (
-        None  # None before the first reply, and after a compaction of unknown size
-    )
+    usage: Usage | None = None  # until the first reply, and after a compaction of unknown size
     activity: Literal["working", "replied", "idle"] = "idle"  # replied: idle, unless more follows
     activity_since: float | None = None
 

@@ -17,7 +17,6 @@ from cockpit.parsers.base import (
     Places,
     Reading,
     Source,
-    file_source,
     file_stamp,
     find_source,
     subfolders,
@@ -25,13 +24,13 @@ from cockpit.parsers.base import (
 from cockpit.parsers.shared.database import database_files
 from cockpit.parsers.shared.documents import read_optional
 from cockpit.parsers.shared.lines import read_lines
+from cockpit.parsers.shared.surveys import kept_briefly
 from cockpit.parsers.shared.values import Json, as_text, embedded_object
 
 _COMMAND_STORE = "antigravity-cli"
 _LOGS = os.path.join(".system_generated", "logs")
 _CREATED = re.compile(r'Created the following subagents:((?:[^"\\]|\\.)*)')
 _CHILD = re.compile(r'conversationId\\": *\\"([\w-]+)')
-_CLOCK_SLACK = 60
 
 
 class AntigravityParser(Parser):
@@ -62,7 +61,7 @@ class AntigravityParser(Parser):
         if not reading.events:
             return reading
         prompts = [event.text for event in reading.events if isinstance(event, Prompt)]
-        info.id, info.parent = folder.name, _parent(folder, reading.events[0].time or 0)
+        info.id, info.parent = folder.name, _parents(folder.parent).get(folder.name, "")
         info.cwd = _workspace(store / "history.jsonl", folder.name, prompts[:1]) or info.cwd
         if usage := last_usage(Path(source.files[1])):
             usage.time = reading.events[-1].time
@@ -91,18 +90,17 @@ def _prompts(history: Path, stamp: str) -> list[Json]:
     return [embedded_object(line) for line in read_optional(history).split("\n")]
 
 
-def _parent(folder: Path, started: float) -> str:
-    """Only the parent names its subagent, so it is among those written to since that began."""
-    for other in subfolders(folder.parent, []):
-        log = file_source("", os.path.join(other, _LOGS, "transcript.jsonl"))
-        if not log or log.modified < started - _CLOCK_SLACK or other == str(folder):
-            continue
-        if folder.name in _children(log.files[0], log.stamp):
-            return os.path.basename(other)
-    return ""
+@kept_briefly
+def _parents(brain: Path) -> dict[str, str]:
+    """Of each subagent. Only the parent's transcript names the other."""
+    parents: dict[str, str] = {}
+    for folder in subfolders(brain, []):
+        log, name = os.path.join(folder, _LOGS, "transcript.jsonl"), os.path.basename(folder)
+        parents |= {child: name for child in _children(log, file_stamp(log)) if child != name}
+    return parents
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**16)
 def _children(log: str, stamp: str) -> list[str]:
     notices = _CREATED.findall(read_optional(Path(log)))
     return [child for notice in notices for child in _CHILD.findall(notice)]

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 from cockpit.parsers.base import Reading, Source, UnreadableError, subfolders
 from cockpit.parsers.cursor.bubbles import read_bubbles
 from cockpit.parsers.shared.database import query, query_cached, session_source
-from cockpit.parsers.shared.documents import read_object
+from cockpit.parsers.shared.documents import read_settings
 from cockpit.parsers.shared.folders import path_of_uri
+from cockpit.parsers.shared.surveys import kept_briefly
 from cockpit.parsers.shared.values import as_list, as_objects, as_text, as_time, embedded_object
 
 if TYPE_CHECKING:
@@ -60,7 +61,8 @@ def read_chat(source: Source) -> Reading:
         raise UnreadableError("the chat's row is missing or is not JSON")
     bubbles = {key.rpartition(":")[2]: embedded_object(value) for key, value in rows}
     reading = read_bubbles(source, chat, bubbles)
-    reading.info.cwd = reading.info.cwd or _workspace_of(source.path.parents[1], source.part)
+    workspaces = source.path.parents[1] / "workspaceStorage"
+    reading.info.cwd = reading.info.cwd or _projects(workspaces).get(source.part, "")
     return reading
 
 
@@ -84,16 +86,16 @@ def _stamps(db: Connection, only: str = "") -> list[Stamp]:
     return stamps
 
 
-def _workspace_of(user_folder: Path, chat: str) -> str:
-    """Each workspace has a small database that lists its chats."""
-    for folder in map(Path, subfolders(user_folder / "workspaceStorage", [])):
+@kept_briefly
+def _projects(workspaces: Path) -> dict[str, str]:
+    """Of each chat. Each workspace has a small database that lists its own."""
+    projects: dict[str, str] = {}
+    for folder in map(Path, subfolders(workspaces, [])):
+        about = read_settings(folder / "workspace.json")
+        uri = as_text(about.get("folder")) or as_text(about.get("workspace")).rpartition("/")[0]
         with suppress(OSError, UnreadableError):
-            if chat in query_cached(folder / NAME, _listed_chats):
-                about = read_object(folder / "workspace.json")
-                if uri := as_text(about.get("folder")):
-                    return path_of_uri(uri)
-                return path_of_uri(as_text(about.get("workspace")).rpartition("/")[0])
-    return ""
+            projects |= dict.fromkeys(query_cached(folder / NAME, _listed_chats), path_of_uri(uri))
+    return projects
 
 
 def _listed_chats(db: Connection) -> set[str]:

@@ -30,6 +30,7 @@ _COMPRESSES_AT = 0.5  # of the window, unless its settings say otherwise
 class GeminiParser(LineParser):
     name = "gemini"
     label = "Gemini CLI"
+    version = 2
     programs = ("gemini",)
     decoder = OperationDecoder
 

@@ -97,3 +97,9 @@ def test_a_break_is_not_work_and_a_greeting_is_no_title():
         Prompt("hi", time=100), Prompt("fix the cart", time=160), Prompt("x" * 30, time=9000)
     )
     assert (counts.active_seconds, counts.first_prompt) == (60, "fix the cart")
+
+
+def test_a_hundred_parallel_calls_all_get_their_results():
+    ids = list(map(str, range(100)))
+    counts = tally(*(Call(one, "Read") for one in ids), *(Result(one, "failed") for one in ids))
+    assert (counts.main.total.failed, counts.calls_since_compact) == (100, 100)

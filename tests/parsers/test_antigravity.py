@@ -1,6 +1,9 @@
 import json
+import os
 
 from cockpit.model import Result
+from cockpit.parsers import antigravity
+from cockpit.parsers.shared import surveys
 from support.stores import read_all, read_one, write_file
 from support.transcripts import APRIL
 
@@ -56,3 +59,16 @@ def test_a_chat_of_the_ide_is_read_once_and_cannot_be_resumed(home):
         write(home, store="antigravity-ide", name=name)
     read = read_one("antigravity", home)
     assert (read.parser.resume_command("s1", read.source), read.tokens) == (None, None)
+
+
+def test_parents_are_sought_once_for_a_whole_store_and_again_when_it_grows(home, monkeypatch):
+    write(home, result('Created the following subagents:\n{"conversationId": "late"}'))
+    for number in range(5):
+        write(home, conversation=f"other{number}")
+    looked, children = [], antigravity._children
+    monkeypatch.setattr(surveys, "_FRESH_SECONDS", 3600)
+    monkeypatch.setattr(antigravity, "_children", lambda *log: looked.append(log) or children(*log))
+    assert len(read_all("antigravity", home)) == len(looked) == 6
+    write(home, conversation="late")
+    os.utime(home / ".gemini/antigravity-cli/brain", (APRIL, APRIL))  # however coarse the clock
+    assert read_all("antigravity", home)["late"].info.parent == "s1"

@@ -118,6 +118,15 @@ def test_only_what_was_typed_is_a_prompt(replay):
             ("failed", "boom", 3),
         ),
         ("success", "Output: Exit Code: 3\nwas logged", ("ok", "Exit Code: 3\nwas logged", None)),
+        (
+            "success",
+            "Output too large.\n<untrusted_context>\nOutput: boom\nExit Code: 3\n"
+            "</untrusted_context>\n<loaded_context>Use tabs</loaded_context>",
+            ("failed", "boom", 3),
+        ),
+        ("success", "Output: boom\nSignal: 11\nProcess Group PGID: 9", ("failed", "boom", None)),
+        ("success", "Output: fine\nExit Code: 0\nSignal: 0", ("ok", "fine", 0)),
+        ("cancelled", "Output: half\nSignal: SIGTERM", ("interrupted", "half", None)),
         ("error", "No such folder", ("failed", "No such folder", None)),
         ("error", "Execution denied by policy", ("denied", "Execution denied by policy", None)),
         ("cancelled", "User denied execution", ("rejected", "User denied execution", None)),
