@@ -14,13 +14,13 @@ from cockpit.doctor.findings import Finding
 from cockpit.errors import CockpitError
 from cockpit.text.display import inert, plural
 
-_DETAILS_SHOWN = 10
+_DETAILS_SHOWN = 5
 _MARGIN = " " * 11
 _COLOURS = {"ok": "green", "advice": "cyan", "warning": "yellow", "fault": "red"}
 
 
 @click.command()
-@click.option("--verbose", "-v", is_flag=True, help="Name every file, not only the first ten.")
+@click.option("--verbose", "-v", is_flag=True, help="Name every file, not only the first five.")
 @json_option
 def doctor(verbose: bool, as_json: bool) -> None:
     """Check the setup, and say how to mend each fault.

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
+
 import click
 
 from cockpit.cli.output import say, warn
@@ -9,13 +12,14 @@ from cockpit.errors import CockpitError
 from cockpit.install.agents import WIRINGS, Wiring
 from cockpit.install.commands import runs_from_a_cache
 from cockpit.install.compaction import OFF
-from cockpit.install.edits import Edit, plan, plan_removal
+from cockpit.install.edits import Edit, names_cockpit, plan, plan_removal
 from cockpit.install.part import Choices
 from cockpit.install.receipt import Receipt
 from cockpit.paths import Paths
 from cockpit.settings.context import parse_level
 from cockpit.workspace import Workspace
 
+_DRY = "Dry run: nothing was written."
 _agent_option = click.option(
     "--agent",
     "agents",
@@ -27,6 +31,7 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change;
 
 
 def _check_level(ctx: click.Context, option: click.Parameter, level: str | None) -> str | None:
+    level = level and level.lower()
     if level not in (None, OFF):
         try:
             parse_level(level or "", 1)
@@ -52,7 +57,9 @@ def _check_level(ctx: click.Context, option: click.Parameter, level: str | None)
     callback=_check_level,
     help="Make Claude Code compact near this point: 50%, 100k, or off.",
 )
-@click.option("--force", is_flag=True, help="Accept hook events that cockpit does not know.")
+@click.option(
+    "--force", is_flag=True, help="Accept hook events and types that cockpit does not know."
+)
 @_dry_run_option
 def install(
     every: bool,
@@ -86,7 +93,7 @@ def install(
         if any(edit.is_needed for edit in edits):
             steps.append(wiring.next_step)
     if dry_run:
-        say("Dry run: nothing was written.")
+        say(_DRY)
     elif steps:
         say("Still to do:")
         for step in ("Restart running agents, so that they load the change.", *filter(None, steps)):
@@ -107,8 +114,9 @@ def uninstall(agents: tuple[str, ...], dry_run: bool) -> None:
     """
     workspace = Workspace.load(with_settings=False)
     receipts = Receipt.load(workspace.paths)
+    wirings = [WIRINGS[name](workspace) for name in dict.fromkeys(agents or WIRINGS)]
     faults, found = [], False
-    for wiring in (WIRINGS[name](workspace) for name in dict.fromkeys(agents or WIRINGS)):
+    for wiring in wirings:
         edits: list[Edit] = []
         for target in wiring.targets:
             try:
@@ -120,14 +128,21 @@ def uninstall(agents: tuple[str, ...], dry_run: bool) -> None:
             _carry_out(wiring, edits, workspace.paths, dry_run)
     if faults:
         raise CockpitError(f"{'; '.join(faults)}. Mend that, and uninstall again.")
-    if not found:
+    elsewhere = [] if agents else _wired_elsewhere(wirings, receipts)
+    if found:
+        say(_DRY if dry_run else f"Your data stays in {workspace.paths.data}")
+    elif not elsewhere:
         say("cockpit is not installed in any agent's settings.")
-    else:
-        say(
-            "Dry run: nothing was written."
-            if dry_run
-            else f"Your data stays in {workspace.paths.data}"
-        )
+    if elsewhere:
+        say("cockpit is still in these, which the agents' variables do not point to now:")
+        for path in elsewhere:
+            say(f"  {path}")
+        say("Set the variable, such as CLAUDE_CONFIG_DIR, as at the install, and uninstall again.")
+
+
+def _wired_elsewhere(wirings: list[Wiring], receipts: Receipt) -> list[str]:
+    seen = {os.path.realpath(target.file.path) for wiring in wirings for target in wiring.targets}
+    return [x for x in receipts.files if os.path.realpath(x) not in seen and names_cockpit(Path(x))]
 
 
 def _carry_out(wiring: Wiring, edits: list[Edit], paths: Paths, dry_run: bool) -> None:

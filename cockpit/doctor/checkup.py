@@ -6,9 +6,9 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from cockpit.doctor.findings import Finding
+from cockpit.doctor.findings import Finding, fault
 from cockpit.doctor.history import check_archive, check_stores, take_in_changes
-from cockpit.doctor.own_files import check_data_folder, check_hook_log, check_notes
+from cockpit.doctor.own_files import check_app_fault, check_data_folder, check_hook_log, check_notes
 from cockpit.doctor.switches import check_percent_override
 from cockpit.doctor.wiring import check_wiring
 from cockpit.errors import CockpitError
@@ -33,7 +33,11 @@ def check_up(progress: Progress) -> dict[str, list[Finding]]:
         workspace = Workspace.load(with_settings=False)
         settings = Finding("fault", "settings", str(error), "Correct or delete that line.")
     sections: dict[str, dict[str, Check]] = {
-        "Setup": {"settings": lambda _: [settings], "data folder": check_data_folder},
+        "Setup": {
+            "settings": lambda _: [settings],
+            "data folder": check_data_folder,
+            "app": check_app_fault,
+        },
         "History": history | {"stores": check_stores, "archive": check_archive},
         "Notes": {"notes": check_notes},
         "Agents": {
@@ -52,5 +56,4 @@ def _run(subject: str, check: Check, workspace: Workspace) -> Iterator[Finding]:
     try:
         yield from check(workspace)
     except (CockpitError, OSError, sqlite3.Error) as error:
-        text, _, mend = str(error).partition("; ")
-        yield Finding("fault", subject, text, mend or "Mend that, and run `cockpit doctor` again.")
+        yield fault(subject, str(error))

@@ -16,3 +16,9 @@ class Finding(Struct, frozen=True):
     text: str
     mend: str = ""
     details: list[str] = []
+
+
+def fault(subject: str, message: str) -> Finding:
+    """From a message that gives the cause, and after a semicolon the way to mend it."""
+    text, _, mend = message.partition("; ")
+    return Finding("fault", subject, text, mend or "Mend that, and run `cockpit doctor` again.")

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from cockpit.doctor.findings import Finding
+from cockpit.doctor.findings import Finding, fault
 from cockpit.history.catch_up import Progress, catch_up
 from cockpit.history.health import StoreHealth, archive_health, store_health
 from cockpit.text.display import plural
 from cockpit.workspace import Workspace
-
-_ROOTS_NAMED = 6  # aider is looked for in every project
 
 
 def take_in_changes(workspace: Workspace, progress: Progress) -> Iterator[Finding]:
@@ -35,7 +33,7 @@ def check_stores(workspace: Workspace) -> Iterator[Finding]:
 def check_archive(workspace: Workspace) -> Iterator[Finding]:
     health = archive_health(workspace)
     if health.archive_fault:
-        yield _fault("archive", health.archive_fault)
+        yield fault("archive", health.archive_fault)
         return
     size = f"{plural(health.sessions, 'session')}, {health.archive_bytes / 1e6:.1f} MB"
     yield Finding("ok", "archive", size)
@@ -43,7 +41,7 @@ def check_archive(workspace: Workspace) -> Iterator[Finding]:
         text, kept = "damaged copies were set aside", list(map(str, health.set_aside))
         yield Finding("advice", "archive", text, "Delete them if you miss no session.", kept)
     if health.index_fault:
-        yield _fault("index", health.index_fault)
+        yield fault("index", health.index_fault)
     elif health.unindexed:
         text = f"search does not cover {plural(health.unindexed, 'transcript')} yet"
         yield Finding("advice", "index", text, "Run `cockpit index`.")
@@ -62,17 +60,10 @@ def _check_store(store: StoreHealth) -> Iterator[Finding]:
         counts.append(f"{plural(store.unread, 'file')} not read yet")
     text = ", ".join(counts) if store.files or store.sessions else "nothing found"
     roots = sorted(store.roots, key=lambda root: not root.exists())
-    looked = ", ".join(map(str, roots[:_ROOTS_NAMED]))
-    if others := roots[_ROOTS_NAMED:]:
-        looked += f" and {len(others)} more"
-    details = [f"looked in {looked}", *(f"no conversation: {path}" for path in store.empty)]
+    details = [f"looked in {root}" for root in roots]
+    details += [f"no conversation: {path}" for path in store.empty]
     yield Finding("ok", store.label, text, details=details)
     if store.problems:
         text = f"{plural(len(store.problems), 'file')} gave no session; the rest were read"
         mend = "Check each file's permissions, or move it away. A new format needs a newer cockpit."
         yield Finding("warning", store.label, text, mend, store.problems)
-
-
-def _fault(subject: str, message: str) -> Finding:
-    text, _, mend = message.partition("; ")
-    return Finding("fault", subject, text, mend)

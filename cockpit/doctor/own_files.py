@@ -1,4 +1,4 @@
-"""Checks of cockpit's own files: the data folder, the notes and the hook's log."""
+"""Checks of cockpit's own files: the data folder, the notes and the logs of faults."""
 
 from __future__ import annotations
 
@@ -11,14 +11,16 @@ from collections.abc import Iterator
 from cockpit.doctor.findings import Finding
 from cockpit.notes.library import Library
 from cockpit.notes.sources import own_vault
+from cockpit.parsers.shared.documents import read_optional
 from cockpit.projects import is_within
 from cockpit.state.log import read_faults
 from cockpit.state.logfile import FAULTS
-from cockpit.text.display import duration, plural
+from cockpit.text.display import duration, one_line, plural
 from cockpit.workspace import Workspace
 
 _LITTLE_ROOM = 100 * 2**20
 _FAULT_DAYS = 7
+_APP_FAULT = "app-fault.txt"
 
 
 def check_data_folder(workspace: Workspace) -> Iterator[Finding]:
@@ -75,3 +77,12 @@ def check_hook_log(workspace: Workspace) -> Iterator[Finding]:
         f"{workspace.paths.logs / FAULTS}; deleting that file clears this.",
         list(details.values()),
     )
+
+
+def check_app_fault(workspace: Workspace) -> Iterator[Finding]:
+    """The app keeps the traceback of its last fault, whose last line is the kind of error."""
+    file = workspace.paths.logs / _APP_FAULT
+    if file.is_file() and (age := time.time() - file.stat().st_mtime) < _FAULT_DAYS * 86400:
+        kind = one_line(read_optional(file).strip().rpartition("\n")[2]) or "a fault"
+        mend = f"If it goes on, report it with {file}; deleting that file clears this."
+        yield Finding("warning", "app", f"met {kind} {duration(max(0, age))} ago", mend)

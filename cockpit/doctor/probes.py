@@ -10,6 +10,8 @@ import subprocess
 import tempfile
 from collections.abc import Mapping
 from itertools import takewhile
+from pathlib import Path
+from typing import TextIO, cast
 
 import anyio
 from mcp import Client, StdioServerParameters, stdio_client
@@ -48,7 +50,7 @@ def probe_server(command: list[str], environ: dict[str, str]) -> int:
 
         async def count_tools() -> int:
             with anyio.fail_after(_SECONDS):
-                async with Client(stdio_client(server, errors)) as client:
+                async with Client(stdio_client(server, cast(TextIO, errors))) as client:
                     return len((await client.list_tools()).tools)
 
         try:
@@ -62,11 +64,20 @@ def probe_server(command: list[str], environ: dict[str, str]) -> int:
             raise ProbeError(_last_line(errors.read()) or "it exited without a word") from None
 
 
+def _shell(environ: Mapping[str, str]) -> str:
+    """On Windows it is Git's, which is seldom on PATH although git itself is."""
+    path = environ.get("PATH")
+    if shell := environ.get("CLAUDE_CODE_GIT_BASH_PATH") or shutil.which("sh", path=path):
+        return shell
+    git = shutil.which("git", path=path)
+    beside = (up / "bin/bash.exe" for up in (Path(git).parents if git else ()))
+    return str(next(filter(Path.is_file, beside), "/bin/sh"))
+
+
 def _run(command: str, payload: Mapping[str, str], environ: Mapping[str, str]) -> str:
-    shell = environ.get("CLAUDE_CODE_GIT_BASH_PATH") or shutil.which("sh") or "/bin/sh"
     try:
         done = subprocess.run(
-            [shell, "-c", command],
+            [_shell(environ), "-c", command],
             input=json.dumps(payload),
             env=environ,
             capture_output=True,

@@ -31,7 +31,7 @@ def switched_off(wiring: Wiring, part: Part, config: Config) -> Iterator[tuple[s
             yield "all hooks are turned off", "Delete disableAllHooks from its settings."
         if as_object(config.get("hooksConfig")).get("enabled") is False:
             yield "all hooks are turned off", "Delete hooksConfig.enabled from its settings."
-        if isinstance(part, ClaudeHooks) and (doubt := part.unknown_event(config["hooks"])):
+        if isinstance(part, ClaudeHooks) and (doubt := part.unknown_name(config["hooks"])):
             yield doubt, "Correct its name, unless your version of Claude Code knows it."
         if wiring.agent == "codex" and not _codex_trusts(
             wiring.folder, part.ours(config, FileReceipt())

@@ -15,6 +15,9 @@ from cockpit.saved_text import SavedText
 
 Config = dict[str, Any]
 
+_DEEPEST = 100
+_TOO_DEEP = f"is nested more than {_DEEPEST} levels deep"
+
 
 class UnfitError(Exception):
     """Something in a settings file stands in the way. The message does not name the file."""
@@ -31,12 +34,15 @@ class ConfigFile(Struct, frozen=True):
     def parse(self, text: str) -> Config:
         try:
             if self.syntax == "toml":
-                return tomllib.loads(text)
-            config = json_edit.parse(_with_root(text), comments=self.syntax == "jsonc")
+                config = tomllib.loads(text)
+            else:
+                config = json_edit.parse(_with_root(text), comments=self.syntax == "jsonc")
         except (ValueError, RecursionError) as error:
             raise CockpitError(f"{self.path} {self._explain(text, error)}") from None
         if not isinstance(config, dict):
             raise CockpitError(f"{self.path} must hold one JSON object, {{...}}")
+        if _is_too_deep(config):
+            raise CockpitError(f"{self.path} {_TOO_DEEP}")
         return config
 
     def rewrite(self, text: str, wanted: Config) -> str:
@@ -46,14 +52,22 @@ class ConfigFile(Struct, frozen=True):
 
     def _explain(self, text: str, error: Exception) -> str:
         if isinstance(error, RecursionError):
-            return "is nested too deeply to be read"
+            return _TOO_DEEP
         if not isinstance(error, json.JSONDecodeError):
             return f"is not valid {'TOML' if self.syntax == 'toml' else 'JSON'}: {error}"
         try:
-            json_edit.parse(text, comments=True)
+            json_edit.parse(_with_root(text), comments=True)
         except ValueError:
             return f"is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}"
         return f"has a comment or a trailing comma near line {error.lineno}, which JSON forbids"
+
+
+def _is_too_deep(config: Config) -> bool:
+    level: list[Any] = [config]
+    for _ in range(_DEEPEST):
+        inside = (x for held in level for x in (held.values() if type(held) is dict else held))
+        level = [x for x in inside if type(x) in (dict, list)]
+    return bool(level)
 
 
 def _with_root(text: str) -> str:

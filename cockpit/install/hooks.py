@@ -15,6 +15,7 @@ from cockpit.parsers.shared.values import as_object, as_objects
 from cockpit.text.display import plural
 
 _RULES = "--rules"
+_CLAUDE_TYPES = ("command", "prompt", "agent", "http", "mcp_tool")
 _CLAUDE_EVENTS = """ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationResult FileChanged
 InstructionsLoaded MessageDisplay Notification PermissionDenied PermissionRequest PostCompact
 PostModelSwitch PostToolBatch PostToolUse PostToolUseFailure PreCompact PreModelSwitch PreToolUse
@@ -89,14 +90,17 @@ class ClaudeHooks(Hooks):
         """One bad entry can make Claude Code ignore the whole file, so all are looked at."""
         for event, groups in hooks.items():
             _check_groups(event, groups)
-        if (doubt := self.unknown_event(hooks)) and not choices.force:
+        if (doubt := self.unknown_name(hooks)) and not choices.force:
             raise UnfitError(f"{doubt}; correct it, or pass --force if your version knows it")
 
-    def unknown_event(self, hooks: Config) -> str:
-        """A line on the first one, if there is any."""
-        for event in hooks:
+    def unknown_name(self, hooks: Config) -> str:
+        """A line on the first event or type of hook that is not known, if there is any."""
+        for event, groups in hooks.items():
             if event not in _CLAUDE_EVENTS.split():
                 return f'the unknown hook event "{event}" may make Claude Code ignore the file'
+            for _, entry in _entries(groups):
+                if (kind := entry.get("type")) not in _CLAUDE_TYPES:
+                    return f'the unknown hook type "{kind}" may make Claude Code ignore the file'
         return ""
 
 
@@ -115,11 +119,12 @@ class GeminiHooks(Hooks):
         return 1000 * registration.timeout
 
 
+def _entries(groups: Any) -> Iterator[tuple[Config, Config]]:
+    return ((group, x) for group in as_objects(groups) for x in as_objects(group.get("hooks")))
+
+
 def _our_entries(groups: Any) -> Iterator[tuple[Config, Config]]:
-    for group in as_objects(groups):
-        for entry in as_objects(group.get("hooks")):
-            if hook_words(entry):
-                yield group, entry
+    return ((group, entry) for group, entry in _entries(groups) if hook_words(entry))
 
 
 def _remove_entries(hooks: Config, receipt: FileReceipt, spared: list[Config]) -> None:
@@ -146,3 +151,5 @@ def _check_groups(event: str, groups: Any) -> None:
                 raise UnfitError(f'each of {place}.hooks must be an object with a "type"')
             if entry["type"] == "command" and not isinstance(entry.get("command"), str):
                 raise UnfitError(f'a hook in {place} has no "command"')
+            if type(entry.get("timeout", 1)) not in (int, float):
+                raise UnfitError(f'the "timeout" of a hook in {place} must be a number')

@@ -7,12 +7,11 @@ from cockpit.install.config_file import Config, UnfitError, table_at
 from cockpit.install.part import Choices, Part, drop_if_emptied
 from cockpit.install.receipt import FileReceipt
 from cockpit.parsers.shared.values import as_object
+from cockpit.parsers.variables import moving_variables
 from cockpit.workspace import Workspace
 
 SERVER_NAME = "cockpit"
-# Some agents start a server with a bare environment. It must find the files that the shell does.
-_PLACE_VARIABLES = """XDG_CONFIG_HOME XDG_DATA_HOME CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME
-QWEN_HOME COPILOT_HOME"""
+_OWN_FOLDER = "COCKPIT_HOME"
 
 
 class McpServer(Part):
@@ -35,7 +34,8 @@ class McpServer(Part):
             raise UnfitError(f'another MCP server is named "{SERVER_NAME}"; rename it')
         # What the person added to our entry, such as a timeout, stays.
         entry = self.defaults | servers.get(SERVER_NAME, {}) | self._launch(server_command())
-        if environment := self.environment_of(entry) | self._places():
+        kept = {k: v for k, v in self.environment_of(entry).items() if k != _OWN_FOLDER}
+        if (environment := kept | self._places()) or self.environment_key in entry:
             entry[self.environment_key] = environment
         servers[SERVER_NAME] = entry
 
@@ -55,10 +55,10 @@ class McpServer(Part):
         return {"command": command[0], "args": command[1:]}
 
     def _places(self) -> dict[str, str]:
-        environ = self.workspace.places.environ
-        places = {name: environ[name] for name in _PLACE_VARIABLES.split() if environ.get(name)}
-        if environ.get("COCKPIT_HOME"):
-            places["COCKPIT_HOME"] = str(self.workspace.paths.data)
+        """Some agents start a server with a bare environment. It must find what the shell does."""
+        places = moving_variables(self.workspace.places)
+        if self.workspace.places.environ.get(_OWN_FOLDER):
+            places[_OWN_FOLDER] = str(self.workspace.paths.data)
         return places
 
 

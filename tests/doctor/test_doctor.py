@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 
 import pytest
@@ -8,7 +9,9 @@ from cockpit.hook.events import EVENTS
 from cockpit.parsers.claude.window import PERCENT_VARIABLE
 from cockpit.state.logfile import FAULTS, LogFile
 from cockpit.text.words import identifier_parts
-from support.transcripts import Claude
+from cockpit.widgets.faults import record_fault
+from support.stores import write_file
+from support.transcripts import APRIL, Claude
 
 needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="runs the hooks through sh")
 
@@ -174,3 +177,21 @@ def test_the_percent_variable_set_by_install_is_not(cockpit, doctor, settings):
     assert doctor("warning") == []
     settings.write_text(settings.read_text().replace('"53"', '"60"'))
     assert any("set by hand" in line for line in doctor("warning"))
+
+
+def test_a_recent_fault_of_the_app_is_mentioned(doctor, workspace):
+    record_fault(workspace.paths, ZeroDivisionError("a session's words"))
+    (warning,) = doctor("warning")
+    (file,) = workspace.paths.logs.iterdir()
+    assert "ZeroDivisionError" in warning
+    assert str(file) in warning
+    os.utime(file, (APRIL - 10**8,) * 2)
+    assert doctor("warning") == []
+
+
+@needs_posix
+def test_without_sh_on_the_path_the_hook_is_run_by_gits_bash(home, monkeypatch):
+    for name in ("cmd/git", "bin/bash.exe"):
+        write_file(home / "Git" / name, """#!/bin/sh\necho '{"cockpit": "by git"}'""").chmod(0o700)
+    monkeypatch.setenv("PATH", str(home / "Git/cmd"))
+    assert wiring.probe_hook("the hook") == "by git"

@@ -144,3 +144,31 @@ def test_one_broken_file_does_not_stop_the_rest_of_an_uninstall(cockpit, file_at
     assert "config.toml is not valid TOML" in message
     assert ".qwen" not in message
     assert not settings.path.exists()
+
+
+def test_the_server_is_told_of_every_store_that_was_moved(cockpit, file_at, monkeypatch):
+    moved = dict.fromkeys(["GROK_HOME", "OPENCODE_DB", "CLINE_DIR", "XDG_CONFIG_HOME"], "/moved")
+    for name, value in {**moved, "SOME_TOKEN": "not for the file"}.items():
+        monkeypatch.setenv(name, value)
+    cockpit("install")
+    told = file_at(".claude.json").read()["mcpServers"]["cockpit"]["env"]
+    assert told.pop("COCKPIT_HOME")
+    assert told == moved
+
+
+def test_the_server_follows_the_hooks_to_another_data_folder(cockpit, file_at, monkeypatch):
+    cockpit("install")
+    monkeypatch.delenv("COCKPIT_HOME")
+    cockpit("install")
+    assert file_at(".claude.json").read()["mcpServers"]["cockpit"]["env"] == {}
+
+
+def test_uninstall_names_the_files_that_were_wired_under_a_variable(cockpit, home, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", str(home / "work"))
+    cockpit("install", "--agent", "codex")
+    monkeypatch.delenv("CODEX_HOME")
+    printed = cockpit("uninstall").stdout
+    assert str(home / "work/hooks.json") in printed
+    assert "not installed" not in printed
+    monkeypatch.setenv("CODEX_HOME", str(home / "work"))
+    assert "still" not in cockpit("uninstall").stdout
