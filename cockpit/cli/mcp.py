@@ -19,7 +19,7 @@ def mcp() -> None:
     """
     if sys.stdin.isatty():
         warn("This server is for agents; `cockpit install` wires them to it. Ctrl-D ends it.")
-    workspace = Workspace.load()
+    workspace = Workspace.load(with_settings=False)  # each call reads them, and names a fault
     indexer = BackgroundIndexer(workspace)
     indexer.start()  # it works while the SDK loads
     try:

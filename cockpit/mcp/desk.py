@@ -11,6 +11,7 @@ from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
 from cockpit.history.background import BackgroundIndexer
 from cockpit.mcp.caller import Caller, find_caller
+from cockpit.notes.library import Library
 from cockpit.notes.match import reaches
 from cockpit.notes.note import Note
 from cockpit.projects import project_of
@@ -32,7 +33,7 @@ class Desk:
     def reload_settings(self) -> None:
         """A server lives for days, and must not need a restart to be confined."""
         settings = load_settings(self.workspace.paths.config)
-        self.workspace = replace(self.workspace, settings=settings)
+        self.workspace = self.searcher.workspace = replace(self.workspace, settings=settings)
 
     def catch_up(self) -> str:
         """Takes in what changed. Returns a line of warning if the answer will be partial."""
@@ -55,6 +56,13 @@ class Desk:
 
     def may_see(self, session: Session) -> bool:
         return self.confined_to in (None, session.project)
+
+    @property
+    def library(self) -> Library:
+        return Library(self.workspace, for_model=True)
+
+    def notes(self) -> list[Note]:
+        return list(filter(self.may_see_note, self.library.notes()))
 
     def may_see_note(self, note: Note) -> bool:
         return self.confined_to is None or reaches(note, self.project)

@@ -18,15 +18,18 @@ from cockpit.history.fixes import KnownFix, known_fixes
 from cockpit.mcp.answers import Page, answer, clipped, page_of
 from cockpit.mcp.desk import Desk
 from cockpit.mcp.pages import Place, read_page
+from cockpit.notes.match import covering_notes
+from cockpit.notes.note import Note
+from cockpit.notes.render import note_summary
 from cockpit.search import blame as blaming
 from cockpit.search.digest import excerpt, heading
 from cockpit.search.filters import Filters
-from cockpit.search.results import Answer, Found, Match
+from cockpit.search.results import Answer, Found, Highlighter, Match
 from cockpit.struggle.fixes import fix_text
-from cockpit.text.display import one_line
 
-_SESSIONS_A_PAGE, _FIXES_A_PAGE, _BLAMED_A_PAGE = 4, 3, 6
+_SESSIONS_A_PAGE, _FIXES_A_PAGE, _BLAMED_A_PAGE = 4, 3, 4
 _MOST_FIXES, _MOST_BLAMED = 30, 120
+_LONGEST_EXCERPT = 1500  # characters: a lone hit in a log is not worth a whole answer
 _LOOSENESS = {"near": "near match", "related": "only some of the words"}
 
 When = Annotated[str, Field(description="Such as 30d, 2026-04, 2026-04-14 or yesterday.")]
@@ -78,7 +81,8 @@ class HistoryTools:
         subagent: Annotated[str, Field(description="Read this subagent of the session.")] = "",
     ) -> str:
         """Read a past session one page at a time, from its beginning or around a hit."""
-        caveat = self._desk.catch_up()
+        # A position comes from an earlier answer, and holds for the history as it was then.
+        caveat = "" if around or start else self._desk.catch_up()
         transcript = self._desk.session(session)
         if subagent:
             own = {x.subagent: x for x in self._desk.archive.subagents(transcript)}
@@ -99,16 +103,17 @@ class HistoryTools:
         error: Annotated[str, Field(description="The failing output, as it was printed.")],
         page: Page = 1,
     ) -> str:
-        """How this error was fixed before, in any agent: the steps after which it passed."""
+        """How this error was fixed before, in any agent: notes on it, and what worked."""
         caveat = self._desk.catch_up()
         look_up = partial(known_fixes, self._desk.workspace.paths, error, limit=_MOST_FIXES)
         fixes = look_up(self._desk.project)
         if self._desk.confined_to is None:
             fixes += [known for known in look_up(None) if known.project != self._desk.project]
-        placed = [(owner, x) for x in fixes if (owner := self._visible_owner(x.transcript))]
-        body, more = page_of(placed, page, _FIXES_A_PAGE, self._render_fix)
+        found: list[tuple[Session, KnownFix] | Note] = [*self._notes_on(error)]
+        found += [(owner, x) for x in fixes if (owner := self._visible_owner(x.transcript))]
+        body, more = page_of(found, page, _FIXES_A_PAGE, self._render_fix)
         nothing = "No fix is known for this error. `recall` and `search_notes` look more widely."
-        return answer("fix", body, more if placed else nothing, caveat)
+        return answer("fix", body, more if found else nothing, caveat)
 
     def blame(
         self,
@@ -160,31 +165,48 @@ class HistoryTools:
         session, hits = recalled.found.session, recalled.found.hits
         place = (hits[0].transcript, hits[0].position) if hits else (session.transcript, 0)
         remark = "your own session" if recalled.is_own else _LOOSENESS.get(recalled.of.match, "")
-        last_line = self._how_to_read(session, *place) + (f" ({remark})" if remark else "")
-        size = room = max(0, room - len(last_line.encode()) - 1)
-        cut = partial(
-            excerpt, self._desk.archive, session, *place, highlights=recalled.of.highlights
-        )
-        while len((text := cut(size)).encode()) > room:  # a Korean character takes three bytes
-            size = size * 9 // 10
-        return f"{text}\n{last_line}"
+        return self._excerpt(session, place, room, remark, recalled.of.highlights)
 
-    def _render_fix(self, placed: tuple[Session, KnownFix], room: int) -> str:
-        session, known = placed
-        last_line = self._how_to_read(session, known.transcript, known.fix.position)
-        text = f"{heading(session, known.time)}\n{fix_text(known.fix)}"
+    def _render_fix(self, found: tuple[Session, KnownFix] | Note, room: int) -> str:
+        if isinstance(found, Note):
+            return note_summary(found)
+        session, known = found
+        last_line = self._how_to_read(session, (known.transcript, known.fix.position))
+        text = _without_id(f"{heading(session, known.time)}\n{fix_text(known.fix)}", session)
         return f"{clipped(text, room - len(last_line.encode()) - 1)}\n{last_line}"
 
     def _render_blamed(self, blamed: blaming.Blamed, room: int) -> str:
-        last_line = self._how_to_read(blamed.session, blamed.transcript, blamed.position)
-        said = f"\n{blamed.said.role}: {one_line(blamed.said.text, 240)}" if blamed.said else ""
-        text = f"{blamed.how}: {heading(blamed.session)}{said}"
-        return f"{clipped(text, room - len(last_line.encode()) - 1)}\n{last_line}"
+        how, place = f"{blamed.how}: ", (blamed.transcript, blamed.position)
+        return how + self._excerpt(blamed.session, place, room - len(how))
 
-    def _how_to_read(self, session: Session, transcript: int, position: int) -> str:
+    def _excerpt(
+        self,
+        session: Session,
+        place: tuple[int, int],
+        room: int,
+        remark: str = "",
+        highlights: Highlighter = lambda _: [],
+    ) -> str:
+        """The request, the event at `place` and how that turn ended, then the way to read on."""
+        last_line = self._how_to_read(session, place) + (f" ({remark})" if remark else "")
+        room = max(0, room - len(last_line.encode()) - 1)
+        size = min(room, _LONGEST_EXCERPT)
+        cut = partial(excerpt, self._desk.archive, session, *place, highlights=highlights)
+        # A Korean character takes three bytes.
+        while len((text := _without_id(cut(size), session)).encode()) > room:
+            size = size * 9 // 10
+        return f"{text}\n{last_line}"
+
+    def _how_to_read(self, session: Session, place: tuple[int, int]) -> str:
+        transcript, position = place
         held = self._desk.archive.transcript(transcript)
         subagent = f', subagent="{held.subagent}"' if held and held.subagent else ""
         return f'read_session(session="{session.id}", around={position}{subagent})'
+
+    def _notes_on(self, error: str) -> list[Note]:
+        matches = covering_notes(self._desk.workspace, error)
+        visible = {note.key for note in self._desk.notes()} if matches else set()
+        return [match.note for match in matches if match.note.key in visible]
 
     def _visible_owner(self, transcript: int) -> Session | None:
         owner = self._desk.archive.owner(transcript)
@@ -196,3 +218,8 @@ class HistoryTools:
         if not self._desk.archive.count():
             return "No history is indexed yet."
         return "Nothing matches. Try fewer or other words."
+
+
+def _without_id(headed: str, session: Session) -> str:
+    """The last line has it."""
+    return headed.replace(f" ({session.id})", "", 1)

@@ -6,15 +6,15 @@ from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver import Context
 from msgspec.structs import replace
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from cockpit.errors import CockpitError
 from cockpit.mcp.answers import ROOM, Page, answer, head, page_of
 from cockpit.mcp.desk import Desk
 from cockpit.notes.checks import Checker
-from cockpit.notes.library import Library
 from cockpit.notes.match import reaches
 from cockpit.notes.note import Note, Visibility
+from cockpit.notes.reading import split_tags
 from cockpit.notes.render import note_summary
 from cockpit.notes.search import search
 from cockpit.notes.writing import Contents
@@ -29,6 +29,9 @@ _CHOOSING = (
 
 Confidence = Literal["confirmed", "reproduced", "tentative"]
 Outcome = Literal["resolved", "impossible"]
+Tags = Annotated[
+    tuple[str, ...], BeforeValidator(lambda tags: split_tags(tags) if type(tags) is str else tags)
+]
 Needed = Annotated[str, Field(pattern=r"\S")]
 
 
@@ -45,7 +48,7 @@ class NoteTools:
         """Search the user's notes on traps: the symptom, its cause and what resolved it."""
         if id:
             return _whole(self._get(id), page)
-        found = search(self._notes(), query)
+        found = search(self._desk.notes(), query)
         found.sort(key=lambda note: not reaches(note, self._desk.project))
         body, more = page_of(found, page, _NOTES_A_PAGE, lambda note, _: note_summary(note))
         whole = "Pass a note's id to read all of it." if body else ""
@@ -59,7 +62,7 @@ class NoteTools:
         resolution: Annotated[Needed, Field(description="What fixed it, or why nothing can.")],
         cause: str = "",
         evidence: Annotated[str, Field(description="Commands, versions or links.")] = "",
-        tags: tuple[str, ...] = (),
+        tags: Tags = (),
         visibility: Annotated[Visibility, Field(description=_CHOOSING)] = "private",
         confidence: Confidence = "tentative",
         outcome: Outcome = "resolved",
@@ -84,7 +87,7 @@ class NoteTools:
             project=self._desk.project if visibility == "private" else None,
             session=f"{caller.agent}/{caller.session}" if caller else None,
         )
-        note = self._library.add(contents)
+        note = self._desk.library.add(contents)
         checks = Checker(self._desk.workspace).check(note)
         lines = [f"Saved the {note.visibility} note {note.key}."]
         if not checks.fires_on_own_error:
@@ -101,7 +104,7 @@ class NoteTools:
         cause: str = "",
         resolution: str = "",
         evidence: str = "",
-        tags: tuple[str, ...] = (),
+        tags: Tags = (),
         visibility: Annotated[Visibility | None, Field(description=_CHOOSING)] = None,
         confidence: Confidence | None = None,
         outcome: Outcome | None = None,
@@ -123,19 +126,12 @@ class NoteTools:
             raise CockpitError("give at least one part of the note to change")
         if visibility == "private" and note.visibility == "public" and not note.project:
             contents = replace(contents, project=self._desk.project)
-        updated = self._library.update(note.key, contents)
+        updated = self._desk.library.update(note.key, contents)
         return f"Updated the {updated.visibility} note {one_line(updated.key)}."
-
-    @property
-    def _library(self) -> Library:
-        return Library(self._desk.workspace, for_model=True)
-
-    def _notes(self) -> list[Note]:
-        return list(filter(self._desk.may_see_note, self._library.notes()))
 
     def _get(self, name: str) -> Note:
         """By the whole name only, so that no error lists notes that the caller may not see."""
-        named = [note for note in self._notes() if name.strip() in (note.key, note.id)]
+        named = [note for note in self._desk.notes() if name.strip() in (note.key, note.id)]
         if not named:
             raise CockpitError(f"there is no note {name!r}; search_notes finds its id")
         return named[0]

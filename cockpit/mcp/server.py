@@ -8,9 +8,10 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
+from pydantic import ValidationError
 
 from cockpit import __version__
 from cockpit.errors import CockpitError
@@ -35,6 +36,21 @@ _REPLACES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_wo
 Tool = Callable[..., str]
 
 
+class _Server(MCPServer[Any]):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        """Some models send null for each argument that they mean to leave out."""
+        given = {key: value for key, value in arguments.items() if value is not None}
+        try:
+            return await super().call_tool(name, given, context)
+        except ToolError as error:
+            if not isinstance(error.__cause__, ValidationError):
+                raise
+            wrong = (f"{x['loc'][0]}: {x['msg']}" for x in error.__cause__.errors())
+            raise ToolError(f"Wrong arguments for {name}. {'; '.join(wrong)}") from None
+
+
 def build_server(workspace: Workspace, indexer: BackgroundIndexer) -> MCPServer[Any]:
     desk = Desk(workspace, indexer)
     history, notes, session = HistoryTools(desk), NoteTools(desk), SessionTools(desk)
@@ -49,7 +65,7 @@ def build_server(workspace: Workspace, indexer: BackgroundIndexer) -> MCPServer[
         session.checkpoint: _ADDS,
         session.session_status: _READS,
     }
-    server: MCPServer[Any] = MCPServer(
+    server = _Server(
         "cockpit", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
     for tool, hints in tools.items():

@@ -127,7 +127,27 @@ def test_known_fix_gives_this_repositorys_first(ask, home, shop):
 
 def test_blame_names_who_edited_a_file(ask, home, shop):
     solve(Claude(home, "here", cwd=shop))
-    assert "edited: 2026-04-14" in ask("blame", path="db.py")
+    text = ask("blame", path="db.py")
+    for part in ("edited: 2026-04-14", "user: the tests fail", "+prepare = None"):
+        assert part in text
+
+
+def test_an_edit_is_read_as_a_diff(ask, home):
+    solve(Claude(home, "s"))
+    assert "-prepare = 5\n+prepare = None" in ask("read_session", session="s")
+
+
+def test_a_lone_hit_in_a_log_is_short_and_names_its_session_once(ask, home):
+    Claude(home, "lone-one").prompt("build").bash("make", "warning\n" * 900 + "zeppelin gone")
+    text = ask("recall", query="zeppelin")
+    assert "zeppelin" in text
+    assert (len(text) < 1800, text.count("lone-one")) == (True, 1)
+
+
+def test_null_leaves_an_argument_out_and_a_wrong_one_is_named_in_a_line(ask, home):
+    Claude(home, "s").prompt("zeppelin")
+    assert sessions_in(ask("recall", query="zeppelin", agent=None, page=None)) == ["s"]
+    assert ask("recall", fails=True) == "Wrong arguments for recall. query: Field required"
 
 
 @pytest.mark.parametrize(

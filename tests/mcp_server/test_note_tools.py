@@ -70,3 +70,16 @@ def test_a_subscription_that_is_not_allowed_stays_hidden(ask, workspace):
     )
     assert ask("search_notes", query="zeppelin") == "No note matches."
     ask("search_notes", id="community/stranger/a", fails=True)
+
+
+def test_tags_may_come_as_one_string(ask, library):
+    ask("record_note", **TRAP, tags="pool, leak")
+    assert library.notes()[0].tags == ("pool", "leak")
+
+
+def test_known_fix_gives_a_note_on_the_error_if_the_caller_may_see_it(ask, library, configure):
+    error = "zeppelin.PoolExhausted: no free connection in the hangar after 30 seconds"
+    library.add(Contents(**TRAP | {"symptom": error}, project="/work/client-b"))
+    assert "Close rows." in ask("known_fix", error=f"Traceback\n{error}")
+    configure("[recall]\nconfine_mcp = true")
+    assert "No fix is known" in ask("known_fix", error=error)
