@@ -23,7 +23,7 @@ from cockpit.notes.survey import WATCHED_NOTES, Stamp, Watch, stamp_of
 from cockpit.paths import Paths
 
 # A release may change how words are split or secrets are found, so each builds its own index.
-VERSION = f"{__version__}/2"
+VERSION = f"{__version__}/3"
 SURVEY_SECONDS = 15  # how long a hook trusts the watch over a large vault
 
 _DAMAGE = (sqlite3.Error, DecodeError, TypeError, UnicodeError)  # TypeError: a row is missing

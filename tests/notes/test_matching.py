@@ -99,6 +99,67 @@ def test_the_same_stock_phrase_about_something_else_is_no_quotation(entries, giv
     assert given("error: process did not complete successfully: exit code: 2") == []
 
 
+@pytest.mark.parametrize(
+    ("error", "fires"),
+    [
+        ("LookupError: 'ebcdic' codec cannot map glyph 77 in the ledger header", True),
+        ("LookupError: 'latin' codec cannot map glyph 77 in the ledger header", False),
+        ("could not compile the native helper for zorblax", True),
+        ("could not compile the native helper for quuxlib", False),
+    ],
+)
+def test_a_value_that_the_title_names_must_be_the_same(entries, given, error, fires):
+    symptom = (
+        "LookupError: 'ebcdic' codec cannot map glyph 12 in the ledger header.\n"
+        "could not compile the native helper for zorblax"
+    )
+    write_note(entries, title="zorblax cannot read EBCDIC", symptom=symptom)
+    assert bool(given(error)) is fires
+
+
+@pytest.mark.parametrize(
+    ("prompt", "kind"),
+    [
+        ("how many workers does the scheduler start", "task"),
+        ("could you transfer ownership to the team", "task"),
+        ("목록 정리해줘. 로그인과 결제가 있어.", "task"),
+        ("add an error page, but don't style it", "guarded task"),
+        ("오류 메시지를 다듬어줘", "guarded task"),
+        ("build failed on the runner", "report"),
+        ("fix the exporter", "report"),
+        ("run it again, it keeps timing out", "report"),
+        ("the exporter skips a row", "report"),
+    ],
+)
+def test_an_order_is_told_from_a_report_of_trouble(prompt, kind):
+    assert read_query(prompt, error=False).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("prompt", "fires"),
+    [
+        ("zorblax freezes", True),
+        ("zorblax가 멈췄어", True),
+        ("it stops with 0x8007f00d", True),
+        ("add a nightly zorblax export for sparse ledgers", True),
+        ("add zorblax metrics for the nightly worker queue", False),
+        ("describe what zorblax_cli prints", False),
+    ],
+)
+def test_other_words_for_the_trouble_count_and_the_subject_alone_does_not(
+    entries, given, prompt, fires
+):
+    title = "The zorblax export hangs on sparse ledgers"
+    symptom = "zorblax_cli logs 0x8007f00d, and the nightly worker queue stands still."
+    write_note(entries, title=title, symptom=symptom, tags=[])
+    assert bool(given(prompt, error=False)) is fires
+
+
+def test_korean_grammar_beside_a_latin_word_is_no_word():
+    terms = read_query("docker에서 push했더니 CI처럼", error=False).terms
+    assert [term.shown for term in terms] == ["docker", "push", "CI"]
+
+
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 @pytest.mark.parametrize(
     "prompt", ["정산 배치 누락", "정산에서 누락이 있어", "airflow에서 정산이 빠져"]

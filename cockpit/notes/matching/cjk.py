@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from cockpit.text.words import korean_stem
 
 _VERB_MAKERS = "하해했한할함합되돼된됐될됨됩"  # 저장하고, 저장된 and 저장돼서 are all 저장
 _PARTICLES = """
 에서는 에서도 에서만 으로는 에서 으로 에는 에도 마다 부터 까지 은 는 이 가 을 를 에 의 도 만
-로 과 와
+로 과 와 처럼 보다
 """
 _ENDINGS = """
 는데 은데 던데 더니 지만 니까 다고 다가 는지 거나 마다 이랑 인데 이야 이다 면서 어서 아서 으면
-서 면 고 다 요 데 대 게 야 들 랑
+길래 거든 도록 에선 한테 밖에 서 면 고 다 요 데 대 게 야 들 랑 네 씩
 """
+_TAILS = frozenset((_PARTICLES + _ENDINGS).split())
+_JAPANESE_PARTICLES = "がでとにのはへもやをだ"
 _FIRST_SYLLABLE, _VOWELS, _FINALS = 0xAC00, 21, 28
 _TENSE_FINALS = (4, 8, 16, 17, 20)  # ㄴ ㄹ ㅁ ㅂ ㅆ
 _PLAIN_VOWELS = {6: 20, 14: 13, 9: 8}  # ㅕ is ㅣ with an ending; so ㅝ is ㅜ, and ㅘ is ㅗ
@@ -24,17 +26,18 @@ _LONGEST_HAN_WORD = 6
 
 def cjk_stems(run: str) -> Iterator[tuple[str, str, bool]]:
     """Each stem, the word as written, and whether it is surely a word in its own right."""
-    for script, characters in groupby(run, _script):
-        word = "".join(characters)
+    pieces = [(script, "".join(characters)) for script, characters in groupby(run, _script)]
+    for (script, word), (_, after) in pairwise([*pieces, ("", "")]):
         if script == "hangul":
-            stem = _korean_stem(word)
-            if len(stem) > 1 or stem != word:
+            if not _is_grammar(word):
+                stem = _korean_stem(word)
                 yield stem, word, len(stem) > 1
         elif script == "han" and len(word) > _LONGEST_HAN_WORD:  # Chinese, with no word breaks
             pairs = (word[at : at + 2] for at in range(len(word) - 1))
             yield from ((pair, pair, at % 2 == 0) for at, pair in enumerate(pairs))
         elif script != "hiragana":  # which spells the grammar
-            yield word, word, len(word) > 1
+            is_verb = "ぁ" <= after <= "ゖ" and after[0] not in _JAPANESE_PARTICLES  # as in 遅れる
+            yield word, word, len(word) > 1 or is_verb
 
 
 def _script(character: str) -> str:
@@ -43,6 +46,12 @@ def _script(character: str) -> str:
     if "ぁ" <= character <= "ゖ":
         return "hiragana"
     return "katakana" if "ァ" <= character <= "ー" else "han"
+
+
+def _is_grammar(word: str) -> bool:
+    """What is left beside a Latin word, as in docker에서 and push했더니."""
+    is_tail = word[0] in _VERB_MAKERS and word[1:] in _TAILS
+    return is_tail or word in _TAILS or word[0] in "했됐"
 
 
 def _korean_stem(word: str) -> str:
@@ -62,6 +71,12 @@ def _without_ending(word: str) -> str:
         if word.endswith(ending) and len(word) - len(ending) >= 2:
             return korean_stem(word) if word.endswith("에서") else word.removesuffix(ending)
     return korean_stem(word)
+
+
+def is_same_verb(first: str, second: str) -> bool:
+    """Whether one Korean word is a form of the other, as 멈췄음 is of 멈춘."""
+    length = min(len(first), len(second))
+    return length > 1 and plain_form(first[:length]) == plain_form(second[:length])
 
 
 def plain_form(stem: str) -> str:

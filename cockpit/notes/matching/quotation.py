@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from cockpit.notes.matching.profile import Profile
-from cockpit.notes.matching.terms import COMMON, FAMILIAR, Term, is_cjk_key
+from cockpit.notes.matching.terms import COMMON, FAMILIAR, RARE, Term, is_cjk_key
 
 # Steps to the next shared term, in the text and in the note, nearest first.
 _STEPS = sorted(((a, b) for a in range(1, 5) for b in range(1, 5)), key=lambda s: (max(s), sum(s)))
@@ -40,7 +40,8 @@ def find_quotation(terms: list[Term], profile: Profile) -> Quotation:
             if (here, there) not in followed:
                 run, weight = _follow(terms, profile, here, there)
                 followed.update(run)
-                if weight > best_weight:
+                is_one_name = len(run) == 2 and second.joined
+                if weight > best_weight and not is_one_name:
                     best, best_weight = run, weight
     return _measured(terms, profile, best, best_weight) if best else Quotation()
 
@@ -86,7 +87,7 @@ def _worth(term: Term, profile: Profile) -> float:
 def _measured(
     terms: list[Term], profile: Profile, run: list[tuple[int, int]], weight: float
 ) -> Quotation:
-    (first, _), (last, last_noted) = run[0], run[-1]
+    (first, first_noted), (last, last_noted) = run[0], run[-1]
     start = first
     while start and not terms[start - 1].closes:
         start -= 1
@@ -104,11 +105,16 @@ def _measured(
     is_value = sum(not term.joined for term in unsaid) < 2
     goes_elsewhere = after_weight >= FAMILIAR and not is_value and rest_of_note > weight / 3
     lacks_object = " " in terms[last].key and bool(unsaid) and noted_after[0].weight >= FAMILIAR
+    # But a value that the title names is the point of the note, as one codec is among many.
+    titled = {term.key for term in profile.title if term.weight == RARE} - said
+    lead = profile.symptom[first_noted - 1] if first_noted and start < first else None
+    lacks_subject = lead is not None and not lead.closes and lead.key in titled - profile.tags
+    lacks_object |= bool(after and noted_after) and noted_after[0].key in titled
     return Quotation(
         " ".join(term.shown for term in terms[first : last + 1]),
         weight,
         len(run),
         before_weight + after_weight,
         rest_of_note,
-        diverges=lacks_object or goes_elsewhere,
+        diverges=lacks_subject or lacks_object or goes_elsewhere,
     )

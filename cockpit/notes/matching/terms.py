@@ -69,11 +69,11 @@ def _scripts(line: str) -> Iterator[tuple[str, bool]]:
 
 
 def _cjk_terms(run: str) -> list[Term]:
-    from cockpit.notes.matching.cjk import cjk_stems
+    from cockpit.notes.matching.cjk import cjk_stems, plain_form
 
     terms = []
     for stem, shown, is_sure in cjk_stems(run):
-        weight = min(listed_weight(stem), listed_weight(shown))
+        weight = min(map(listed_weight, (stem, shown, plain_form(stem))))
         terms.append(Term(stem, weight if is_sure else min(weight, COMMON), shown))
     return terms
 
@@ -93,13 +93,15 @@ def _latin_terms(text: str) -> list[Term]:
 def _stem_and_weight(word: str) -> tuple[str, float]:
     """An empty stem for a count, a size or a time, which differ from one run to the next."""
     if word[0].isdigit():
+        if word[0] == "0" and 8 <= len(word) <= 10 and not word.isdigit():
+            return word, RARE  # a code such as 0x80070005
         number = word.removesuffix("s")
         if not number.isdigit() or not 3 <= len(number) <= 5:
             return "", FILLER
         return number, RARE if len(number) == 3 and not number.endswith("00") else FAMILIAR
     if len(word) == 1 or _WEIGHTS.get(word) == FILLER:
         return word, FILLER
-    stem = _stem(word)
+    stem = stem_of(word)
     # TypeError says as much as type does.
     kind = word.removesuffix("error").removesuffix("exception").removesuffix("warning")
     for form in (word, stem, stem + "e", kind):
@@ -108,7 +110,9 @@ def _stem_and_weight(word: str) -> tuple[str, float]:
     return stem, RARE
 
 
-def _stem(word: str) -> str:
+def stem_of(word: str) -> str:
+    if len(word) > 7 and word.endswith("ly") and not word.endswith(("bly", "ply")):
+        word = word[:-2]
     if len(word) > 4 and word.endswith(("ies", "ied")):
         return word[:-3] + "y"
     if word.endswith("s") and not word.endswith(("ss", "us", "is")) and len(word) > 2:

@@ -13,8 +13,14 @@ from cockpit.notes.matching.quotation import Quotation, find_quotation
 from cockpit.notes.matching.terms import RARE, Term
 
 # Tools print an error the same way each time, so one that is not quoted is seldom the same.
-_OVERLAP_NEEDED: dict[Kind, float] = {"complaint": 1.45, "remark": 1.5, "task": 3.2, "error": 3.0}
-_HALF_QUOTATION, _SHORT_QUOTATION, _LONG_QUOTATION = 1.3, 1.6, 3.0
+_OVERLAP_NEEDED: dict[Kind, float] = {
+    "report": 1.4,
+    "guarded task": 2.2,
+    "task": 2.6,
+    "error": 2.8,
+}
+_SHARE_OF_TITLE = 0.7  # that a task must have, to be the very thing that the note warns of
+_HALF_QUOTATION, _WHOLE_QUOTATION, _SHORT_QUOTATION, _LONG_QUOTATION = 1.3, 1.5, 1.6, 3.0
 _LONG_NAME = 22  # characters
 
 
@@ -25,7 +31,7 @@ class Verdict(Struct):
 
 def judge(query: Query, profile: Profile, frequent: Collection[str] = ()) -> Verdict | None:
     quotation = find_quotation(query.terms, profile)
-    overlap = find_overlap(query.terms, profile, frequent)
+    overlap = find_overlap(query.terms, profile, frequent, reworded=query.kind != "error")
     score = overlap.weight + quotation.weight
     if _is_proof(quotation, query.kind):
         return Verdict(score + 1, f'quotes "{quotation.text}"')
@@ -43,10 +49,11 @@ def _is_proof(quotation: Quotation, kind: Kind) -> bool:
         return False
     if quotation.weight >= _LONG_QUOTATION:
         return True
-    if kind == "task" or quotation.weight < _SHORT_QUOTATION:
+    if kind == "task":
         return False
-    is_all_of_note = quotation.length >= 3 and not quotation.rest_of_note
-    return is_all_of_note or quotation.rest_of_text <= quotation.weight / 2
+    if quotation.length >= 3 and not quotation.rest_of_note:  # all of the note's error
+        return quotation.weight >= _WHOLE_QUOTATION
+    return quotation.weight >= _SHORT_QUOTATION and quotation.rest_of_text <= quotation.weight / 2
 
 
 def _shared_name(query: Query, profile: Profile) -> str:
@@ -70,7 +77,9 @@ def _names(terms: list[Term]) -> list[str]:
 
 
 def _is_error_name(name: str) -> bool:
-    """Such as ERESOLVE, TS2322, ERR_OSSL_EVP_UNSUPPORTED and MissingGreenlet."""
+    """Such as ERESOLVE, TS2322, 0x80070005, ERR_OSSL_EVP_UNSUPPORTED and MissingGreenlet."""
+    if name[0] == "0" and len(name) >= 8:
+        return True
     if name.isupper():
         return "_" in name or (len(name) >= 5 and (name[0] == "E" or name[-3:].isdigit()))
     return len(name) >= 14 and name[0].isupper() and not name[1:].islower()
@@ -80,7 +89,10 @@ def _is_enough(overlap: Overlap, quotation: Quotation, kind: Kind) -> bool:
     if overlap.distinctive < 2:
         return False
     if kind == "error":
-        is_half_quoted = quotation.weight >= _HALF_QUOTATION
-        relief = 1.2 if overlap.rare_in_title > 1 else 0.5 if is_half_quoted else 0
+        is_half_quoted = quotation.weight >= max(_HALF_QUOTATION, quotation.rest_of_text / 2)
+        relief = 1.0 if overlap.rare_in_title > 1 else 0.4 if is_half_quoted else 0
         return overlap.weight >= _OVERLAP_NEEDED[kind] - relief
-    return overlap.weight >= _OVERLAP_NEEDED[kind] or (kind != "task" and overlap.rare_in_title > 1)
+    if kind == "task" and overlap.share_of_title < _SHARE_OF_TITLE:
+        return False
+    is_titled = kind == "report" and overlap.rare_in_title > 1
+    return is_titled or overlap.weight >= _OVERLAP_NEEDED[kind]
