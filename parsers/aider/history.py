@@ -6,13 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
-from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
 from msgspec import Struct
 
-from cockpit.parsers.base import file_stamp
+from cockpit.parsers.shared.caches import until_changed
 from cockpit.parsers.shared.documents import read_optional, read_whole
 from cockpit.parsers.shared.values import Json
 
@@ -30,16 +29,27 @@ class Section(Struct, frozen=True):
     next_started: float | None
 
 
+@until_changed(4)
 def sections(path: Path) -> dict[str, Section]:
     """By start time, and a count where two share a second. Raises OSError or UnreadableError."""
-    return _sections(path, file_stamp(path))
+    opening, *rest = _START.split("\n" + read_whole(path))
+    names, texts = rest[::2], rest[1::2]
+    if opening.strip():  # the file's head was cut off
+        names, texts = ["undated", *names], [opening, *texts]
+    starts = [*map(_local_time, names), None]
+    found: dict[str, Section] = {}
+    seen: Counter[str] = Counter()
+    for number, (name, text) in enumerate(zip(names, texts, strict=True)):
+        seen[name] += 1
+        unique = name if seen[name] == 1 else f"{name} ({seen[name]})"
+        found[unique] = Section(text.strip("\n"), starts[number], starts[number + 1])
+    return found
 
 
 def typed_times(path: Path, section: Section) -> list[tuple[float, str]]:
     """When each input of a session was typed: the chat itself has no times."""
-    inputs = path.with_name(_INPUTS)
     start, end = section.started or 0, section.next_started or float("inf")
-    return [entry for entry in _inputs(inputs, file_stamp(inputs)) if start <= entry[0] < end + 1]
+    return [entry for entry in _inputs(path.with_name(_INPUTS)) if start <= entry[0] < end + 1]
 
 
 def blocks(text: str) -> Iterator[Json]:
@@ -74,24 +84,8 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
         yield kind, line
 
 
-@lru_cache(maxsize=4)
-def _sections(path: Path, stamp: str) -> dict[str, Section]:
-    opening, *rest = _START.split("\n" + read_whole(path))
-    names, texts = rest[::2], rest[1::2]
-    if opening.strip():  # the file's head was cut off
-        names, texts = ["undated", *names], [opening, *texts]
-    starts = [*map(_local_time, names), None]
-    found: dict[str, Section] = {}
-    seen: Counter[str] = Counter()
-    for number, (name, text) in enumerate(zip(names, texts, strict=True)):
-        seen[name] += 1
-        unique = name if seen[name] == 1 else f"{name} ({seen[name]})"
-        found[unique] = Section(text.strip("\n"), starts[number], starts[number + 1])
-    return found
-
-
-@lru_cache(maxsize=4)
-def _inputs(path: Path, stamp: str) -> list[tuple[float, str]]:
+@until_changed(4)
+def _inputs(path: Path) -> list[tuple[float, str]]:
     return [
         (time, lines[1:].replace("\n+", "\n").strip())
         for written, lines in _INPUT.findall("\n" + read_optional(path))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 
 from cockpit.model import Prompt
@@ -17,14 +16,13 @@ from cockpit.parsers.base import (
     Places,
     Reading,
     Source,
-    file_stamp,
     find_source,
     subfolders,
 )
+from cockpit.parsers.shared.caches import kept_briefly, until_changed
 from cockpit.parsers.shared.database import database_files
 from cockpit.parsers.shared.documents import read_optional
 from cockpit.parsers.shared.lines import read_lines
-from cockpit.parsers.shared.surveys import kept_briefly
 from cockpit.parsers.shared.values import Json, as_text, embedded_object
 
 _COMMAND_STORE = "antigravity-cli"
@@ -77,7 +75,7 @@ class AntigravityParser(Parser):
 
 def _workspace(history: Path, conversation: str, first_prompt: list[str]) -> str:
     """The command's list of prompts names their folder, and not always their conversation."""
-    entries = _prompts(history, file_stamp(history))
+    entries = _prompts(history)
     own = [entry for entry in entries if entry.get("conversationId") == conversation]
     own = own or [e for e in entries if as_text(e.get("display")).strip() in first_prompt]
     folders = [as_text(entry.get("workspace")) for entry in own]
@@ -85,8 +83,8 @@ def _workspace(history: Path, conversation: str, first_prompt: list[str]) -> str
     return folders[0] if is_sure else ""
 
 
-@lru_cache(maxsize=4)
-def _prompts(history: Path, stamp: str) -> list[Json]:
+@until_changed(4)
+def _prompts(history: Path) -> list[Json]:
     return [embedded_object(line) for line in read_optional(history).split("\n")]
 
 
@@ -95,14 +93,14 @@ def _parents(brain: Path) -> dict[str, str]:
     """Of each subagent. Only the parent's transcript names the other."""
     parents: dict[str, str] = {}
     for folder in subfolders(brain, []):
-        log, name = os.path.join(folder, _LOGS, "transcript.jsonl"), os.path.basename(folder)
-        parents |= {child: name for child in _children(log, file_stamp(log)) if child != name}
+        log, name = Path(folder, _LOGS, "transcript.jsonl"), os.path.basename(folder)
+        parents |= {child: name for child in _children(log) if child != name}
     return parents
 
 
-@lru_cache(maxsize=2**16)
-def _children(log: str, stamp: str) -> list[str]:
-    notices = _CREATED.findall(read_optional(Path(log)))
+@until_changed(2**16)
+def _children(log: Path) -> list[str]:
+    notices = _CREATED.findall(read_optional(log))
     return [child for notice in notices for child in _CHILD.findall(notice)]
 
 

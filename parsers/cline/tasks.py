@@ -6,11 +6,11 @@ With some models, a call is XML in the reply, and its result is text in the next
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from pathlib import Path
 
 from cockpit.model import Outcome, Prompt, Reply, SessionInfo, Thought, TurnEnd, Usage
-from cockpit.parsers.base import Reading, Source, file_stamp
+from cockpit.parsers.base import Reading, Source
+from cockpit.parsers.shared.caches import until_changed
 from cockpit.parsers.shared.documents import read_document, read_value
 from cockpit.parsers.shared.messages import MessageDecoder
 from cockpit.parsers.shared.tools import make_result
@@ -47,8 +47,7 @@ _OUTCOMES: dict[str, Outcome] = {
 
 def read_task(source: Source) -> Reading:
     messages, task = as_list(read_document(source.path)), source.path.parent
-    history = task.parents[1] / "state/taskHistory.json"
-    about = _tasks(history, file_stamp(history)).get(task.name, {})
+    about = _tasks(task.parents[1] / "state/taskHistory.json").get(task.name, {})
     info = SessionInfo(task.name, cwd=as_text(about.get("cwdOnTaskInitialization")))
     decoder = TaskDecoder.fresh(source, info)
     shown = as_objects(read_value(task / SCREEN))
@@ -131,6 +130,6 @@ class TaskDecoder(MessageDecoder):
             self._prompt(text, is_first=False)
 
 
-@lru_cache(maxsize=8)
-def _tasks(history: Path, stamp: str) -> dict[str, Json]:
+@until_changed(8)
+def _tasks(history: Path) -> dict[str, Json]:
     return {as_text(task.get("id")): task for task in as_objects(read_value(history))}

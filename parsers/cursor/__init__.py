@@ -50,7 +50,7 @@ class CursorParser(Parser):
                 problems.append(f"{root}: {error}")
 
     def refresh(self, source: Source) -> Source | None:
-        return database.refreshed(source) if source.part else super().refresh(source)
+        return database.refresh(source) if source.part else super().refresh(source)
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
         return database.read_chat(source) if source.part else read_transcript(source, cursor)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from cockpit.parsers.base import Reading, Source, UnreadableError, subfolders
 from cockpit.parsers.cursor.bubbles import read_bubbles
-from cockpit.parsers.shared.database import query, query_cached, session_source
+from cockpit.parsers.shared.caches import kept_briefly
+from cockpit.parsers.shared.database import Stamp, query, query_cached, refreshed, session_sources
 from cockpit.parsers.shared.documents import read_settings
 from cockpit.parsers.shared.folders import path_of_uri
-from cockpit.parsers.shared.surveys import kept_briefly
 from cockpit.parsers.shared.values import as_list, as_objects, as_text, as_time, embedded_object
 
 if TYPE_CHECKING:
@@ -36,22 +36,14 @@ WHERE rowid IN (SELECT rowid {_RANGE} ORDER BY rowid DESC LIMIT 3)
 _WORKSPACE_CHATS = "SELECT CAST(value AS TEXT) FROM ItemTable WHERE key = 'composer.composerData'"
 _UPDATED = re.compile(rb'"(?:lastUpdatedAt|createdAt)": ?(\d{1,15})')
 
-Stamp = tuple[str, str, float | None]
-
 
 def sources(agent: str, path: Path) -> list[Source]:
     """The chats that have messages."""
-    return [session_source(agent, path, *stamp) for stamp in query_cached(path, _stamps)]
+    return session_sources(agent, path, _stamps)
 
 
-def refreshed(source: Source) -> Source | None:
-    try:
-        stamps = query(source.path, lambda db: _stamps(db, source.part))
-    except FileNotFoundError:
-        return None
-    except (OSError, UnreadableError):
-        return source
-    return session_source(source.agent, source.path, *stamps[0]) if stamps else None
+def refresh(source: Source) -> Source | None:
+    return refreshed(source, lambda db: _stamps(db, source.part))
 
 
 def read_chat(source: Source) -> Reading:

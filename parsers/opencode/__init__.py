@@ -54,7 +54,7 @@ class OpencodeParser(Parser):
             yield from (s for s in tree.sources(self.name, root, problems) if s.part not in known)
 
     def refresh(self, source: Source) -> Source | None:
-        return super().refresh(source) if _is_tree(source) else database.refreshed(source)
+        return super().refresh(source) if _is_tree(source) else database.refresh(source)
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
         session, messages = (tree if _is_tree(source) else database).load(source)

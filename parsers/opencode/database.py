@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import zlib
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from cockpit.parsers.base import Source, UnreadableError
-from cockpit.parsers.shared.database import query, query_cached, session_source
+from cockpit.parsers.shared.database import Stamp, query, refreshed, session_sources
 from cockpit.parsers.shared.values import Json, as_time, embedded_object
 
 if TYPE_CHECKING:
@@ -34,18 +34,11 @@ _PARTS = "SELECT message_id, id, CAST(data AS TEXT) FROM part WHERE session_id =
 
 
 def sources(agent: str, path: Path) -> list[Source]:
-    return [_source(agent, path, row) for row in query_cached(path, _stamps) if row[0]]
+    return session_sources(agent, path, _stamps)
 
 
-def refreshed(source: Source) -> Source | None:
-    one = f"{_STAMPS} WHERE id = ?"
-    try:
-        row = query(source.path, lambda db: db.execute(one, [source.part]).fetchone())
-    except FileNotFoundError:
-        return None
-    except (OSError, UnreadableError):
-        return source
-    return _source(source.agent, source.path, row) if row else None
+def refresh(source: Source) -> Source | None:
+    return refreshed(source, lambda db: _stamps(db, source.part))
 
 
 def load(source: Source) -> tuple[Json, list[Json]]:
@@ -68,10 +61,10 @@ def load(source: Source) -> tuple[Json, list[Json]]:
     return about | {"revert": embedded_object(revert)}, list(messages.values())
 
 
-def _stamps(db: Connection) -> list[Any]:
-    return db.execute(_STAMPS).fetchall()
-
-
-def _source(agent: str, path: Path, row: Any) -> Source:
-    stamp = f"{row[1]}:{zlib.crc32(repr(row).encode())}"
-    return session_source(agent, path, row[0], stamp, as_time(row[1]))
+def _stamps(db: Connection, only: str = "") -> list[Stamp]:
+    rows = db.execute(f"{_STAMPS} WHERE id = ?", [only]) if only else db.execute(_STAMPS)
+    return [
+        (row[0], f"{row[1]}:{zlib.crc32(repr(row).encode())}", as_time(row[1]))
+        for row in rows
+        if row[0]
+    ]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
 
 Found = TypeVar("Found")
+Stamp = tuple[str, str, float | None]  # a session, what changes with it, and when it last did
 
 _BUSY_SECONDS = 0.25
 _SETTLED_SECONDS = 2  # a younger file can change again without a new stamp
@@ -55,6 +56,23 @@ def query_cached(path: Path, look: Callable[[Connection], Found]) -> Found:
     return found
 
 
+def session_sources(
+    agent: str, path: Path, look: Callable[[Connection], list[Stamp]]
+) -> list[Source]:
+    return [_session_source(agent, path, stamp) for stamp in query_cached(path, look)]
+
+
+def refreshed(source: Source, look: Callable[[Connection], list[Stamp]]) -> Source | None:
+    """One session as it is now, or None if it is gone. A busy database leaves it as it was."""
+    try:
+        stamps = query(source.path, look)
+    except FileNotFoundError:
+        return None
+    except (OSError, UnreadableError):
+        return source
+    return _session_source(source.agent, source.path, stamps[0]) if stamps else None
+
+
 def database_files(path: Path) -> tuple[str, str]:
     """In WAL mode, a write changes the second alone."""
     return str(path), f"{path}-wal"
@@ -64,10 +82,9 @@ def database_stamp(path: Path) -> str:
     return "|".join(map(file_stamp, database_files(path)))
 
 
-def session_source(
-    agent: str, path: Path, session: str, stamp: str, updated: float | None
-) -> Source:
-    """One session of a database, dated by its own rows where they say."""
+def _session_source(agent: str, path: Path, found: Stamp) -> Source:
+    """Dated by its own rows, where they say."""
+    session, stamp, updated = found
     modified = updated or _modified(path)
     return Source(agent, f"{path}#{session}", database_files(path), stamp, modified, 0, session)
 

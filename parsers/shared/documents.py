@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from cockpit.files import encoding_of
-from cockpit.parsers.base import UnreadableError, file_stamp
+from cockpit.parsers.base import UnreadableError
+from cockpit.parsers.shared.caches import until_changed
 from cockpit.parsers.shared.values import Json, as_object, embedded_object, loads
 
 _STRING_OR_EXTRA = r'(?s)("(?:[^"\\]|\\.)*"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[}\]])'
@@ -20,7 +20,8 @@ def read_whole(path: Path) -> str:
         path.stat()
         raise UnreadableError("not a regular file")
     data = path.read_bytes()
-    return data.decode(encoding_of(data), "replace").replace("\r\n", "\n")
+    text = data.decode(encoding_of(data), "replace")
+    return text.replace("\r\n" if "\n" in text else "\r", "\n")  # a lone CR may be a progress bar's
 
 
 def read_document(path: Path) -> Any:
@@ -51,14 +52,9 @@ def read_object(path: Path) -> Json:
     return as_object(read_value(path))
 
 
+@until_changed(1024)
 def read_settings(path: Path) -> Json:
     """An agent's settings, which may have comments. The result is shared: do not change it."""
-    stamp = file_stamp(path)
-    return _settings(path, stamp) if stamp else {}
-
-
-@lru_cache(maxsize=256)
-def _settings(path: Path, stamp: str) -> Json:
     text = read_optional(path)
     for _ in range(2):  # a last comma shows only once the comment after it is gone
         if settings := embedded_object(text):

@@ -3,7 +3,7 @@ import os
 
 from cockpit.model import Result
 from cockpit.parsers import antigravity
-from cockpit.parsers.shared import surveys
+from cockpit.parsers.shared import caches
 from support.stores import read_all, read_one, write_file
 from support.transcripts import APRIL
 
@@ -66,8 +66,8 @@ def test_parents_are_sought_once_for_a_whole_store_and_again_when_it_grows(home,
     for number in range(5):
         write(home, conversation=f"other{number}")
     looked, children = [], antigravity._children
-    monkeypatch.setattr(surveys, "_FRESH_SECONDS", 3600)
-    monkeypatch.setattr(antigravity, "_children", lambda *log: looked.append(log) or children(*log))
+    monkeypatch.setattr(caches, "_FRESH_SECONDS", 3600)
+    monkeypatch.setattr(antigravity, "_children", lambda log: looked.append(log) or children(log))
     assert len(read_all("antigravity", home)) == len(looked) == 6
     write(home, conversation="late")
     os.utime(home / ".gemini/antigravity-cli/brain", (APRIL, APRIL))  # however coarse the clock

@@ -244,3 +244,11 @@ print(*sys.modules)
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "cockpit.parsers.aider" in modules
     assert not {"sqlite3", "ruamel", "zstandard", "textual"} & set(modules)
+
+
+@fixtures(".md", ".txt")
+def test_plain_text_saved_with_cr_alone_reads_the_same(fixture, home):
+    path = fixture.write(home)
+    plain = read_one(fixture.agent, home)
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r"))
+    assert same(Read(plain.source), plain)
