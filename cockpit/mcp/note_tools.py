@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver import Context
 from msgspec.structs import replace
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from cockpit.errors import CockpitError
 from cockpit.mcp.answers import ROOM, Page, answer, head, page_of
@@ -32,7 +32,8 @@ Outcome = Literal["resolved", "impossible"]
 Tags = Annotated[
     tuple[str, ...], BeforeValidator(lambda tags: split_tags(tags) if type(tags) is str else tags)
 ]
-Needed = Annotated[str, Field(pattern=r"\S")]
+# Not a pattern: some servers of local models refuse a schema whose pattern has no anchors.
+Needed = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class NoteTools:
