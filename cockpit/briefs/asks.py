@@ -30,6 +30,7 @@ def first_asks(brief: str) -> dict[Work, int]:
     """The offset of the first request for each kind of work that is asked for."""
     asks: dict[Work, int] = {}
     for at, sentence in _sentences(brief[:_READ_CHARACTERS]):
+        sentence = re.sub(r"\s", " ", sentence)
         found = list(english.asks(sentence))
         if not sentence.isascii():
             found += korean.asks(sentence)

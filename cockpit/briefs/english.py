@@ -130,7 +130,6 @@ _SHARED_SUBJECT = (
 
 def asks(sentence: str) -> Iterator[tuple[Work, int]]:
     """Each request, with its offset."""
-    sentence = re.sub(r"\s", " ", sentence)
     if label := re.match(_LABEL, sentence):
         yield "research" if label["research"] else "implementation", 0
     if both := re.match(_BOTH, sentence):

@@ -6,7 +6,7 @@ import re
 
 # From the best kind of place to the worst: a heading, a step, a paragraph, a line, a sentence.
 _BREAKS = (
-    r"(?im)^(?=#+ |\W*(?:phase|step|part|stage) ?\d|\W*\d+ ?단계)",
+    r"(?im)^(?=#+ |[^\w\n]{0,9}(?:(?:phase|step|part|stage) ?\d|\d+ ?단계))",
     r"(?m)^(?=\d+[.)] )",
     r"\n[ \t]*\n(?=\S)",
     r"\n(?=\S)",

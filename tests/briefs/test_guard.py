@@ -102,3 +102,8 @@ def test_inject_keeps_warnings_out_of_the_brief(cockpit):
 def test_a_file_that_is_not_text_is_named(cockpit, home, data):
     (home / "brief.md").write_bytes(data)
     assert "brief.md is not" in cockpit("brief", "brief.md", exit_code=1).stderr
+
+
+def test_a_phase_begins_at_its_title_and_not_at_the_blank_line_above():
+    brief = "word " * 310 + "\n\n\n**Phase 2** ship it\n" + "word " * 310
+    assert 'line 4 ("**Phase 2** ship it")' in check_brief(brief).warnings[0].message

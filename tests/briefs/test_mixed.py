@@ -48,6 +48,7 @@ MIXED = [
     "Find out what the new rules require, then adjust the invoice code.",
     "Step 1: understand the importer. Step 2: write a replacement.",
     "Investigation of the duplicate mails, followed by implementation of a fix",
+    "대안\u00a0조사\u00a0후\u00a0구현",
     "병목을 찾아서 최적화해 주세요.",
     "원인을 알아낸 다음 패치 진행 바랍니다.",
     "조사부터 구현까지 맡아 주세요.",
