@@ -12,6 +12,7 @@ from cockpit.notes.matching.terms import COMMON, FAMILIAR, RARE, Term, is_cjk_ke
 # Steps to the next shared term, in the text and in the note, nearest first.
 _STEPS = sorted(((a, b) for a in range(1, 5) for b in range(1, 5)), key=lambda s: (max(s), sum(s)))
 _GAP_COST = 0.2
+_LONG_RUN = 30  # terms
 _FILLER_WORTH, _COMMON_WORTH = 0.2, 0.45  # in the right order, even small words are evidence
 # Where a note's sentence turns from the error to the story of it.
 _PROSE_WORDS = "after although and as at because but during even in on though when while"
@@ -33,9 +34,12 @@ def find_quotation(terms: list[Term], profile: Profile) -> Quotation:
     starts: dict[tuple[str, str], list[int]] = {}
     for at, (first, second) in enumerate(pairwise(noted)):
         starts.setdefault((first.key, second.key), []).append(at)
-    best, best_weight = [], 0.0
+    best: list[tuple[int, int]] = []
+    best_weight = 0.0
     followed: set[tuple[int, int]] = set()
     for here, (first, second) in enumerate(pairwise(terms)):
+        if len(best) > _LONG_RUN and here < best[-1][0]:
+            continue  # text that repeats itself would be followed from every repetition
         for there in starts.get((first.key, second.key), [])[:4]:
             if (here, there) not in followed:
                 run, weight = _follow(terms, profile, here, there)
