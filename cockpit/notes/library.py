@@ -57,6 +57,9 @@ class Library:
         notes = self.notes()
         if exact := next((note for note in notes if note.key == name), None):
             return exact
+        for problem in self.problems():  # or its name would be taken for the start of another's
+            if composed(Path(problem.path).stem) == name:
+                raise CockpitError(f"{problem.path} is skipped until mended: {problem.reason}")
         found = [note for note in notes if note.id == name] or [
             note for note in notes if name and any(n.startswith(name) for n in (note.key, note.id))
         ]

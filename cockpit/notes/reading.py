@@ -10,7 +10,7 @@ from cockpit.errors import CockpitError
 from cockpit.files import decode
 from cockpit.notes.front_matter import read_fields, split_note
 from cockpit.notes.note import OWN, Note
-from cockpit.text.display import one_line
+from cockpit.text.display import one_line, strip_escapes
 from cockpit.text.secrets import redact
 from cockpit.text.words import composed
 
@@ -39,7 +39,7 @@ def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool =
     return Note(
         id=_text(fields.get("id")) or _text(composed(file_name)),
         title=title,
-        body=redact(body),
+        body=redact(strip_escapes(body)),
         source=source,
         path=path,
         visibility="public" if written.get("visibility") == "public" else "private",

@@ -63,6 +63,7 @@ def _ranked(texts: list[tuple[Note, str, str]], terms: list[Term], whole: str) -
         found = headed + [term for term in terms if term not in headed and _is_in(term, body)]
         weight = sum(term.weight for term in found)
         score = weight + sum(term.weight for term in headed) + total * (whole in heading + body)
+        score += sum(term.weight for term in headed if _is_in(term, note.title.casefold()))
         if len(found) == len(terms):
             complete.append((score, note))
         elif weight >= total / 2 and sum(term.weight > COMMON for term in found) > 1:

@@ -36,7 +36,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         target, _, label = inside.partition("|")
-        note = state.env["resolve"](target.partition("#")[0].strip())
+        note = state.env["resolve"](target.partition("#")[0])
         tag = "a" if note else "span"
         missing = {"class": "missing", "title": "No such note"}
         state.push("wiki_open", tag, 1).attrs.update({"href": note_url(note)} if note else missing)

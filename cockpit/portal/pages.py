@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from functools import partial
 from http import HTTPStatus
-from pathlib import PurePath
 from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,9 +12,9 @@ from msgspec import Struct
 
 from cockpit.errors import CockpitError
 from cockpit.notes.library import Library
-from cockpit.notes.note import Note
+from cockpit.notes.links import Links
 from cockpit.notes.render import gist
-from cockpit.notes.search import search
+from cockpit.notes.search import filtered, search
 from cockpit.portal.markdown import note_url, render_markdown
 from cockpit.text.display import inert, plural
 from cockpit.text.words import composed
@@ -58,7 +57,8 @@ class Pages:
             page = max(1, int(number)) if number.isdecimal() else 1
             return self._list(fields.get("q", ""), fields.get("tag", ""), page)
         if parts.path == "/tags":
-            counts = Counter(tag for note in self._library.notes() for tag in note.tags)
+            notes = self._library.notes()
+            counts = Counter(tag for note in notes for tag in set(map(str.lower, note.tags)))
             return self._page("tags.html", tags=sorted(counts.items(), key=lambda t: (-t[1], t[0])))
         if parts.path.startswith("/note/"):
             return self._note(composed(unquote(parts.path.removeprefix("/note/"))))
@@ -70,7 +70,7 @@ class Pages:
 
     def _list(self, query: str, tag: str, page: int) -> Page:
         everything = self._library.notes()
-        notes = search([note for note in everything if not tag or tag in note.tags], query)
+        notes = search(filtered(everything, "tag", tag) if tag else everything, query)
         return self._page(
             "list.html",
             notes=notes[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
@@ -87,27 +87,15 @@ class Pages:
         note = next((note for note in notes if note.key == key), None)
         if note is None:
             return self._refusal(HTTPStatus.NOT_FOUND, f"There is no note {key}.")
-        nearest_first = sorted(notes, key=lambda other: other.source != note.source)
-        body = render_markdown(inert(note.body), partial(_named, nearest_first))
-        marks = [f"[[{note.id}{end}" for end in ("]]", "|", "#")]
-        linking = [n for n in notes if n is not note and any(mark in n.body for mark in marks)]
-        return self._page("note.html", note=note, body=body, linking=linking)
+        links = Links(notes)
+        body = render_markdown(inert(note.body), partial(links.resolve, note))
+        return self._page("note.html", note=note, body=body, linking=links.linking_to(note))
 
     def _refusal(self, status: HTTPStatus, message: str) -> Page:
         return Page(self._page("refusal.html", status=status, message=message).text, status)
 
     def _page(self, template: str, **values: object) -> Page:
         return Page(self._templates.get_template(template).render({"query": ""} | values))
-
-
-def _named(notes: list[Note], name: str) -> Note | None:
-    """Caveat links by id, and Obsidian by file name."""
-    name = name.casefold().removesuffix(".md")
-    for note in notes:
-        file_name = composed(PurePath(note.path).stem)
-        if name in map(str.casefold, (note.id, note.key, file_name, note.title)):
-            return note
-    return None
 
 
 def _list_url(**fields: object) -> str:

@@ -121,3 +121,24 @@ def test_writing_is_kept_if_it_is_no_note_or_the_editor_fails(cockpit, editor, t
 def test_match_says_why_a_note_is_withheld(cockpit, entries):
     write_note(entries, source_project="/clients/acme")
     assert "is private to /clients/acme" in cockpit("notes", "match", LOCK_ERROR).stderr
+
+
+def test_a_broken_notes_id_is_not_taken_for_the_start_of_anothers(cockpit, entries):
+    write_note(entries, "lease-2")
+    (entries / "lease.md").write_text("no front matter")
+    assert "lease.md is skipped" in cockpit("notes", "delete", "lease", "-y", exit_code=1).stderr
+    assert (entries / "lease-2.md").exists()
+
+
+def test_an_update_needs_no_title_and_tags_can_be_cleared(cockpit, entries, library):
+    write_note(entries, tags=["db"], cause="One.")
+    cockpit("notes", "add", "--update", "lease", "--cause", "Two.")
+    cockpit("notes", "edit", "lease", "--tag", "")
+    (note,) = library.notes()
+    assert (note.cause, note.tags) == ("One.\n\nTwo.", ())
+
+
+def test_a_word_in_the_title_ranks_above_a_tag(entries, library):
+    write_note(entries, "a-tagged", tags=["zorblax"])
+    write_note(entries, "b-titled", title="zorblax jams")
+    assert [note.id for note in library.search("zorblax")] == ["b-titled", "a-tagged"]

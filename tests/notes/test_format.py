@@ -155,3 +155,9 @@ def test_any_front_matter_is_read_and_changed_or_refused_clearly(yaml, body):
 @for_any(st.text("ab:#'\"[]{}&*!|>%@`-, 한", min_size=1).map(str.split).map(" ".join).filter(bool))
 def test_any_title_comes_back_as_it_was_given(title):
     assert parse_note(new_text(Contents(title=title))).title == title
+
+
+def test_an_error_pasted_with_its_colours_is_read_without_them(entries, library, given):
+    write_note(entries, symptom="\x1b[31mzorblax\x1b[0m \x1b[1mfrobnicator jammed\x1b[0m")
+    assert library.get("lease").symptom == "zorblax frobnicator jammed"
+    assert given("zorblax frobnicator jammed") == ["lease"]

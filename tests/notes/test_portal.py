@@ -40,7 +40,7 @@ KOREAN = "/note/%ED%95%9C%EA%B8%80"
 
 @pytest.mark.parametrize(
     ("path", "listed"),
-    [("/", 2), ("/?q=advisory", 1), ("/?tag=db", 1), ("/?q=zzzz", 0), ("/?page=2", 0)],
+    [("/", 2), ("/?q=advisory", 1), ("/?tag=DB", 1), ("/?q=zzzz", 0), ("/?page=2", 0)],
 )
 def test_it_lists_searches_and_filters(portal, path, listed):
     assert fetch(portal, path)[1].count('class="title"') == listed
@@ -53,6 +53,12 @@ def test_tags_and_links_lead_to_notes(portal):
     assert ">nowhere</span>" in page
     assert "<code>[[code]]</code>" in page
     assert 'href="/note/lease"' in fetch(portal, KOREAN)[1]
+
+
+def test_a_link_by_folder_and_file_name_leads_both_ways(portal, entries):
+    write_note(entries, "origin", cause="See [[misc/LEASE.md#Cause|this]].")
+    assert '<a href="/note/lease">this</a>' in fetch(portal, "/note/origin")[1]
+    assert 'href="/note/origin"' in fetch(portal, "/note/lease")[1]
 
 
 @pytest.mark.parametrize("path", ["/", KOREAN, "/?q=%22%3E%3Cscript%3E", "/note/%3Cscript%3E"])

@@ -159,3 +159,20 @@ def test_a_subscription_from_add_to_remove(cockpit, tmp_path, configure):
     cockpit("notes", "community", "remove", "pack")
     assert matched() == []
     assert workspace.paths.config.read_text() == "# mine\n[notes]\nat_once = 2  # few\nallow = []\n"
+
+
+def test_a_refused_sync_address_does_not_replace_the_working_one(cockpit, laptop, remote, tmp_path):
+    git(tmp_path, "init", "-q", "--bare", "private.git")
+    write_note(laptop.entries, visibility="public")
+    laptop("notes", "publish", remote, "--yes")
+    cockpit("notes", "sync", tmp_path / "private.git")
+    assert "public notes are published" in cockpit("notes", "sync", remote, exit_code=1).stderr
+    assert cockpit("notes", "sync").output == "Up to date.\n"
+
+
+def test_publish_warns_of_a_link_that_names_a_private_note(cockpit, entries, remote):
+    write_note(entries, visibility="public", cause="As in [[clients/acme-outage|this]], [[open]].")
+    write_note(entries / "clients", "acme-outage")
+    write_note(entries, "open", visibility="public")
+    warnings = cockpit("notes", "publish", remote, "--yes").stderr
+    assert warnings == "lease links to the private note acme-outage, whose name will be public.\n"

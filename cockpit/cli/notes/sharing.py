@@ -13,7 +13,7 @@ from cockpit.errors import CockpitError
 from cockpit.notes.library import Library
 from cockpit.notes.sharing import community as subscribing
 from cockpit.notes.sharing.git import Repository
-from cockpit.notes.sharing.publish import prepared
+from cockpit.notes.sharing.publish import prepared, private_links
 from cockpit.notes.sharing.sync import is_first_sync, set_up_sync, sync_remote
 from cockpit.notes.sharing.sync import sync as sync_vault
 from cockpit.notes.sources import Source, is_allowed
@@ -21,6 +21,7 @@ from cockpit.text.display import plural
 from cockpit.text.secrets import redact
 from cockpit.workspace import Workspace
 
+_NO_SUBSCRIPTIONS = "No subscriptions. `cockpit notes community add URL` adds one."
 _yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 
 
@@ -55,13 +56,16 @@ def publish(url: str | None, yes: bool) -> None:
 
     URL is needed the first time. It shows the change first, and refuses if a note has a secret.
     """
-    with prepared(Workspace.load(), url or "") as publication:
+    workspace = Workspace.load()
+    with prepared(workspace, url or "") as publication:
         if not publication.diff:
             publication.remember()
             none = "No note is public. `cockpit notes edit ID --visibility public` marks one."
             say("Up to date." if publication.notes else none)
             return
         say(publication.diff)
+        for note, target in private_links(workspace):
+            warn(f"{note.id} links to the private note {target.id}, whose name will be public.")
         if publication.withdrawn:
             count = plural(len(publication.withdrawn), "note")
             warn(f"This withdraws {count}, so the repository's history is replaced too.")
@@ -113,7 +117,7 @@ def list_subscriptions(as_json: bool) -> None:
         reach = "given to the model" if row["allowed"] else "not given to the model"
         say(f"{source.name}: {_contents(source, counts)}, {reach}\n  {row['url'] or source.folder}")
     if not sources:
-        warn("No subscriptions. `cockpit notes community add URL` adds one.")
+        warn(_NO_SUBSCRIPTIONS)
 
 
 @community.command()
@@ -154,7 +158,7 @@ def pull() -> None:
     if failed:
         raise CockpitError(f"could not update {', '.join(failed)}; the notes there are unchanged")
     if not sources:
-        warn("No subscriptions. `cockpit notes community add URL` adds one.")
+        warn(_NO_SUBSCRIPTIONS)
 
 
 def _set_allowed(name: str, allowed: bool) -> str:

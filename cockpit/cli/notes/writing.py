@@ -42,7 +42,7 @@ def _part_options(command: Command) -> Command:
         click.option("--cause", help="Why it happens."),
         click.option("--resolution", help="What fixes it."),
         click.option("--evidence", help="Links, and what did not work."),
-        click.option("--tag", "tags", multiple=True, help="May be repeated."),
+        click.option("--tag", "tags", multiple=True, help='May be repeated; "" leaves none.'),
         click.option("--visibility", type=click.Choice(["private", "public"])),
         click.option("--confidence", type=click.Choice(CONFIDENCES)),
         click.option("--outcome", type=click.Choice(OUTCOMES)),
@@ -54,9 +54,8 @@ def _part_options(command: Command) -> Command:
 
 def _given(parts: dict[str, Any]) -> dict[str, Any]:
     tags = tuple(tag for text in parts["tags"] for tag in split_tags(f"{text},"))
-    return {
-        name: value for name, value in (parts | {"tags": tags or None}).items() if value is not None
-    }
+    given = parts | {"tags": tags if parts["tags"] else None}
+    return {name: value for name, value in given.items() if value is not None}
 
 
 @click.command()
@@ -110,6 +109,8 @@ def add(
         with suppress(CockpitError):  # history only serves the checks
             current_archive(workspace)
     contents = replace(draft, **given)
+    if target and not file and not contents.title:
+        contents.title = target.title
     if file:
         text = redacted_text(decode(file.read(), "the file"))
         text = changed_text(text, contents) if given else text

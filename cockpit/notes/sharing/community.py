@@ -9,9 +9,10 @@ from tempfile import mkdtemp
 import tomlkit
 
 from cockpit.errors import CockpitError
-from cockpit.files import encoding_of, make_private_folder, write_atomically
+from cockpit.files import make_private_folder
 from cockpit.notes.sharing.git import Repository, checked_url, is_same_url, remove_folder
 from cockpit.notes.sources import Source, community_folder, find_sources
+from cockpit.saved_text import SavedText
 from cockpit.workspace import Workspace
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
@@ -72,15 +73,13 @@ def pull(source: Source) -> bool:
 
 def set_allowed(workspace: Workspace, name: str, allowed: bool) -> None:
     """Writes `allow` under [notes], and leaves the rest of the settings file as it is."""
-    path = workspace.paths.config
-    written = path.read_bytes() if path.exists() else b""
-    encoding = encoding_of(written)
-    settings = tomlkit.parse(written.decode(encoding))
+    saved = SavedText.load(workspace.paths.config)
+    settings = tomlkit.parse(saved.text)
     names = list(settings.get("notes", {}).get("allow", []))
     if (name in names) != allowed:
         others = [other for other in names if other != name]
         settings.setdefault("notes", tomlkit.table())["allow"] = others + [name] * allowed
-        write_atomically(path, tomlkit.dumps(settings).encode(encoding))
+        saved.replace(tomlkit.dumps(settings))
 
 
 def _follow(clone: Repository) -> bool:

@@ -78,11 +78,9 @@ class Repository:
         choices = (preferred, *default, "main", "master", *branches)
         return next((branch for branch in choices if branch in branches), "")
 
-    def fetch(self, branch: str, *options: str) -> str:
+    def fetch(self, branch: str, *options: str, url: str = "origin") -> str:
         """Returns the commit at its tip."""
-        self.run(
-            "fetch", "-q", "--no-recurse-submodules", *options, "origin", f"refs/heads/{branch}"
-        )
+        self.run("fetch", "-q", "--no-recurse-submodules", *options, url, f"refs/heads/{branch}")
         return self.commit_id("FETCH_HEAD")
 
     @contextmanager

@@ -13,11 +13,13 @@ from msgspec import Struct
 from cockpit.errors import CockpitError
 from cockpit.files import make_private_folder, read_text, write_atomically
 from cockpit.notes.library import Library
+from cockpit.notes.links import Links
+from cockpit.notes.note import Note
 from cockpit.notes.reading import parse_note, read_note_text
 from cockpit.notes.sharing.git import Repository, checked_url, is_same_url, remove_folder
 from cockpit.notes.sources import own_vault
 from cockpit.notes.writing import completed, with_note_fields
-from cockpit.text.secrets import find_secrets
+from cockpit.text.secrets import find_secrets, redact
 from cockpit.workspace import Workspace
 
 _TRAILER = "Published-by: cockpit"
@@ -56,6 +58,19 @@ def public_remote(workspace: Workspace) -> str:
     return read_text(file).strip() if file.exists() else ""
 
 
+def private_links(workspace: Workspace) -> list[tuple[Note, Note]]:
+    """Each public note with a private one that it links to, and so gives away the name of."""
+    own = [note for note in Library(workspace).notes() if note.is_own]
+    links = Links(own)
+    return [
+        (note, target)
+        for note in own
+        if note.visibility == "public"
+        for target in links.targets(note)
+        if target.visibility == "private"
+    ]
+
+
 def is_publication(repository: Repository, commit: str) -> bool:
     return bool(repository.run("log", "-1", "--format=%H", f"--grep=^{_TRAILER}$", commit))
 
@@ -68,7 +83,9 @@ def prepared(workspace: Workspace, url: str = "") -> Iterator[Publication]:
         raise CockpitError("name the public repository once: `cockpit notes publish URL`")
     vault = own_vault(workspace)
     if is_same_url(Repository(vault).remote, url) or is_same_url(str(vault), url):
-        raise CockpitError(f"{url} holds your private notes; publish to a separate repository")
+        raise CockpitError(
+            f"{redact(url)} holds your private notes; publish to a separate repository"
+        )
     files = _public_files(workspace)
     make_private_folder(workspace.paths.cache)
     stage = Repository(Path(mkdtemp(prefix="publish-", dir=workspace.paths.cache)))
@@ -102,7 +119,7 @@ def _require_ours(stage: Repository, tip: str) -> None:
     other = next((name for name in names if name and not _FRONT_PAGE.fullmatch(name)), None)
     if other and not is_publication(stage, tip):
         raise CockpitError(
-            f"{stage.remote} has other things in its history, such as {other}; "
+            f"{redact(stage.remote)} has other things in its history, such as {other}; "
             "publish to a new, empty repository"
         )
 

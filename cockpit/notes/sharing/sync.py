@@ -14,6 +14,7 @@ from cockpit.notes.sharing.git import Repository, checked_url, is_same_url
 from cockpit.notes.sharing.publish import is_publication, public_remote
 from cockpit.notes.sources import own_vault
 from cockpit.notes.writing import with_note_fields
+from cockpit.text.secrets import redact
 from cockpit.workspace import Workspace
 
 _PUBLIC = "{} is where public notes are published; private notes need a repository of their own"
@@ -37,12 +38,13 @@ def is_first_sync(workspace: Workspace) -> bool:
 
 
 def set_up_sync(workspace: Workspace, url: str) -> None:
+    """A mistyped or public address is refused before it replaces the one that works."""
     url = checked_url(url)
     if is_same_url(public_remote(workspace), url):
-        raise CockpitError(_PUBLIC.format(url))
+        raise CockpitError(redact(_PUBLIC.format(url)))
     vault = Repository(own_vault(workspace))
     vault.create()
-    vault.remote_branch(url=url)  # a mistyped address is refused before it is remembered
+    _fetch_private(vault, url=url)
     vault.set_remote(url)
 
 
@@ -60,10 +62,7 @@ def sync(workspace: Workspace) -> Synced:
         if vault.run("diff", "--cached", "--name-only"):
             vault.as_author("commit", "-q", "-m", "Update notes")
         synced = Synced()
-        branch = vault.remote_branch(own_branch)
-        theirs = vault.fetch(branch) if branch else ""
-        if theirs and is_publication(vault, theirs):
-            raise CockpitError(_PUBLIC.format(vault.remote))
+        branch, theirs = _fetch_private(vault, own_branch)
         before = vault.commit_id("HEAD")
         if theirs:
             synced.conflicts = _merge(vault, theirs)
@@ -74,6 +73,15 @@ def sync(workspace: Workspace) -> Synced:
                 vault.run("push", "-q", "origin", f"HEAD:refs/heads/{branch or own_branch}")
         vault.run("config", "cockpit.synced", vault.remote)
         return synced
+
+
+def _fetch_private(vault: Repository, preferred: str = "", url: str = "") -> tuple[str, str]:
+    """The remote's branch and its tip; both empty if it has no commit yet."""
+    branch = vault.remote_branch(preferred, url or "origin")
+    tip = vault.fetch(branch, url=url or "origin") if branch else ""
+    if tip and is_publication(vault, tip):
+        raise CockpitError(redact(_PUBLIC.format(url or vault.remote)))
+    return branch, tip
 
 
 def _changed_files(vault: Repository, old: str, new: str) -> int:
