@@ -53,6 +53,8 @@ def _prepare_terminal() -> None:
 
 
 def _run(app: CockpitApp) -> None:
+    # While a large transcript is read, each system call of the other threads waits this long.
+    sys.setswitchinterval(0.001)
     if launch := app.run():
         launch.in_place()
     if app.return_code:

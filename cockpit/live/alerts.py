@@ -7,11 +7,10 @@ from cockpit.live.snapshot import SessionView, Snapshot
 
 def new_alerts(before: Snapshot, after: Snapshot) -> list[str]:
     """Once for each wait and each time that it gets stuck. What was so at the start is no news."""
-    if before.loading:
-        return []
     return [
         f"{session.project} {need}"
         for session in after.sessions
+        if not before.loading or ((known := before.find(session.key)) and known.events)
         for need in _needs(session)
         if need not in _needs(before.find(session.key))
     ]

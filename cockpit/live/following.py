@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Collection, Iterator
+from concurrent.futures import Future
 
 from msgspec import Struct
 
+from cockpit.live.aside import aside
 from cockpit.live.signs import SessionKey
 from cockpit.live.status import Running
 from cockpit.live.transcript import Transcript
@@ -15,6 +17,7 @@ from cockpit.parsers.base import Source
 from cockpit.workspace import Workspace
 
 _READ_SECONDS = 0.15  # then what there is gets shown, and reading goes on at the next poll
+_LARGE_BYTES = 1_000_000  # from here a first read is done aside, and holds up no other
 _SOURCES_PER_SESSION = 20  # how far to look past subagents, empty files and excluded projects
 _SUBAGENT_SILENCE = 300  # seconds behind its session, after which it is taken to be done
 _SHORTEST_ID = 8  # that can be looked for in a path
@@ -32,9 +35,15 @@ class Following:
         self._workspace = workspace
         self.stores = watch_stores(workspace)
         self.sessions: dict[SessionKey, Followed] = {}
-        self.is_loading = True
+        self.is_closed = False
+        self._has_small_left = True
+        self._large: Future[Transcript] | None = None  # one at a time, the most urgent first
         self._transcripts: dict[_SourceKey, Transcript] = {}
         self._running: Collection[Running] = ()
+
+    @property
+    def is_loading(self) -> bool:
+        return self._has_small_left or self._large is not None
 
     @property
     def problems(self) -> list[str]:
@@ -47,7 +56,8 @@ class Following:
         self, running: Collection[Running], active: Collection[SessionKey], *, wide: bool
     ) -> bool:
         """Looks at the `active` sessions' files, and if `wide` at all that are recent."""
-        is_reordered = self.is_loading or running != self._running
+        has_read = self._large is not None and self._large.done()
+        is_reordered = self._has_small_left or has_read or running != self._running
         self._running = running
         folders = sorted({session.main.info.cwd for session in self.sessions.values()})
         grew = False
@@ -75,15 +85,25 @@ class Following:
     def _choose(self) -> None:
         before, chosen = self._transcripts, dict[_SourceKey, Transcript]()
         deadline = time.monotonic() + _READ_SECONDS
-        self.is_loading = False
+        if self._large and self._large.done():
+            read, self._large = self._large.result(), None
+            before[read.source.agent, read.source.key] = read
+        self._has_small_left = False
+        large = []
         for source in self._wanted(chosen):
             key = source.agent, source.key
-            if key not in before:
-                if self.is_loading or time.monotonic() > deadline:
-                    self.is_loading = True
-                    continue
-                before[key] = Transcript(self._workspace, source)
-            chosen[key] = before[key]
+            if key in before:
+                chosen[key] = before[key]
+            elif source.size > _LARGE_BYTES:
+                large.append(source)
+            elif self._has_small_left or time.monotonic() > deadline:
+                self._has_small_left = True
+            else:
+                chosen[key] = before[key] = Transcript(self._workspace, source)
+        if large and not self._has_small_left and not self._large:
+            self._large = aside(
+                lambda: Transcript(self._workspace, large[0], lambda: not self.is_closed)
+            )
         # What was shown stays when its file goes, until the session turns up in another.
         found = {transcript.identity for transcript in chosen.values()}
         for key, transcript in before.items():
@@ -97,8 +117,9 @@ class Following:
         sources = [source for store in self.stores.values() for source in store.sources.values()]
         sources.sort(key=lambda source: -source.modified)
         for session in self._running:
-            own = self.stores[session.agent].sources.values()
-            yield from (s for s in own if session.id in s.key or session.transcript in s.files)
+            store = self.stores[session.agent]
+            yield from store.naming(session.id)
+            yield from store.naming(session.transcript) if session.transcript else ()
         room = self._workspace.settings.app.max_sessions
         for source in sources[: room * _SOURCES_PER_SESSION]:
             yield source
@@ -109,7 +130,7 @@ class Following:
         # A session and its subagents belong together, even where one of them is older.
         for agent, family in {t.family for t in chosen.values()}:
             if len(family) >= _SHORTEST_ID:
-                yield from (s for s in self.stores[agent].sources.values() if family in s.key)
+                yield from self.stores[agent].naming(family)
 
     def _group(self) -> None:
         # Of two copies of a session, the one that is there and went on longest is shown.

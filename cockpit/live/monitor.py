@@ -10,12 +10,14 @@ from threading import Lock
 from msgspec.structs import replace
 
 from cockpit.history.discovery import is_excluded
+from cockpit.live.archived import Archived
 from cockpit.live.following import Followed, Following
 from cockpit.live.signs import SessionKey
 from cockpit.live.snapshot import SessionView, Snapshot, Team
 from cockpit.live.status import Running, StatusBoard
-from cockpit.live.troubles import FixBook, open_troubles
-from cockpit.live.views import from_home, view_before_first_prompt, view_of
+from cockpit.live.transcript import Transcript
+from cockpit.live.troubles import open_troubles
+from cockpit.live.views import from_home, view_of, view_without_transcript
 from cockpit.meters.tally import Tally
 from cockpit.projects import project_of
 from cockpit.review.marks import to_review
@@ -36,7 +38,7 @@ class Monitor:
         self._workspace, self._clock = workspace, clock
         self._board = StatusBoard(workspace)
         self._following = Following(workspace)
-        self._fixes = FixBook(workspace.paths)
+        self._archived = Archived(workspace.paths)
         self._running = self._find_running()
         self._growth: dict[SessionKey, tuple[int, float]] = {}
         self._active: list[SessionKey] = []
@@ -50,6 +52,10 @@ class Monitor:
             if self._gather(thorough) and (snapshot := self._take_snapshot()) != self._snapshot:
                 self._snapshot = snapshot
             return self._snapshot
+
+    def close(self) -> None:
+        """Gives up the large transcript that is being read, so that Python can end."""
+        self._following.is_closed = True
 
     def _gather(self, thorough: bool) -> bool:
         tick = time.monotonic()
@@ -67,7 +73,7 @@ class Monitor:
                 if (session.agent, session.id) not in self._following.sessions:
                     self._following.stores[session.agent].expect_new_file()
         changed |= self._following.poll(self._running, self._active, wide=wide)
-        return (wide and self._fixes.refresh()) or changed or thorough
+        return (wide and self._archived.refresh()) or changed or thorough
 
     def _find_running(self) -> list[Running]:
         return [
@@ -78,11 +84,12 @@ class Monitor:
 
     def _take_snapshot(self) -> Snapshot:
         now, following = self._clock(), self._following
-        views = [self._view(session, now) for session in following.sessions.values()]
-        for session in () if following.is_loading else self._running:
+        sessions = following.sessions.values()
+        views = [self._view(s, now) for s in sessions if not self._is_forgotten(s.main)]
+        for session in self._running:
             if (session.agent, session.id) not in following.sessions:
                 status = self._board.status(session.agent, session.id, Tally(), now=now)
-                views.append(view_before_first_prompt(session, status))
+                views.append(view_without_transcript(session, status, following.is_loading))
         listed = sorted(self._worth_listing(views, now), key=_urgency)
         self._active = [view.key for view in listed]
         roots = () if listed else (r for store in following.stores.values() for r in store.roots)
@@ -94,6 +101,12 @@ class Monitor:
             problems=tuple(from_home(problem, self._workspace) for problem in following.problems),
         )
 
+    def _is_forgotten(self, main: Transcript) -> bool:
+        started, updated = (
+            t or main.source.modified for t in (main.tally.started, main.tally.updated)
+        )
+        return self._archived.is_forgotten(main.info.id, main.project, started, updated)
+
     def _view(self, session: Followed, now: float) -> SessionView:
         main = session.main
         appended, grew_at = self._growth.get(main.identity, (0, 0))
@@ -104,7 +117,7 @@ class Monitor:
         found, paths = problems(main.detector.episodes), self._workspace.paths
         return replace(
             view_of(self._workspace, session, status, context),
-            troubles=open_troubles(main, found, self._fixes, has_ended=status.state == "ended"),
+            troubles=open_troubles(main, found, self._archived, has_ended=status.state == "ended"),
             struggles=len(found),
             to_review=0 if status.is_running else to_review(paths, *main.identity, found),
         )

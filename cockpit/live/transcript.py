@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from cockpit.history.discovery import is_excluded
 from cockpit.hygiene.filling import Filling
 from cockpit.hygiene.phase import Phase
@@ -19,8 +21,11 @@ from cockpit.workspace import Workspace
 
 
 class Transcript:
-    def __init__(self, workspace: Workspace, source: Source) -> None:
-        self._workspace = workspace
+    def __init__(
+        self, workspace: Workspace, source: Source, is_wanted: Callable[[], bool] = lambda: True
+    ) -> None:
+        """Reading is given up half-way once it is no longer wanted."""
+        self._workspace, self._is_wanted = workspace, is_wanted
         self.source = source
         self.info = SessionInfo()
         self.project = ""
@@ -73,6 +78,8 @@ class Transcript:
         if reading.replaces or self.is_excluded:
             self._start_over()
         for event in () if self.is_excluded else reading.events:
+            if not self._is_wanted():
+                break
             self._add(cleaned(event))
 
     def _start_over(self) -> None:

@@ -48,9 +48,16 @@ def view_of(
     return _with_advice(workspace, view, main) if status.is_running else view
 
 
-def view_before_first_prompt(session: Running, status: Status) -> SessionView:
+def view_without_transcript(session: Running, status: Status, is_loading: bool) -> SessionView:
+    """Before its first prompt, or while its transcript waits to be read."""
     project = shown(project_name(project_of(session.cwd))) or session.agent
-    about = session.agent, session.id, session.cwd, project, "New session"
+    about = (
+        session.agent,
+        session.id,
+        session.cwd,
+        project,
+        "Reading…" if is_loading else "New session",
+    )
     return SessionView(*about, _safe(status), updated=session.started or 0)
 
 

@@ -10,9 +10,14 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Collection, Iterable, Iterator
+from concurrent.futures import Future
+from functools import partial
 from itertools import chain, cycle, islice
 
+from msgspec import Struct
+
 from cockpit.history.discovery import discover
+from cockpit.live.aside import aside
 from cockpit.parsers import all_parsers
 from cockpit.parsers.base import Parser, Source, file_stamp
 from cockpit.workspace import Workspace
@@ -25,6 +30,15 @@ _Pace = tuple[float, float]
 _NEW_FILE: _Pace = (0.3, 20)
 _ACTIVITY: _Pace = (2, 200)  # a busy session may have started a subagent in a folder of its own
 _ROUTINE: _Pace = (30, 2000)
+_SLOW_SECONDS = 0.03  # a scan that took longer is done aside from then on
+
+
+class _Scan(Struct):
+    sources: dict[str, Source]  # the newest first
+    roots: list[str]
+    problems: list[str]
+    folder_stamps: dict[str, str]
+    cost: float  # in seconds of CPU
 
 
 class StoreWatch:
@@ -39,12 +53,15 @@ class StoreWatch:
         self._file_stamps: dict[str, list[str]] = {}
         self._folder_stamps: dict[str, str] = {}
         self._older: Iterator[str] = iter(())
-        self._scanned = self._cost = self._due = 0.0
+        self._naming: dict[str, list[str]] = {}
+        self._slow_scan: Future[_Scan] | None = None
+        self._scanned, self._cost = float("-inf"), 0.0  # of the last scan
+        self._hints: set[_Pace] = {_ROUTINE}
         self._expects_file = False
 
     def expect_new_file(self) -> None:
         self._expects_file = True
-        self._schedule(_NEW_FILE)
+        self._hints.add(_NEW_FILE)
 
     def check(self, keys: Iterable[str]) -> bool:
         """Brings these sources up to date. True if any changed."""
@@ -59,31 +76,46 @@ class StoreWatch:
     def check_recent(self) -> bool:
         stamps = self._folder_stamps
         folders = chain(islice(stamps, _RECENT_FOLDERS), islice(self._older, _OLDER_FOLDERS))
-        if any(file_stamp(folder) != stamps[folder] for folder in dict.fromkeys(folders)):
+        watched = () if self._slow_scan else dict.fromkeys(folders)  # which will stamp them anew
+        if any(file_stamp(folder) != stamps[folder] for folder in watched):
             self.expect_new_file()
         return self.check(self._recent)
 
+    def naming(self, text: str) -> list[Source]:
+        """Those with `text` in their key, or with a file of that path."""
+        if text not in self._naming:
+            sources = self.sources.values()
+            self._naming[text] = [s.key for s in sources if text in s.key or text in s.files]
+        return [self.sources[key] for key in self._naming[text]]
+
     def scan_if_due(self, folders: Collection[str]) -> bool:
-        """True if the scan found a difference."""
-        if (start := time.monotonic()) < self._due:
+        """True if a scan found a difference."""
+        if self._slow_scan and self._slow_scan.done():
+            scan, self._slow_scan = self._slow_scan, None
+            self._file_stamps.clear()  # a file may have grown since the scan passed it
+            return self._take(scan.result())
+        pause = min(max(least, multiple * self._cost) for least, multiple in self._hints)
+        if self._slow_scan or time.monotonic() < self._scanned + pause:
             return False
-        spent = time.thread_time()
-        # Stamped before the scan, so that a file made during it is not missed.
-        stamps = {folder: file_stamp(folder) for folder in self._folder_stamps}
-        (store,) = discover(self._workspace, folders, [self.parser])
-        before = self.sources, self.problems
-        newest_first = sorted(store.sources, key=lambda source: -source.modified)
-        self.sources = {source.key: source for source in newest_first}
-        self.roots, self.problems = list(map(str, store.roots)), store.problems
-        self._recent = [source.key for source in newest_first[:_RECENT_FILES]]
-        watched = self._folders_of(newest_first)
-        self._folder_stamps = {path: stamps.get(path) or file_stamp(path) for path in watched}
-        self._older = cycle(watched[_RECENT_FOLDERS:])
-        self._scanned, self._cost, self._due = start, time.thread_time() - spent, float("inf")
+        self._scanned = time.monotonic()
         # The hint may have been a new folder, which is not watched until it has its first file.
-        self._schedule(_ACTIVITY if self._expects_file else _ROUTINE)
+        self._hints = {_ACTIVITY if self._expects_file else _ROUTINE}
         self._expects_file = False
-        return before != (self.sources, self.problems)
+        work = partial(_scan, self._workspace, self.parser, folders, self._folder_stamps)
+        if self._cost < _SLOW_SECONDS:
+            return self._take(work())
+        self._slow_scan = aside(work)
+        return False
+
+    def _take(self, scan: _Scan) -> bool:
+        is_different = (scan.sources, scan.problems) != (self.sources, self.problems)
+        if scan.sources.keys() != self.sources.keys():
+            self._naming.clear()
+        self.sources, self.roots, self.problems = scan.sources, scan.roots, scan.problems
+        self._recent = list(islice(scan.sources, _RECENT_FILES))
+        self._folder_stamps, self._cost = scan.folder_stamps, scan.cost
+        self._older = cycle(list(scan.folder_stamps)[_RECENT_FOLDERS:])
+        return is_different
 
     def _refresh(self, source: Source) -> bool:
         found = self.parser.refresh(source)
@@ -92,22 +124,32 @@ class StoreWatch:
             return False
         if found != source:
             self.sources[source.key] = found
-            self._schedule(_ACTIVITY)
+            self._hints.add(_ACTIVITY)
         return found != source
 
-    def _schedule(self, pace: _Pace) -> None:
-        least, multiple = pace
-        self._due = min(self._due, self._scanned + max(least, multiple * self._cost))
 
-    def _folders_of(self, sources: list[Source]) -> list[str]:
-        """The roots, and then the folders between them and each source, in the sources' order."""
-        folders, roots = dict.fromkeys(self.roots), tuple(self.roots)
-        for source in sources:
-            folder = os.path.dirname(source.files[0])
-            while folder not in folders and folder.startswith(roots):
-                folders[folder] = None
-                folder = os.path.dirname(folder)
-        return list(folders)
+def _scan(
+    workspace: Workspace, parser: Parser, folders: Collection[str], watched: Iterable[str]
+) -> _Scan:
+    start = time.thread_time()
+    # Stamped before the scan, so that a file made during it is not missed.
+    before = {folder: file_stamp(folder) for folder in watched}
+    (store,) = discover(workspace, folders, [parser])
+    sources = {s.key: s for s in sorted(store.sources, key=lambda source: -source.modified)}
+    roots = list(map(str, store.roots))
+    stamps = {f: before.get(f) or file_stamp(f) for f in _folders_of(sources.values(), roots)}
+    return _Scan(sources, roots, store.problems, stamps, time.thread_time() - start)
+
+
+def _folders_of(sources: Iterable[Source], roots: list[str]) -> list[str]:
+    """The roots, and then the folders between them and each source, in the sources' order."""
+    folders, starts = dict.fromkeys(roots), tuple(roots)
+    for source in sources:
+        folder = os.path.dirname(source.files[0])
+        while folder not in folders and folder.startswith(starts):
+            folders[folder] = None
+            folder = os.path.dirname(folder)
+    return list(folders)
 
 
 def watch_stores(workspace: Workspace) -> dict[str, StoreWatch]:

@@ -1,13 +1,15 @@
 import os
+import threading
 
 import pytest
 
 from cockpit.errors import CockpitError
 from cockpit.history.catch_up import catch_up
-from cockpit.live import watch
+from cockpit.live import following, watch
 from cockpit.live.alerts import new_alerts
 from cockpit.live.monitor import Monitor
 from cockpit.live.panes import current, nearest_session
+from cockpit.parsers.codex import CodexParser
 from cockpit.workspace import Workspace
 from support.agents import claude_lists, eventually, hook_says
 from support.app import NOW
@@ -66,6 +68,15 @@ def test_an_unchanged_history_gives_the_same_snapshot_and_is_not_read(workspace,
     monkeypatch.setattr(watch, "discover", None)
     monkeypatch.setattr("cockpit.live.transcript.parser_for", None)
     assert monitor.poll(thorough=True) is before
+
+
+def test_looking_in_the_archive_is_not_taken_for_a_change_of_it(workspace, home, monkeypatch):
+    fail(Claude(home, start=NOW).prompt("go"))
+    catch_up(workspace)
+    monitor = watching(workspace)
+    before = look(monitor)
+    monkeypatch.setattr("cockpit.live.archived.open_for_reading", None)
+    assert look(monitor) is before
 
 
 def test_following_in_pieces_equals_reading_at_once(workspace, home):
@@ -149,6 +160,53 @@ def test_secrets_and_escapes_reach_no_snapshot(workspace, home):
     assert session.doing.startswith("curl")
     assert key not in repr(session)
     assert "\\x1b" not in repr(session)
+
+
+def test_a_large_transcript_holds_up_no_other(workspace, home, monkeypatch):
+    small = Claude(home, start=NOW).prompt("small")
+    large = Codex(home, start=NOW).prompt("large").reply("x" * 9000)
+    may_read, read = threading.Event(), CodexParser.read
+    monkeypatch.setattr(following, "_LARGE_BYTES", 8000)
+    monkeypatch.setattr(CodexParser, "read", lambda *args: may_read.wait(30) and read(*args))
+    monitor = Monitor(workspace, lambda: NOW)
+    first = eventually(lambda: (found := monitor.poll()).sessions and found)
+    assert (first.loading, [session.title for session in first.sessions]) == (True, ["small"])
+    fail(small)
+    assert new_alerts(first, monitor.poll(thorough=True)) == ["shop is stuck"]
+    may_read.set()
+    assert look(monitor).find(("codex", large.id)).title == "large"
+
+
+def test_a_slow_scan_holds_up_no_new_line_and_takes_none_back(workspace, home, monkeypatch):
+    talk = Claude(home, start=NOW).prompt("go")
+    monitor = watching(workspace)
+    has_listed, may_end, discover = threading.Event(), threading.Event(), watch.discover
+
+    def slowly(*args):
+        stores = discover(*args)
+        has_listed.set(), may_end.wait(30)
+        return stores
+
+    monkeypatch.setattr(watch, "_SLOW_SECONDS", 0)
+    monkeypatch.setattr(watch, "discover", slowly)
+    new = Claude(home, start=NOW).prompt("new")
+    eventually(lambda: monitor.poll(thorough=True) and has_listed.is_set())
+    talk.bash("ls", tokens=90_000)
+    assert look(monitor).find(("claude", talk.id)).context.tokens == 90_000
+    assert not look(monitor).find(("claude", new.id))
+    may_end.set()
+    eventually(lambda: look(monitor).find(("claude", new.id)))
+    assert look(monitor).find(("claude", talk.id)).context.tokens == 90_000
+
+
+def test_a_forgotten_session_leaves_the_panes_though_it_runs(workspace, home, cockpit):
+    claude_lists(secret := Claude(home, start=NOW).prompt("secret"))
+    Claude(home, start=NOW).prompt("kept")
+    catch_up(workspace)
+    monitor = watching(workspace)
+    assert len(look(monitor).sessions) == 2
+    cockpit("forget", secret.id, "--yes")
+    assert [session.title for session in look(monitor).sessions] == ["kept"]
 
 
 def test_an_unreadable_source_is_named(workspace, home):

@@ -58,7 +58,8 @@ class ContextPane(Pane):
             spare = self._room - 1 - len(lines) - len(advice)
             lines += self._charts(session, context, width, spare)
         else:
-            lines += wrapped(muted(_why_unknown(session)), width)
+            is_unread = self.scene.snapshot.loading and not session.source
+            lines += wrapped(muted("Reading…" if is_unread else _why_unknown(session)), width)
         return [Row(lines + advice)]
 
     def _levels(self, context: Context) -> dict[int, str]:

@@ -1,0 +1,73 @@
+"""What the archive knows that bears on live sessions: old fixes, and what was forgotten."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from pathlib import Path
+
+from cockpit.errors import CockpitError
+from cockpit.history.database import open_for_reading
+from cockpit.history.fixes import known_fixes
+from cockpit.history.tombstones import is_buried
+from cockpit.live.snapshot import OldFix
+from cockpit.paths import Paths
+from cockpit.projects import project_name
+from cockpit.struggle.fixes import fix_text
+from cockpit.text.display import inert, one_line
+
+
+def _written(path: str | Path) -> tuple[int, int] | None:
+    """Not its ctime, nor that an empty log exists: a reader changes those."""
+    with suppress(OSError):
+        if (status := os.stat(path)).st_size:
+            return status.st_size, status.st_mtime_ns
+    return None
+
+
+class Archived:
+    """Remembers each answer until the archive changes."""
+
+    def __init__(self, paths: Paths) -> None:
+        self._paths = paths
+        self._stamp: object = None
+        self._fixes: dict[str, OldFix | None] = {}
+        self._forgotten: dict[tuple[str, str], bool] = {}
+
+    def refresh(self) -> bool:
+        """True if an answer may now be different."""
+        stamp = _written(self._paths.archive), _written(f"{self._paths.archive}-wal")
+        is_stale = stamp != self._stamp and bool(self._fixes or self._forgotten)
+        self._stamp = stamp
+        if is_stale:
+            self._fixes.clear()
+            self._forgotten.clear()
+        return is_stale
+
+    def is_forgotten(self, session: str, project: str, started: float, updated: float) -> bool:
+        if (session, project) not in self._forgotten:
+            self._forgotten[session, project] = self._is_buried(session, project, started, updated)
+        return self._forgotten[session, project]
+
+    def _is_buried(self, session: str, project: str, started: float, updated: float) -> bool:
+        with suppress(sqlite3.Error, CockpitError):  # for the indexer to report
+            if connection := open_for_reading(self._paths.archive):
+                with closing(connection):
+                    return is_buried(connection, session, project, started, updated)
+        return False
+
+    def fix_for(self, errors: Iterable[str]) -> OldFix | None:
+        for error in filter(None, errors):
+            if error not in self._fixes:
+                self._fixes[error] = self._look_up(error)
+            if fix := self._fixes[error]:
+                return fix
+        return None
+
+    def _look_up(self, error: str) -> OldFix | None:
+        for known in known_fixes(self._paths, error, limit=1):
+            project, text = one_line(project_name(known.project)), inert(fix_text(known.fix))
+            return OldFix(known.agent, known.session, known.fix.position, project, known.time, text)
+        return None
