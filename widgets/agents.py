@@ -47,8 +47,8 @@ class AgentActions:
             from cockpit.hygiene.saving import write_checkpoint
 
             saved = write_checkpoint(self._app.workspace, *session.key, source=session.source)
-            where = from_home(str(saved.path), self._app.workspace)
-            self._deliver(saved.compact, session, f"\nCheckpoint: {where}", command=True)
+            where = from_home(str(saved.path.parent), self._app.workspace)
+            self._deliver(saved.compact, session, f"\nCheckpoint saved in {where}", command=True)
 
         self._in_background(checkpoint_and_paste, "No checkpoint")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -11,8 +12,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from textual.app import App, SystemCommand
+from textual import events
+from textual.app import SystemCommand
 from textual.message import Message
+from textual.notifications import SeverityLevel
 from textual.reactive import var
 from textual.screen import Screen
 
@@ -28,18 +31,23 @@ from cockpit.terminal.tmux import Tmux
 from cockpit.text.display import inert
 from cockpit.widgets.agents import AgentActions
 from cockpit.widgets.common.footer import bindings_by_action
-from cockpit.widgets.common.keys import bind, check_keys, key_labels, keymap
+from cockpit.widgets.common.keys import bind, check_keys, key_label, key_labels, keymap
+from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.widgets.faults import record_fault
 from cockpit.widgets.main import MainScreen
+from cockpit.widgets.ordering import OrderedApp
 from cockpit.widgets.preferences import chosen_theme, remember_theme
 from cockpit.workspace import Workspace
 
 _REINDEX_SECONDS = 120  # while sessions go on, so that one's fix can be offered to another
+_LOADING_SECONDS = 0.03
 _RETRY_SECONDS = 5
 _CLOSING_SECONDS = 5
+_SAID_SECONDS, _SEEN_SECONDS = 5, 1.5
+_READ_A_SECOND = 15  # characters
 
 
-class CockpitApp(App[Launch]):
+class CockpitApp(OrderedApp[Launch]):
     """It exits with a Launch if an agent is to take over the terminal."""
 
     TITLE = "cockpit"
@@ -80,6 +88,7 @@ class CockpitApp(App[Launch]):
         self._wake = threading.Event()
         self._follower = threading.Thread(target=self._follow, daemon=True)
         self._is_closing = False
+        self._said_at = math.inf
         self._indexed: tuple[float, int] | None = None
         check_keys(workspace.settings.app.keys)
         if (theme := workspace.settings.app.theme) and theme not in self.available_themes:
@@ -100,7 +109,9 @@ class CockpitApp(App[Launch]):
 
     def say(self, text: str, *, problem: bool = False) -> None:
         """A passing message, which may hold text from a transcript. Workers may call it."""
-        self.notify(inert(text), severity="warning" if problem else "information", markup=False)
+        seconds = max(_SAID_SECONDS, len(text) / _READ_A_SECOND)
+        severity: SeverityLevel = "warning" if problem else "information"
+        self.notify(inert(text), severity=severity, timeout=seconds, markup=False)
 
     def copy(self, text: str, message: str = "Copied.") -> None:
         """To the clipboard, also over SSH, and says so."""
@@ -148,13 +159,15 @@ class CockpitApp(App[Launch]):
             self._wake.clear()
             try:
                 snapshot = self.poll(thorough=thorough)
-                pause = 0.01 if snapshot.loading else POLL_SECONDS
+                pause = _LOADING_SECONDS if snapshot.loading else POLL_SECONDS
             except Exception as error:  # the other screens still work, and the fault may pass
                 problems = (record_fault(self.workspace.paths, error),)
                 snapshot = Snapshot(self.snapshot.sessions, problems=problems)
                 pause = _RETRY_SECONDS
             if snapshot is not posted:
                 self.post_message(self.Polled(posted := snapshot))
+        if posted:
+            self._monitor.close()
 
     def on_cockpit_app_polled(self, message: Polled) -> None:
         for text in new_alerts(self.snapshot, message.snapshot):
@@ -164,8 +177,8 @@ class CockpitApp(App[Launch]):
 
     def on_cockpit_app_indexed(self, message: Indexed) -> None:
         self.index_status = message.status
-        for repair in () if message.status.running else message.status.repairs:
-            self.say(repair, problem=True)
+        if message.status.repairs and not message.status.running:
+            self.say("\n".join(message.status.repairs), problem=True)
 
     def _index_if_due(self) -> None:
         now, events = time.monotonic(), sum(session.events for session in self.snapshot.sessions)
@@ -182,6 +195,27 @@ class CockpitApp(App[Launch]):
             self._driver.write(notification(text, self.workspace.places.environ))
 
     # Textual's hooks
+
+    def on_notify(self) -> None:
+        """One message at a time, since several would cover a narrow pane."""
+        self.clear_notifications()
+        self._said_at = time.monotonic()
+
+    async def on_event(self, event: events.Event) -> None:
+        """The next key takes a message away, once there was time to see it."""
+        is_new_key = isinstance(event, events.Key) and not event.is_forwarded
+        if is_new_key and time.monotonic() - self._said_at > _SEEN_SECONDS:
+            self._said_at = math.inf
+            self.clear_notifications()
+        await super().on_event(event)
+
+    async def action_quit(self) -> None:
+        if all(s.may_close() for s in self.screen_stack if isinstance(s, CockpitScreen)):
+            self.exit()
+
+    def action_help_quit(self) -> None:
+        """Ctrl+C with nothing selected. Textual would only point to Ctrl+Q."""
+        self.call_later(self.action_quit)
 
     def get_default_screen(self) -> Screen[None]:
         return self._main
@@ -209,7 +243,7 @@ class CockpitApp(App[Launch]):
         for node, keys in bindings_by_action(screen):
             if (binding := keys[0]).id and binding.show:
                 title = binding.description.capitalize()
-                about = f"{binding.tooltip or title} ({self.key_for(binding.id)})"
+                about = f"{binding.tooltip} ({key_label(binding.key)})"
                 yield SystemCommand(title, about, partial(self.run_action, binding.action, node))
         yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
 

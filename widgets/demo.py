@@ -7,15 +7,32 @@ import time
 from collections.abc import Callable
 
 from cockpit.demo.stage import Stage
+from cockpit.live.snapshot import SessionView
+from cockpit.widgets.agents import AgentActions
 from cockpit.widgets.app import CockpitApp
 
 _STEP_SECONDS = 1.2
+
+
+class _Pretence(AgentActions):
+    """The demo's agents have no panes."""
+
+    def jump(self, session: SessionView) -> None:
+        self._app.say(f"Outside the demo, this would go to the tmux pane of {session.project}.")
+
+    def _deliver(
+        self, text: str, session: SessionView, postscript: str = "", *, command: bool = False
+    ) -> None:
+        what = f"a checkpoint would be written, and {text.split()[0]}" if command else "it would be"
+        message = f"Copied. Outside the demo, {what} pasted into the prompt of {session.project}."
+        self._app.call_from_thread(self._app.copy, text, message)
 
 
 class DemoApp(CockpitApp):
     def __init__(self, stage: Stage, clock: Callable[[], float] = time.time) -> None:
         super().__init__(stage.workspace, clock)
         self._stage = stage
+        self.agents = _Pretence(self)
 
     def on_mount(self) -> None:
         self.say("An invented history. Watch shop get stuck.")

@@ -33,8 +33,7 @@ _AGES_TICK = 15  # seconds
 class MainScreen(CockpitScreen[None]):
     AUTO_FOCUS = ""
     BINDINGS = [
-        # With priority, letters that arrive in the same burst go to the query.
-        bind("search", "/,f3", "search", "Search all history", "search", priority=True),
+        bind("search", "/,f3", "search", "Search all history", "search"),
         bind("fix", "f,f4", "fix", "Show how this error was fixed before", "fix"),
         bind(
             "compact",
@@ -49,8 +48,8 @@ class MainScreen(CockpitScreen[None]):
         bind("transcript", "o,f8", "transcript", "Open the session's transcript", "transcript"),
         bind("log", "l,f9", "log", "Show what the hook said, and why", "log"),
         bind("next_pane", "tab", "app.focus_next", "Next pane"),
-        bind("page_up", "pageup", "page(-1)", "Scroll up"),
-        bind("page_down", "pagedown", "page(1)", "Scroll down"),
+        bind("page_up", "pageup", "page(-1)", "Scroll up", priority=True),
+        bind("page_down", "pagedown", "page(1)", "Scroll down", priority=True),
         bind("quit", "q,f10", "app.quit", "Quit", "quit"),
     ]
     HELP = """
@@ -167,7 +166,10 @@ STUCK  One error keeps coming back; clears when the command passes
             self._draw()
 
     def action_jump(self) -> None:
-        if self.session:
+        if self.session and self.session.status.state == "ended":
+            opens, resumes = self.cockpit.key_for("transcript"), "from where it can be resumed"
+            self.cockpit.say(f"This session has ended. {opens} opens its transcript, {resumes}.")
+        elif self.session:
             self.cockpit.agents.jump(self.session)
 
     def on_turn_pane_opened(self, message: TurnPane.Opened) -> None:

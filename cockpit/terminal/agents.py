@@ -55,7 +55,7 @@ def find_pane(agent: Whereabouts, environ: Mapping[str, str]) -> AgentPane:
     if agent.socket and (tmux is None or tmux.socket != agent.socket):
         tmux = Tmux(agent.socket)
     if tmux is None:
-        raise CockpitError("cockpit does not run in tmux")
+        raise CockpitError("cockpit was started outside tmux")
     found = {pane.id: pid for pane in tmux.panes() if (pid := agent_in(pane, agent))}
     if len(found) > 1:
         raise CockpitError("several panes run the agent in that folder")

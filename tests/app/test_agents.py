@@ -95,7 +95,7 @@ async def test_outside_tmux_it_copies_and_says_why(workspace, talk):
     async with running(workspace) as pilot:
         await shows(pilot, "idle")
         await pilot.press("enter")
-        await says(pilot, "Cannot jump: cockpit does not run in tmux")
+        await says(pilot, "Cannot jump: cockpit was started outside tmux")
         pilot.app.paste_to_agent("an excerpt")
-        await says(pilot, "Copied, not pasted: cockpit does not run in tmux")
+        await says(pilot, "Copied, not pasted: cockpit was started outside tmux")
         assert pilot.app.clipboard == "an excerpt"

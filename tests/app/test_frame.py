@@ -6,9 +6,10 @@ from textual.events import Key
 from cockpit.errors import CockpitError
 from cockpit.live.monitor import Monitor
 from cockpit.live.snapshot import Snapshot
+from cockpit.widgets import ordering
 from cockpit.widgets.common.keys import bind
 from support.agents import hook_says
-from support.app import NOW, hides, make_app, running, screen_text, shows, until
+from support.app import NOW, hides, make_app, messages, running, says, screen_text, shows, until
 from support.transcripts import Claude
 
 
@@ -19,11 +20,50 @@ async def test_an_action_has_a_letter_its_korean_twin_and_another_key(workspace,
         await shows(pilot, "Nothing yet. Once `cockpit install`")
 
 
-async def test_letters_that_arrive_with_the_slash_go_to_the_query(workspace):
+@pytest.mark.parametrize(
+    ("keys", "outcome"),
+    [
+        ("slash q l", "/ ql "),
+        ("slash o l d ctrl+u n e w", "/ new "),
+        ("slash ㅎ backspace 하 backspace 한 글", "/ 한글 "),
+        ("slash a c left b", "/ abc "),
+        ("l q slash q", "/ q "),
+        ("n a u p tab d o w n", r"Title\s+up\s+Symptom\s+down\s"),
+    ],
+)
+async def test_keys_that_arrive_in_one_burst_keep_their_order(
+    workspace, monkeypatch, keys, outcome
+):
+    monkeypatch.setattr(ordering, "_LOST_SECONDS", 5)
     async with running(workspace) as pilot:
-        for key, letter in (("slash", "/"), ("q", "q"), ("l", "l")):
-            pilot.app.post_message(Key(key, letter))
-        await shows(pilot, "/ ql")
+        for key in keys.split():
+            pilot.app.post_message(Key(key, "/" if key == "slash" else None))
+        await shows(pilot, outcome)
+
+
+async def test_a_message_replaces_the_last_and_a_later_key_takes_it_away(workspace, monkeypatch):
+    async with running(workspace) as pilot:
+        pilot.app.say("first"), pilot.app.say("second")
+        await until(pilot, lambda: messages(pilot.app) == ["second"])
+        monkeypatch.setattr("cockpit.widgets.app._SEEN_SECONDS", 0)
+        await pilot.press("down")
+        assert messages(pilot.app) == []
+
+
+async def test_ctrl_c_quits_but_warns_of_an_unsaved_note_first(workspace):
+    async with running(workspace) as pilot:
+        await pilot.press("n", "a", "x", "ctrl+c")
+        await says(pilot, "Not saved")
+        assert pilot.app.return_code is None
+        await pilot.press("ctrl+c")
+        await until(pilot, lambda: pilot.app.return_code == 0)
+
+
+@pytest.mark.parametrize(("written", "key"), [("^G", "ctrl+g"), ("F2", "f2"), ("→", "right")])
+async def test_a_key_may_be_written_as_help_shows_it(configure, written, key):
+    async with running(configure(f'[app.keys]\nlog = "{written}"')) as pilot:
+        await pilot.press(key)
+        await shows(pilot, "Nothing yet")
 
 
 async def test_no_thread_is_left_reading_when_the_app_has_closed(workspace, monkeypatch):
@@ -63,6 +103,7 @@ async def test_a_remapped_key_brings_its_twin_and_shows_in_the_footer(configure)
         ('[app.keys]\ncompct = "x"', r"app.keys.compct; did you mean compact\?"),
         ('[app.keys]\ncompact = ""', "keys.compact needs keys"),
         ('[app.keys]\ncompact = "s"', "compact.*s is the key of review"),
+        ('[app.keys]\ncompact = "ctrl-x"', "compact: ctrl-x is no key"),
         ('[app]\ntheme = "neon"', "app.theme = 'neon': the themes are .*nord"),
     ],
 )

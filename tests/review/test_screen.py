@@ -6,6 +6,7 @@ from support.app import (
     NARROW,
     TINY,
     WIDE,
+    hides,
     make_app,
     running,
     says,
@@ -37,8 +38,7 @@ async def test_dismiss_moves_on_outlasts_the_app_and_can_be_undone(workspace, sc
         await shows(pilot, "1 to review")
         await pilot.press("d", "u", "u")
         await shows(pilot, r"(?s)2 to review.*conn\.release")
-        await pilot.press("u")
-        await says(pilot, "Nothing is dismissed")
+        await hides(pilot, "u undo")
         await pilot.press("a")
         await shows(pilot, "all reviewed")
 

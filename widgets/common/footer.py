@@ -22,7 +22,13 @@ def bindings_by_action(screen: Screen[Any]) -> list[tuple[DOMNode, list[Binding]
     for node, binding, enabled, _ in screen.active_bindings.values():
         if enabled:
             actions.setdefault((node, binding.action), []).append(binding)
-    return [(node, keys) for (node, _), keys in actions.items()]
+    return sorted(((node, keys) for (node, _), keys in actions.items()), key=_rank)
+
+
+def _rank(action: tuple[DOMNode, list[Binding]]) -> tuple[int, int]:
+    node, (binding, *_) = action
+    names = [own.id for own in node.BINDINGS if isinstance(own, Binding)]
+    return -len(node.ancestors), names.index(binding.id) if binding.id in names else -1
 
 
 class KeyFooter(Widget):

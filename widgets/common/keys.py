@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from itertools import product
 
 from textual.binding import Binding, BindingType
-from textual.keys import format_key
+from textual.keys import Keys, format_key, key_to_character
 
 from cockpit.errors import CockpitError
 
@@ -23,6 +23,7 @@ _TWINS = dict(
     )
 )
 _NAMES = {"escape": "esc", "enter": "enter", "pageup": "pgup", "pagedown": "pgdn"}
+_ARROWS = {"↑": "up", "↓": "down", "←": "left", "→": "right"}
 
 ACTIONS: dict[str, Binding] = {}  # by name, of the screens imported so far
 
@@ -50,8 +51,23 @@ def bind(
 
 
 def with_twins(keys: str) -> str:
-    named = [key.strip() for key in keys.split(",")]
+    named = [_spelled(key.strip()) for key in keys.split(",")]
     return ",".join(dict.fromkeys([*named, *(_TWINS[key] for key in named if key in _TWINS)]))
+
+
+def _spelled(key: str) -> str:
+    """Textual's name for it, also when it is written as help shows it."""
+    if len(key) == 1:
+        return _ARROWS.get(key, key)
+    *modifiers, last = key.lower().replace("^", "ctrl+").split("+")
+    last = next((name for name, label in _NAMES.items() if label == last), _ARROWS.get(last, last))
+    return "+".join([*modifiers, last])
+
+
+def _is_key(key: str) -> bool:
+    *modifiers, last = key.split("+") if len(key) > 1 else [key]
+    is_named = last in tuple(Keys) or key_to_character(last) is not None
+    return is_named and set(modifiers) <= {"ctrl", "shift", "alt", "super"}
 
 
 def is_twin(key: str) -> bool:
@@ -64,9 +80,12 @@ def keymap(remapped: Mapping[str, str]) -> dict[str, str]:
 
 
 def check_keys(remapped: Mapping[str, str]) -> None:
-    """Raises CockpitError for an action that no screen has, or a key that is taken."""
+    """Raises CockpitError for an action that no screen has, or a key that is unknown or taken."""
     if not remapped.keys() <= ACTIONS.keys():
         _refuse_unknown(remapped)
+    for name, keys in remapped.items():
+        if wrong := sorted(key for key in _key_set(keys) if not _is_key(key)):
+            raise CockpitError(f"app.keys.{name}: {wrong[0]} is no key; try x, ctrl+x, f2 or enter")
     for name, other in product(remapped, ACTIONS):
         is_same_screen = name.rpartition(".")[0] == other.rpartition(".")[0]
         # Two that share a key by default belong to different panes, or are one.

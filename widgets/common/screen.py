@@ -21,3 +21,7 @@ class CockpitScreen(Screen[Result]):
     @property
     def cockpit(self) -> CockpitApp:
         return cast("CockpitApp", self.app)
+
+    def may_close(self) -> bool:
+        """False, with a word to the person, while something would be lost."""
+        return True

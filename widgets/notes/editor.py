@@ -38,9 +38,9 @@ class NoteEditor(CockpitScreen[Note | None]):
     """It closes with the saved note, or with None."""
 
     HELP = """
-tab  Goes to the next field. Secrets are redacted when the note is saved.
 ✓ !  What the note would do. It fires on a quotation of its symptom, or on two rare words.
 Public  Can be published, and reaches every project's sessions.
+Secrets  Are redacted when the note is saved.
 """
     AUTO_FOCUS = "#title"
     DEFAULT_CSS = """
@@ -54,6 +54,7 @@ Public  Can be published, and reaches every project's sessions.
     BINDINGS = [
         bind("draft.save", "ctrl+s,f2", "save", "Save the note", "save"),
         bind("draft.update", "ctrl+t,f3", "update", "Add it to the similar note", "update"),
+        bind("draft.next", "tab,enter", "app.focus_next", "Go to the next field"),
         bind("draft.cancel", "escape", "cancel", "Leave without saving", "cancel"),
         bind("draft.editor", "ctrl+o,f4", "editor", "Edit the file in $EDITOR", "$EDITOR"),
     ]
@@ -128,6 +129,8 @@ Public  Can be published, and reaches every project's sessions.
         if similar:
             offer = f" ({self.cockpit.key_for('draft.update')} updates it instead)"
             findings = [*findings, Finding(False, f"Like this note{'' if self._note else offer}:")]
+        if self.has_class("-short"):
+            findings = [finding for finding in findings if not finding.is_good] or findings
         lines = (Content.styled(str(f), MUTED if f.is_good else "$text-warning") for f in findings)
         self.query_one("#checks", Static).update(Content("\n").join(lines))
         if similar != self._similar:
@@ -192,16 +195,19 @@ Public  Can be published, and reaches every project's sessions.
             return text
 
     def action_cancel(self) -> None:
+        if self.may_close():
+            self.dismiss(None)
+
+    def may_close(self) -> bool:
         is_changed = self.query_one(NoteForm).changes() != Contents()
         if self._may_discard or not (
             is_changed or self._unmended or self._text != self._first_text
         ):
-            self.dismiss(None)
-        else:
-            self._may_discard = True
-            self.cockpit.say(
-                f"Not saved. {self.cockpit.key_for('draft.cancel')} again discards it."
-            )
+            return True
+        self._may_discard = True
+        save = self.cockpit.key_for("draft.save")
+        self.cockpit.say(f"Not saved. {save} saves the note, and this key again discards it.")
+        return False
 
 
 class DraftScreen(NoteEditor):

@@ -53,7 +53,7 @@ from …  Caveat's or a subscription's, and so read-only.
     }
     """
     BINDINGS = [
-        bind("notes.search", "slash,ctrl+f", "search", "Search the notes", "search"),
+        bind("notes.search", "/,ctrl+f", "search", "Search the notes", "search"),
         bind("notes.edit", "e,f4", "edit", "Edit the note", "edit"),
         bind("notes.add", "a,f2", "add", "Write a new note", "add"),
         bind("notes.undo", "u,ctrl+z", "undo", "Bring back the deleted note", "undo"),
@@ -205,7 +205,6 @@ from …  Caveat's or a subscription's, and so read-only.
             key = self.cockpit.key_for("notes.delete")
             self.cockpit.say(f'Press {key} again to delete "{one_line(note.title, 60)}".')
         else:
-            self.app.clear_notifications()
             self._attempt(delete, note)
 
     def action_undo(self) -> None:

@@ -26,7 +26,16 @@ class WelcomePane(Pane):
         ]
         lines = [line for text in paragraphs for line in (*wrapped(text, width), BLANK)]
         lines += wrapped(muted("Looked in these; [history] roots adds more:"), width)
-        return [Row(lines + [muted(f"  {place}") for place in snapshot.looked_in])]
+        return [
+            Row(
+                lines + [muted(f"  {_shortened(place, width - 2)}") for place in snapshot.looked_in]
+            )
+        ]
+
+
+def _shortened(path: str, width: int) -> str:
+    """In the middle, since paths differ at both ends."""
+    return path if len(path) <= width else f"{path[: width // 3]}…{path[width // 3 + 1 - width :]}"
 
 
 class ProblemsPane(Pane):

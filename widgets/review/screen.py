@@ -84,8 +84,10 @@ class ReviewScreen(CockpitScreen[None]):
         self._load()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        has_problems = bool(self._review and self._review.problems)
-        return has_problems or action not in (*_ON_A_PROBLEM, "undo")
+        review = self._review
+        if action == "undo":
+            return review is not None and len(review.waiting) < len(review.problems)
+        return bool(review and review.problems) or action not in _ON_A_PROBLEM
 
     async def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if self._review:
@@ -123,13 +125,9 @@ class ReviewScreen(CockpitScreen[None]):
             await self._change_marks(lambda: self._marks.dismiss(review.problems))
 
     async def action_undo(self) -> None:
-        def undo() -> None:
-            if not self._marks.undo():
-                self.cockpit.say("Nothing is dismissed.")
+        await self._change_marks(self._marks.undo)
 
-        await self._change_marks(undo)
-
-    async def _change_marks(self, change: Callable[[], None]) -> None:
+    async def _change_marks(self, change: Callable[[], object]) -> None:
         if not (before := self._review):
             return
         try:

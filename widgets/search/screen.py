@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 from textual.content import Content
@@ -90,19 +89,19 @@ class SearchScreen(CockpitScreen[None]):
     def on_screen_resume(self) -> None:
         self._ask_again()
 
-    def on_key(self, event: events.Key) -> None:
-        """Letters that were typed while the screen opened, before the query had the focus."""
-        if event.is_printable and event.character:
-            event.stop()
-            self.query_one(LineField).insert_text_at_cursor(event.character)
-
     def on_resize(self) -> None:
         self.set_class(self.size.height < _PREVIEW_FROM, "-flat")
         self._draw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        is_about_session = action == "use" and parameters[0] in ("resume", "export")
-        return not (is_about_session and isinstance(self._results.item, Note))
+        if action != "use" or not self._is_answered():
+            return True
+        item = self._results.item
+        return bool(item) and not (isinstance(item, Note) and parameters[0] in ("resume", "export"))
+
+    def _is_answered(self) -> bool:
+        typed = replace(self._wanted, text=self.query_one(LineField).value)
+        return self._outcome is not None and self._outcome.request.is_same_search(typed)
 
     # Searching
 
@@ -214,7 +213,7 @@ class SearchScreen(CockpitScreen[None]):
     def action_use(self, how: str) -> None:
         """It is about the answer to what has been typed, which may not have come yet."""
         self._take_text()
-        if self._outcome and self._outcome.request.is_same_search(self._wanted):
+        if self._is_answered():
             self._use(how)
         else:
             self._owed = partial(self._use, how)
