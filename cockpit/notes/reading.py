@@ -33,23 +33,23 @@ def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool =
     yaml, body = split_note(composed(text))
     written = read_fields(yaml)
     fields = {key.lower(): value for key, value in written.items()}
-    if not (title := _text(fields.get("title"))) and not untitled:
+    if not (title := field_text(fields.get("title"))) and not untitled:
         raise CockpitError("the note has no title")
     file_name = os.path.splitext(os.path.basename(path))[0]
     return Note(
-        id=_text(fields.get("id")) or _text(composed(file_name)),
+        id=field_text(fields.get("id")) or field_text(composed(file_name)),
         title=title,
         body=redact(strip_escapes(body)),
         source=source,
         path=path,
         visibility="public" if written.get("visibility") == "public" else "private",
-        confidence=_text(fields.get("confidence")).lower() or "tentative",
-        outcome=_text(fields.get("outcome")).lower(),
+        confidence=field_text(fields.get("confidence")).lower() or "tentative",
+        outcome=field_text(fields.get("outcome")).lower(),
         tags=_tags(fields.get("tags")),
-        project=_text(fields.get("source_project")),
-        session=_text(fields.get("source_session")),
-        created=_text(fields.get("created_at"))[:10],
-        updated=_text(fields.get("updated_at") or fields.get("created_at"))[:10],
+        project=field_text(fields.get("source_project")),
+        session=field_text(fields.get("source_session")),
+        created=field_text(fields.get("created_at"))[:10],
+        updated=field_text(fields.get("updated_at") or fields.get("created_at"))[:10],
     )
 
 
@@ -61,11 +61,12 @@ def split_tags(text: str) -> tuple[str, ...]:
 def _tags(value: Any) -> tuple[str, ...]:
     if isinstance(value, str):
         return split_tags(value)
-    tags = (_text(tag).lstrip("#") for tag in value) if isinstance(value, list) else ()
+    tags = (field_text(tag).lstrip("#") for tag in value) if isinstance(value, list) else ()
     return tuple(dict.fromkeys(filter(None, tags)))
 
 
-def _text(value: Any) -> str:
+def field_text(value: Any) -> str:
+    """Empty for a null, a list or a map."""
     if not isinstance(value, str) or value in ("null", "Null", "NULL", "~"):
         return ""
     return one_line(redact(value.encode(errors="replace").decode()), 300)

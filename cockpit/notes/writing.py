@@ -14,6 +14,7 @@ from msgspec import Struct
 from cockpit.errors import CockpitError
 from cockpit.notes.front_matter import read_fields, split_note, with_fields
 from cockpit.notes.note import Note, Visibility
+from cockpit.notes.reading import field_text
 from cockpit.notes.sections import section_text, with_section
 from cockpit.text.display import inert, one_line
 from cockpit.text.secrets import redact, redact_values
@@ -109,9 +110,14 @@ def redacted_text(text: str) -> str:
 
 def completed(text: str, note_id: str) -> str:
     """With this id, and the fields without which Caveat refuses a whole vault."""
-    fields = read_fields(split_note(text)[0])
+    yaml, body = split_note(text)
+    for name in {"id", "title", "confidence"} - read_fields(yaml).keys():
+        yaml = re.sub(rf"(?im)^{name}(?=:)", name, yaml, count=1)  # Caveat minds their case
+    text, fields = f"---\n{yaml}---\n{body}", read_fields(yaml)
     required = {"visibility": "private", "confidence": "tentative"}
-    changes: dict[str, object] = {k: v for k, v in required.items() if not fields.get(k)}
+    changes: dict[str, object] = {
+        name: default for name, default in required.items() if not field_text(fields.get(name))
+    }
     if fields.get("id") != note_id:
         changes["id"] = note_id
     return with_note_fields(text, changes) if changes else text

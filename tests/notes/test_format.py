@@ -161,3 +161,15 @@ def test_an_error_pasted_with_its_colours_is_read_without_them(entries, library,
     write_note(entries, symptom="\x1b[31mzorblax\x1b[0m \x1b[1mfrobnicator jammed\x1b[0m")
     assert library.get("lease").symptom == "zorblax frobnicator jammed"
     assert given("zorblax frobnicator jammed") == ["lease"]
+
+
+def test_a_saved_note_has_the_four_fields_as_caveat_spells_them(library):
+    note = library.add_text("---\nID: a\nTitle: Lease\nConfidence: null\nvisibility: ~\n---\n")
+    with open(note.path, encoding="utf-8") as file:
+        fields = read_any_fields(file.read().split("---\n")[1])
+    assert fields == {
+        "id": "a",
+        "title": "Lease",
+        "confidence": "tentative",
+        "visibility": "private",
+    }
