@@ -21,7 +21,7 @@ from cockpit.model import (
     Usage,
 )
 from cockpit.parsers.base import Source
-from cockpit.parsers.claude.prompts import is_interrupt, typed_text
+from cockpit.parsers.claude.prompts import is_command, is_interrupt, typed_text
 from cockpit.parsers.shared.branches import Branches
 from cockpit.parsers.shared.decoder import OUTPUT_LIMIT, Decoder
 from cockpit.parsers.shared.tools import make_call
@@ -35,6 +35,7 @@ from cockpit.parsers.shared.values import (
     at,
     joined_text,
     total,
+    without_tags,
 )
 
 _BOOKKEEPING = """agent-name agent-color agent-setting last-prompt mode permission-mode cost-state
@@ -56,7 +57,8 @@ _REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take 
 _FEEDBACK = r"(?s)(?:the user said|reason for the rejection):\s*(.+?)(?:\n\nNote: |\Z)"
 _DENIED = (
     r"Permission to use |Claude requested permissions to |This command requires approval"
-    r"|This Bash command contains multiple operations|.{1,300} was blocked\. For security"
+    r"|PreToolUse:\S+ hook |This Bash command contains multiple operations"
+    r"|.{1,300} was blocked\. For security"
 )
 
 
@@ -116,7 +118,8 @@ class RowDecoder(Decoder[RowState]):
         typed = _typed(row, said) if said else ""
         if not inline:
             parent = as_text(row.get("parentUuid") or row.get("logicalParentUuid"))
-            opens, leads = bool(typed), bool(typed) or kind == "assistant"
+            opens = bool(typed or (said and is_command(said[0])))
+            leads = bool(typed) or kind == "assistant" or row.get("subtype") == "compact_boundary"
             self._branches.add(as_text(row.get("uuid")), parent, opens_turn=opens, leads=leads)
             if typed and at(row, "turnPosition", "turnIndex") == 1:
                 earlier = self.state.first_prompts[-1:]
@@ -165,7 +168,7 @@ class RowDecoder(Decoder[RowState]):
         elif plain := as_text(at(row, "toolUseResult", "file", "content")):
             text = plain  # has no line numbers, with which 137 would be found in any long file
         if "<system-reminder>" in text:
-            text = re.sub(r"(?s)\s*<system-reminder>.*?(?:</system-reminder>|\Z)", "", text)
+            text = without_tags(text, "system-reminder")
         call = as_text(block.get("tool_use_id"))
         self.emit(Result(call, outcome, text, int(code[1]) if code else None))
         if outcome == "rejected":
@@ -184,6 +187,9 @@ class RowDecoder(Decoder[RowState]):
 
     def _assistant(self, row: Json, message: Json) -> None:
         if row.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
+            text = joined_text(message.get("content"))
+            if row.get("isApiErrorMessage") is False and text != "No response requested.":
+                self.say(Reply, text)  # what was said before the person stopped it
             self._end_turn()
             return
         self._usage(message)
@@ -192,6 +198,8 @@ class RowDecoder(Decoder[RowState]):
         for block in blocks:
             if block.get("type") in ("tool_use", "server_tool_use"):
                 self._call(block)
+            elif "tool_use_id" in block:  # of a tool that ran at the provider
+                self.emit(Result(as_text(block["tool_use_id"]), text=_server_output(block)))
             elif thinking := as_text(block.get("thinking")):
                 self.emit(Thought(thinking))
             elif text := as_text(block.get("text")).strip():
@@ -251,6 +259,10 @@ class RowDecoder(Decoder[RowState]):
 
 def _is_human(record: Json) -> bool:
     return bool(as_object(record.get("origin")).get("kind", "human") == "human")
+
+
+def _server_output(block: Json) -> str:
+    return as_text(at(block, "content", "text")) or joined_text(block.get("content"))
 
 
 def _texts(content: object) -> list[str]:

@@ -43,6 +43,8 @@ class CallState(Struct):
     scripts: dict[str, Script] = {}
     # Commands whose script ended before they did. The id is empty if the person stopped it.
     outlasting: dict[str, str] = {}
+    poll: str = ""  # the latest call that waits on a running command
+    poll_is_answered: bool = False  # an item has told how that command ended
 
 
 class Calls:
@@ -60,6 +62,8 @@ class Calls:
         if (namespace := as_text(item.get("namespace"))).startswith("mcp"):
             name = f"{namespace.rstrip('_')}__{name}"
         self._emit(_make_call(call_id, name, embedded_object(raw) or raw))
+        if name == "write_stdin":
+            self._state.poll, self._state.poll_is_answered = call_id, False
         if name == "web_search":  # it runs at the provider, and no output follows
             self._emit(Result(call_id))
         else:
@@ -70,6 +74,8 @@ class Calls:
         result = _parse_output(call_id, item.get("output"))
         if script := self._state.scripts.pop(call_id, None):
             self._end_script(script, result)
+        elif call_id == self._state.poll and self._state.poll_is_answered:
+            self._result(Result(call_id))
         elif call_id not in self._state.closed:
             self._result(result)
 
@@ -86,6 +92,8 @@ class Calls:
             if not call_id:
                 return
             remember(self._state.open, call_id)
+        if call_id in self._state.open and call_id != self._state.poll:
+            self._state.poll_is_answered = True
         text = as_text(item.get("aggregated_output")) or _streams(item)
         call = Call(call_id, "exec_command", "shell", command)
         self._item_ended(call, Result(call_id, _item_outcome(item, code), text, code))
@@ -126,7 +134,7 @@ class Calls:
         if script.tools_run and (result.outcome == "ok" or script.tools_run >= len(tools)):
             return
         name, literal = tools[script.tools_run] if tools else ("exec", "")
-        argument = as_text(loads(literal)) if literal else ""
+        argument = _script_string(literal)
         call = _make_call(result.call, name, argument or script.text)
         if call.kind == "shell":
             call.subject, call.detail = argument, "" if argument else call.detail
@@ -153,6 +161,13 @@ def _make_call(call_id: str, name: str, arguments: Any) -> Call:
     if call.kind == "shell" and call.subject.startswith("apply_patch"):
         return make_call(call_id, "apply_patch", call.subject)
     return call
+
+
+def _script_string(literal: str) -> str:
+    try:
+        return as_text(loads(literal))
+    except ValueError:  # JavaScript has escapes that JSON lacks
+        return literal[1:-1]
 
 
 def _streams(item: Json) -> str:

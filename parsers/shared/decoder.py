@@ -15,7 +15,8 @@ from cockpit.text.display import clip_middle
 
 # Four times what is kept, so that a secret cut in two here is dropped after redaction.
 OUTPUT_LIMIT = 4 * 65_536
-REMEMBERED = 64  # how many ids a state keeps
+REMEMBERED = 64  # how many records a state keeps the ids of
+_MOST_PARALLEL_CALLS = 256
 
 Speech = type[Prompt] | type[Reply] | type[Thought]
 State = TypeVar("State", bound=Struct)
@@ -131,7 +132,7 @@ class Decoder(ABC, Generic[State]):
 def remember(ids: list[str], new: str) -> None:
     """Add to a list in a decoder's state, which must stay small."""
     ids.append(new)
-    del ids[:-REMEMBERED]
+    del ids[:-_MOST_PARALLEL_CALLS]
 
 
 def forget(ids: list[str], old: str) -> None:

@@ -120,9 +120,10 @@ def _lines(value: Any, key: str, depth: int) -> Iterator[str]:
 
 
 def without_tags(text: str, *tags: str) -> str:
-    """The text less the elements that an agent adds for its model."""
+    """The text less the elements that an agent adds for its model. A mere mention stays."""
     if "<" in text:
-        text = re.sub(rf"(?s)<({'|'.join(tags)})>.*?(?:</\1>|\Z)", "", text)
+        closed, cut_off = r"(?:(?!<\1>).)*?</\1>", r"\n(?:(?!<\1>).)*+\Z"
+        text = re.sub(rf"(?s)<({'|'.join(tags)})>(?:{closed}|{cut_off})", "", text)
     return text.strip()
 
 

@@ -315,3 +315,35 @@ def test_older_versions_tell_a_refusal_by_its_text_alone(home, text, outcome, sa
 def test_pasted_text_is_the_persons_without_its_tags(home):
     Claude(home).prompt('see <pasted_content id="7">a < b</pasted_content id="7"> here')
     assert read_one("claude", home).texts(Prompt) == ["see a < b here"]
+
+
+@pytest.mark.parametrize("undone", ["Wrong turn", "<command-name>/review</command-name>"])
+@pytest.mark.parametrize("then", [Claude.compact, lambda talk: talk.prompt("Right turn")])
+def test_any_turn_can_be_rewound_by_whatever_comes_next(talk, read, undone, then):
+    kept = talk.bash("ls").tip
+    talk.prompt(undone).bash("rm notes")
+    found = read()
+    talk.tip = kept
+    then(talk)
+    assert found.again().subjects == ["ls"]
+
+
+def test_a_tag_that_is_only_mentioned_takes_no_text_with_it(talk, read):
+    mention = 'strip("<system-reminder>") and go on'
+    added = "\n<system-reminder>\nBe brief.\n</system-reminder>"
+    talk.prompt(mention + added).bash("grep", mention).bash("cat", "x\n<system-reminder>\nBe br")
+    assert read().texts(Prompt | Result)[1:] == [mention, mention, "x"]
+
+
+def test_a_reply_that_was_stopped_is_kept(talk, read):
+    for text in ("Half an ess", "No response requested."):
+        message = {"model": "<synthetic>", "content": [{"type": "text", "text": text}]}
+        talk.row("assistant", message=message, isApiErrorMessage=False)
+    assert read().texts(Reply) == ["Half an ess"]
+
+
+def test_a_call_that_a_hook_blocked_is_denied_and_one_at_the_provider_ends(talk, read):
+    talk.call("Bash", {"command": "rm"}, "PreToolUse:Bash hook error: not here", failed=True)
+    talk.block({"type": "server_tool_use", "id": "s1", "name": "advisor", "input": {}})
+    talk.block({"type": "advisor_tool_result", "tool_use_id": "s1", "content": {"text": "Wait."}})
+    assert (read().outcomes, read().texts(Result)[-1]) == (["denied", "ok"], "Wait.")

@@ -148,3 +148,22 @@ def test_renaming_a_thread_changes_its_stamp_alone(home, talk):
     before = set(find("codex", home))
     write_file(home / ".codex/session_index.jsonl", [{"id": other.id, "thread_name": "Greeting"}])
     assert [source.part for source in set(find("codex", home)) - before] == [other.id]
+
+
+def test_a_failed_script_may_have_escapes_that_json_lacks(talk, read):
+    script(talk, r'await tools.exec_command({cmd: "echo \x41"})', [], "Script failed\nOutput:\n")
+    assert (read().subjects, read().outcomes) == ([r"echo \x41"], ["failed"])
+
+
+@pytest.mark.parametrize("has_item", [True, False])
+def test_a_polled_command_fails_once(talk, read, has_item):
+    def line(kind, call, **fields):
+        talk.line("response_item", type=kind, call_id=call, **fields)
+
+    line("function_call", "run", name="exec_command", arguments='{"cmd": "make"}')
+    line("function_call_output", "run", output="Process running with session ID 5\nOutput:\n")
+    line("function_call", "poll", name="write_stdin", arguments='{"session_id": 5}')
+    if has_item:
+        talk.item(type="CommandExecution", id="run", command=["make"], exit_code=2)
+    line("function_call_output", "poll", output="Process exited with code 2\nOutput:\nboom")
+    assert read().outcomes.count("failed") == 1
