@@ -13,6 +13,7 @@ from cockpit.history.writer import Heading, Writer
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
 from cockpit.state.sessions import read_state
+from cockpit.text.words import composed
 
 NO_CONVERSATION = "it holds no conversation"
 OLDER_COPY = "a later copy of its session is archived"
@@ -76,7 +77,7 @@ def _heading(writer: Writer, intake: Intake) -> Heading:
         subagent=info.id if info.parent else "",
         cwd=info.cwd,
         project=writer.project_of(info.cwd),
-        title=info.title or tally.first_prompt,
+        title=composed(info.title or tally.first_prompt),
         team=state.team if state else "",
         started=tally.started or source.modified,
         updated=tally.updated or source.modified,

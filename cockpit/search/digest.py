@@ -81,16 +81,12 @@ def _telling_positions(events: dict[int, Event], position: int) -> list[int]:
     turn_end = next((at for at in prompts if at > own), max(events) + 1)
     later = [(at, event) for at, event in events.items() if own < at < turn_end]
     asked = [at for at in prompts if at <= own][-1:]
-    chosen = [own, *asked]
-    if isinstance(result := events[own], Result):
-        chosen += [at for at, x in events.items() if isinstance(x, Call) and x.id == result.call][
-            -1:
-        ]
-    turn = range(min(asked, default=0), turn_end)
-    chosen += [at for at, x in events.items() if at in turn and isinstance(x, Call) and x.edits][
-        -1:
-    ]
-    chosen += [at for at, event in later if isinstance(event, Reply)][-1:]
+    answered = result.call if isinstance(result := events[own], Result) else None
+    calls = {at: event for at, event in events.items() if isinstance(event, Call)}
+    called = [at for at, call in calls.items() if call.id == answered]
+    edited = [at for at, x in calls.items() if x.edits and min(asked, default=0) <= at < turn_end]
+    replied = [at for at, event in later if isinstance(event, Reply)]
+    chosen = [own, *asked, *called[-1:], *edited[-1:], *replied[-1:]]
     return list(dict.fromkeys(chosen))
 
 
@@ -111,5 +107,6 @@ def _cut(text: str, size: int, highlights: Highlighter) -> str:
     if len(text) <= size:
         return text
     matches = highlights(text)
-    start = max(0, min(matches[0][0] - size // 4, len(text) - size)) if matches else 0
-    return f"{'…' * (start > 0)}{text[start : start + size - 2]}…"
+    room = size - len("……")
+    start = max(0, min(matches[0][0] - size // 4, len(text) - room)) if matches else 0
+    return f"{'…' * (start > 0)}{text[start : start + room]}{'…' * (start + room < len(text))}"

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+import unicodedata
 
 import click
 import pytest
@@ -209,3 +210,13 @@ def test_notes_show_beside_sessions(cockpit, talk):
 
 def test_a_mistyped_command_is_guessed(cockpit):
     assert "Did you mean 'search'?" in cockpit("serach", "x", exit_code=2).stderr
+
+
+def test_a_digest_keeps_a_match_at_the_very_end(home, cockpit):
+    Claude(home).prompt("words and more " * 90 + "zeppelin")
+    assert "zeppelin\n" in cockpit("context", "zeppelin", "--budget", 600).stdout
+
+
+def test_a_title_is_composed(home, cockpit):
+    Claude(home).prompt(unicodedata.normalize("NFD", "결제 누수"))
+    assert as_json(cockpit("sessions", "--json"))[0]["title"] == "결제 누수"
