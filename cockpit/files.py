@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from cockpit.errors import CockpitError
+from cockpit.locks import move_over
 
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -61,7 +62,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
         if target.exists():
             draft.chmod(stat.S_IMODE(target.stat().st_mode))
-        os.replace(draft, target)
+        move_over(draft, target)
     except OSError as error:
         error.filename = str(path)  # the person knows of no draft
         raise

@@ -1,7 +1,8 @@
 """Private files for the per-call path, which cannot afford `cockpit.files` and its pathlib."""
 
 import os
-import time
+
+from cockpit.locks import move_over
 
 Location = str | os.PathLike[str]
 
@@ -25,9 +26,4 @@ def replace_file(path: str, content: bytes) -> None:
     draft = f"{path}.tmp"
     with open(draft, "wb", opener=private) as file:
         file.write(content)
-    for _ in range(20):
-        try:
-            return os.replace(draft, path)
-        except PermissionError:  # Windows, while another process reads it
-            time.sleep(0.005)
-    return os.replace(draft, path)
+    move_over(draft, path)
