@@ -143,8 +143,8 @@ def _warm_up() -> "tuple[ModuleCache, PatternCache]":
     from cockpit.hook.startup.deferred import defer_modules
     from cockpit.hook.startup.libraries import enable_libraries
     from cockpit.hook.startup.modules import ModuleCache
-    from cockpit.hook.startup.patterns import PatternCache
+    from cockpit.hook.startup.patterns import pattern_cache
 
     enable_libraries()
     defer_modules()
-    return ModuleCache(), PatternCache()
+    return ModuleCache(), pattern_cache()

@@ -7,8 +7,6 @@ from cockpit.hook.events import EVENTS
 
 SIZE_LIMIT = 128 * 2**20
 _ID_LIMIT = 256
-_OUTPUT_END = 2000
-_ERROR_WORDS = ("rror", "ERR", "ail", "FAIL", "fatal", "panic", "xception", "not found", "denied")
 _FILE_VIEWER = r"\s*(?:cat|head|tail|sed|nl|grep|rg|git (?:diff|show|log|grep)|\S*cockpit)\s"
 
 
@@ -81,10 +79,13 @@ class Payload(Fields):
 
 
 def _reads_as_failure(command: str, output: str) -> bool:
-    """The words come first, for compiling the patterns costs a third of an interpreter start."""
-    end = output[-_OUTPUT_END:]
-    if not any(word in end for word in _ERROR_WORDS) or re.match(_FILE_VIEWER, command):
-        return False
-    from cockpit.struggle.outputs import shows_failure
+    from cockpit.struggle.hidden_exit import may_show_failure, shows_failure
 
-    return shows_failure(output)
+    if not may_show_failure(output):
+        return False
+    from cockpit.hook.startup.patterns import pattern_cache
+
+    patterns = pattern_cache()
+    has_failed = not re.match(_FILE_VIEWER, command) and shows_failure(output)
+    patterns.save()
+    return has_failed

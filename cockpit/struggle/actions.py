@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from cockpit.model import FAILURES, REFUSALS, Call, Edit, Outcome, Result
 from cockpit.struggle.commands import Command, Run, understand
-from cockpit.struggle.outputs import shows_failure, shows_success, window
+from cockpit.struggle.hidden_exit import shows_failure, shows_server_error, shows_success
+from cockpit.struggle.outputs import window
 from cockpit.struggle.programs import LOOKS
 from cockpit.struggle.steps import Step, clipped, edit_step
 from cockpit.text.display import one_line
@@ -158,6 +159,8 @@ def _verdict(command: Command | None, result: Result) -> Verdict:
         return "neither"
     if result.outcome == "unknown" and (command.main.purpose == "look" or not result.text):
         return "neither"
+    if command.main.name in ("curl", "http") and shows_server_error(result.text):
+        return "failed"
     if command.hides_exit or result.outcome == "unknown":
         return _by_output(command, result.text)
     return "passed"
@@ -178,7 +181,8 @@ def _bad_exit(command: Command, output: str) -> Verdict:
 
 
 def _by_output(command: Command, output: str) -> Verdict:
-    if shows_failure(output):
+    # A probe prints the answers of others, which may well speak of errors.
+    if shows_failure(output, by_last_words=command.main.purpose != "probe"):
         return "failed"
     if command.filter is None or shows_success(output):
         return "passed"

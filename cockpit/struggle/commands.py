@@ -8,7 +8,7 @@ from cockpit.model import Edit
 from cockpit.struggle.outputs import blaming_lines
 from cockpit.struggle.programs import FILTERS, Purpose, name_and_arguments, purpose_of, unwrapped
 from cockpit.struggle.shell import Part, split_command
-from cockpit.struggle.shell_edits import shell_edits
+from cockpit.struggle.shell_edits import printed_text, shell_edits
 
 _WEIGHT: dict[Purpose, int] = {"look": 0, "probe": 1, "run": 2, "check": 3}
 _WAITS = frozenset(("sleep", "start-sleep", "wait", "watch"))
@@ -74,8 +74,11 @@ def understand(line: str) -> Command:
     edits: list[Edit] = []
     words: set[str] = set()
     folder, hides_exit = "", False
+    printed = ""  # the text that the last part piped on
     for part in parts:
         name, arguments = name_and_arguments(unwrapped(part.words))
+        part.script = part.script or (printed if name == "tee" else "")
+        printed = printed_text(name, arguments, part) if part.then == "|" else ""
         if name == "cd" and arguments:
             folder = arguments[0].rstrip("/").rpartition("/")[2]
         own_edits = shell_edits(name, arguments, part)
@@ -86,6 +89,7 @@ def understand(line: str) -> Command:
             words.update(name.split() if name == "git commit" else part.words)
             words.update(word for word in arguments if word.startswith("--"))
             hides_exit |= part is not parts[-1] and part.then != "&&" and not own_edits
+            hides_exit |= name == "psql" and "-c" not in arguments  # a script's error exits 0
     main = runs[0] if len(runs) == 1 else _main(runs)
     return Command(
         runs=tuple(runs),

@@ -54,7 +54,7 @@ class Detector(Struct, omit_defaults=True):
         These are what to look up in the known fixes. Here a text may have a few lines.
         """
         troubles = sorted(self.failures.cases, key=lambda trouble: -trouble.position)
-        return [Evidence(t.position, t.error) for t in troubles if t.in_work]
+        return [Evidence(t.position, t.error) for t in troubles if t.in_work and not t.set_aside]
 
     def add(self, position: int, event: Event, settings: StruggleSettings) -> None:
         if event.subagent:
@@ -126,7 +126,7 @@ class Detector(Struct, omit_defaults=True):
             if not self.questions.question and not self.just_refused:
                 self._change_subject()
         self.questions.answered(text, book, settings)
-        self.refusals.prompted(said)
+        self.refusals.prompted(position, said, book)
         self.reruns.prompted(said, book)
         self.just_refused = self.actions.stashed = False
 

@@ -4,7 +4,7 @@ from msgspec import Struct, field
 
 from cockpit.model import Call, Event, Prompt, Result
 from cockpit.struggle.actions import Action, Actions
-from cockpit.struggle.commands import Run
+from cockpit.struggle.commands import Run, understand
 from cockpit.struggle.outputs import telling_lines, window
 from cockpit.struggle.programs import LOOKS
 from cockpit.struggle.shell import is_simple
@@ -78,11 +78,15 @@ class FixFinder(Struct, omit_defaults=True):
         if not settled:
             return []
         fixes, seen = [], set[str]()
+        later: _Failure | None = None
         for failure in reversed(settled):  # for each error, its last failure
             error = next(iter(telling_lines(failure.output)), "")
             signature = line_signature(error)
             between = [step for step in self.steps if step.position > failure.position]
             steps = action.fix_after(between, failure.command)
+            if later and steps and steps[-1].position == action.position:
+                steps = (*steps[:-1], _way_past(failure, later, action.line) or steps[-1])
+            later = failure
             is_clear = not seen or len(steps) <= _MOST_STEPS_PAST_ANOTHER_ERROR
             if signature and steps and is_clear and signature not in seen:
                 fixes.append(Fix(signature, failure.position, time, error, failure.command, steps))
@@ -97,6 +101,12 @@ class FixFinder(Struct, omit_defaults=True):
             self.steps = [step for step in self.steps if step.position > oldest]
 
 
+def _way_past(failure: _Failure, later: _Failure, passed: str) -> Step | None:
+    """The option that got as far as another error. What the pass added to it was for that one."""
+    first, second, last = (understand(x).words for x in (failure.command, later.command, passed))
+    return Step(later.position, "ran", later.command) if first < second < last else None
+
+
 def _only_looks(line: str) -> bool:
     """Known without parsing it, as most commands are of this sort."""
     is_look = line.partition(" ")[0] in LOOKS or line.startswith(_GIT_LOOKS)
@@ -105,7 +115,7 @@ def _only_looks(line: str) -> bool:
 
 def _is_plain(line: str) -> bool:
     """Its success can be taken at its word, and bears on nothing later."""
-    return is_simple(line) and "git stash" not in line and "git bisect" not in line
+    return is_simple(line) and not any(name in line for name in ("git stash", "git bisect", "psql"))
 
 
 def fix_text(fix: Fix) -> str:

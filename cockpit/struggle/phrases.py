@@ -15,6 +15,10 @@ class Phrases(Struct, frozen=True):
     def found_in(self, text: str) -> bool:
         return any(re.search(pattern, text) for pattern in self._patterns(text))
 
+    def captured_in(self, text: str) -> str:
+        matches = (re.search(pattern, text) for pattern in self._patterns(text))
+        return next((match[1] for match in matches if match), "")
+
     def removed_from(self, text: str) -> str:
         for pattern in self._patterns(text):
             text = re.sub(pattern, "", text)
@@ -64,10 +68,17 @@ REPEATING = Phrases(
 )
 CORRECTING = Phrases(
     r"""
-    ^\W*(?:stop|wait|hold on)\W+(?:no|that|you|don't|not|why)\b|^\W*stop(?:\s*[,.!]|$| \w+ing\b)
+    ^\W*(?:stop|wait|hold on)\W+(?:no|that|you|don't|not|why)\b|^\W*stop(?:\s*[,.!]|$)
+    ^\W*(?:please )?(?:stop \w+ing\b|(?:don't|do not|never) do (?:that|this|it)\b)
     ^\W*(?:wrong|incorrect|not (?:that|this|there|quite|like|what))\b|^\W*(?:undo|revert)\W*$
-    (?:not|n't) (?:what|how|where|the \w+) i (?:\w+ )?(?:asked|meant|want|said|had in mind)
-    \b(?:that|this|it)(?:'s| is| was| looks) (?:\w+ )?(?:wrong|incorrect|backwards|worse|broken)
+    (?:not|n't|opposite of) (?:what|how|where|the \w+) (?:i|we)\b|\bwho (?:told|asked) you
+    \b(?:that|this|it)(?:'s| is| looks) (?:\w+ )?(?:wrong|incorrect|backwards|worse|broken)
+    \b(?:that|this|it)(?:'s| is) (?:way |far )?(?:too (?:much|compl)|overkill|the other way)
+    \b(?:that|this) was wrong|^\W*(?:that|this)(?:'s not| is not| isn't) (?:the|an?|my|our|what)\b
+    ^\W*i (?:don't|do not) want (?:a|an|that|this|it|you)\b|\bread my \w+ again|\bre-?read my
+    \b(?:is|are) (?:all )?(?:failing|broken|crashing|blank) now\b|\bshouldn't have been \w+ed\b
+    ^\W*(?:and )?now (?:it|(?:the|my|all) \w+)(?:'s| is| are)? (?:fail|broken|crash|blank|won't)
+    (?:made no|n't \w+ any) differen(?:t|ce)\b|\byou(?:'re)? (?:did|doing) \w+ again
     \b(?:that|this|it)(?:'s not| is not| isn't) (?:right|correct|it\b|working|fixed)
     \b(?:that|this|it) (?:did|does)(?:n't| not) (?:work|help|fix|change|compile|build)
     (?:^|[.,!] )(?:didn't|doesn't|not) work|nothing (?:has )?changed|made? (?:it|things) worse
@@ -77,18 +88,28 @@ CORRECTING = Phrases(
     \bsame (?:error|problem|issue|failure|result)(?:[.,!:]|$| again| as before)
     \b(?:fail(?:s|ed|ing)|broken?|wrong|crash(?:es|ed)) again\b
     \byou(?:'ve|'re| have| are)? (?:just |also |still )?(?:broke|forgot|missed|ignor|misunderst)
-    \byou (?:keep \w+ing|shouldn't have|were\S* supposed|(?:didn't|haven't)(?! need| have))
-    \bwhy (?:did|are|would) you (?:just )?(?:chang|delet|remov|touch|edit|do|rewr|revert|ignor)
+    ^\W*you(?:'ve| have)? (?:just )?(?:removed|deleted|overwrote|left out|skipped) (?:the|my|our)\b
+    \b(?:that|this|your \w+) broke\b|\bnot even close|\bback to (?:the previous|how it|the way it)
+    \byou(?:'ve|'re| have| are)? \w+ (?:\w+ )?the wrong\b
+    \byou (?:keep \w+ing|shouldn't have|were\S* (?:supposed|meant))
+    \byou (?:didn't|haven't)(?! need| have)
+    \bwhy (?:did|are|would) you (?:just )?(?:chang|delet|remov|touch|edit|do|re[wvn]|ignor)
+    \bwhy (?:on earth|the \w+) (?:did|are|would) you|^\W*(?:it|that|this) still (?!work|pass|need)
     (?:^|[.,!] |the |'s )wrong (?:file|branch|function|place|one|folder|directory|approach|thing)
     \bi (?:didn't|did not|never) (?:ask|say|tell|want|mean)|\bi only (?:wanted|asked)
     \bthat's (?:the|a) [^.!?]*[.,;] i (?:wanted|need|want)\b
     \bi (?:said|meant|asked (?:for|you))\b|\b(?:put|change) \w+ back\b
-    \b(?:undo|revert|roll back) (?:that|this|it|those|your|what you)
+    \b(?:undo|revert|roll back) (?:that|this|it|those|your|what you|the last (?:change|edit))
     """,
     r"""
     ^\W*(?:그만(?:해|\W|$)|멈춰|안 ?(?:돼|되네|되는데|됩니다)|[그이]거 말고|거기 말고)
-    (?:[그이][게거]|그 파일|거기|그 [뜻말]|그렇게|[한던] [게건]).{0,7}(?:아니[라고야잖에]|아닌데)
-    (?:그[게거]|그 파일|거기|그렇게).{0,7}(?:아닙|말고)
+    (?:[그이][게거]|그 파일|거기|그 [뜻말]|그렇게).{0,7}(?:아니[라고야잖에]|아닌데|아닙)
+    [말원청][한하]?[던는]? [게건].{0,7}(?:아니[라고야잖에]|아닌데|아닙)
+    (?:그[게거]|그 파일|거기|그렇게).{0,7}(?:말고|하지 ?마)
+    누가 .{1,20}(?:래|랬|라고 했)|내가 언제|라고 한 적(?:은|이)? 없|시키지(?:도)? 않|안 시켰
+    (?:요청|말|얘기|부탁)한 .{0,8}(?:다르|달라)|반대로 (?:했|됐|되었)|빠뜨렸|빼먹었|왜 자꾸
+    방금 .{0,12}취소해|^\W*다시 해(?:[.!]|$)|^\W*이제 .{1,16}안 ?(?:돼|나와|보여|떠|되네)요?\W*$
+    말랬|아까(?:랑|와) (?:똑)?같[아은네]|같은 실수|이전 \S+로 돌려|(?:전혀|완전) (?:다른데|달라)
     (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:안 ?[돼되됩나보뜨](?!이게|게)|실패[해하했합])
     (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:깨[져지졌]|틀[려리렸]|그대로[야네예인다]|똑같)
     (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:에러|오류)(?:[가야네다.!]|$| ?[나난남났떠뜨])
@@ -109,6 +130,17 @@ PLEASED = Phrases(
 FORBIDDING = Phrases(
     r"\b(?:no|not|don't|never|stop|without|avoid|leave)\b",
     "지 ?마|지 ?말|말고|안 ?[돼됩]|금지|아니",
+)
+JUST_NO = Phrases(
+    r"""
+    \b(?:no(?:pe)?|not|don't|never|stop|leave|alone|please|any\w*|ever|way|myself|need|keep|want)\b
+    \b(?:absolutely|run|touch|delete|remove|drop|install|new|dep(?:s|endenc\w+)|files?|folder|data)\b
+    """,
+    r"\S*지 ?[마말]\S*|안 ?[돼됩]\S*|아니\S*|[그이][거건]\S*|절대\S*|금지|\S+면(?= 안)",
+)
+RULING_OUT = Phrases(
+    r"(?:don't|do not|never|stop) (?:use|using|install) ([\w@/.-]*\w)(?: again)?(?:[.,;!]\s|\W*$)",
+    r"(?:^|[.,!] )([a-z][a-z0-9@/.-]*)[은는을를]? (?:절대 )?(?:쓰지|사용하지|설치하지) ?[마말]",
 )
 FOREVER = Phrases(r"\b(?:never|ever)\b", "절대")
 ALLOWING = Phrases(

@@ -37,7 +37,7 @@ _CHECKS = _names(
 _WITH_SUBCOMMAND = _names(
     """git gh glab go cargo npm pnpm yarn bun deno pip uv poetry conda gem bundle composer mix
     dotnet swift flutter dart make just task rake gradle gradlew mvn mvnw sbt bazel cmake docker
-    podman docker-compose kubectl helm terraform systemctl brew apt apt-get ruff next vite ng
+    podman docker-compose kubectl helm terraform systemctl brew apt ruff next vite ng
     rails manage.py"""
 )
 _GROUPS = _names(
@@ -59,7 +59,13 @@ _WRAPPERS = _names(
     " env ! { &"
 )
 _RUNNERS = _names("uv poetry pipenv pdm hatch bundle pnpm yarn npm")
-_ALIASES = {"python3": "python", "py": "python", "pip3": "pip", "py.test": "pytest"}
+_ALIASES = {
+    "python3": "python",
+    "py": "python",
+    "pip3": "pip",
+    "py.test": "pytest",
+    "apt-get": "apt",
+}
 _INTERPRETERS = _names("python node ruby perl php")
 _VALUED_OPTIONS = _names("-C -c -f -e -u -w -n --file --prefix --filter --with --project --env")
 
@@ -101,7 +107,7 @@ def name_and_arguments(words: list[str]) -> tuple[str, list[str]]:
     while after := _after_options(rest):
         verb, rest = after[0], after[1:]
         if verb != "run" or name not in ("npm", "pnpm", "yarn", "bun"):
-            name += f" {verb}"
+            name += " install" if verb == "i" else f" {verb}"
             if verb not in _GROUPS or name in ("go run", "cargo run", "docker run", "dotnet run"):
                 break
     return name, rest

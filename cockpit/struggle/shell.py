@@ -62,4 +62,5 @@ def _without_heredocs(line: str) -> tuple[str, list[str]]:
 
 
 def _unquoted(word: str) -> str:
-    return re.sub(_QUOTED, r"\1\2", word) if "'" in word or '"' in word else word
+    is_quoted = "'" in word or '"' in word
+    return re.sub(_QUOTED, lambda text: text[1] or text[2] or "", word) if is_quoted else word

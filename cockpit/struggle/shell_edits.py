@@ -32,6 +32,11 @@ def shell_edits(name: str, arguments: list[str], part: Part) -> list[Edit]:
     return []
 
 
+def printed_text(name: str, arguments: list[str], part: Part) -> str:
+    """What it prints, if the command line spells that out."""
+    return " ".join(arguments) if name in ("echo", "printf") else part.script * (name == "cat")
+
+
 def _is_in_place(word: str) -> bool:
     return word.startswith(("-i", "-pi", "-0pi", "-Ei", "-ri", "--in-place"))
 

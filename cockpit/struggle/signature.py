@@ -12,22 +12,26 @@ _PREFIX = (
     r"^(?:\S+ +\| +|#\d+ [\d.]+ |\[[^\]]*\] *|E +|[Ee]: |[>×✗●*|]+ *|FAILED \S+ - |Caused by: "
     r"|npm (?:ERR!|error) |[\d:.,/TZ+-]{5,} +|[A-Z][a-z]{2} +\d+ (?=\d\d:)"
     r"|\S+\.\w+(?::\d+(?::\d+)?|\(\d+,\d+\))(?::| -)? +"
-    r"|(?:\S*/)?(?:ba|z)?sh: (?:line )?(?:\d+: )?)+"
+    r"|(?:\S*/)?(?:ba|z)?sh: (?:line )?(?:\d+: )?|\(eval\):\d+: |[a-z-]+: (?=Error )|UTC )+"
 )
-_LEVEL = r"(?i)^.*?\b(?:error|fatal|panic)\b(?:: +| +(?=[A-Z]+\d+:)|(?=\[\w+\]:)|  +)"
+_LEVEL = r"(?i)^.*?\b(?:error|fatal|panic)\b(?:: +| +(?=[A-Z]+\d+:)|(?=\[[\w-]+\]:)|  +)"
 _NAMED = rf"(?:^|[ (])(?:\w+\.)*({EXCEPTION}|(?<=[a-z]\.)[A-Z]\w+)(?: \[\w+\])?[:)] +"
 _SOURCE = (
     "py|[cm]?[jt]sx?|go|rs|java|kts?|rb|php|cs|c|cc|cpp|h|exs?|swift|vue|sh|sql|json|ya?ml|toml"
 )
 _PATH = (
-    r"(?<![\w@.:/-])(?:(?:[A-Za-z]:|~|\.{1,2}|@)?[\\/]|(?:src|lib|app|tests?|dist|build)/)[^\s'\"`]+"
+    r"(?<=['\"])(?:[A-Za-z]:|~)?[\\/][^'\"]{1,200}(?=['\"])"
+    r"|(?<![\w@.:/-])(?:(?:[A-Za-z]:|~|\.{1,2}|@)?[\\/]|(?:src|lib|app|tests?|dist|build)/)[^\s'\"`]+"
     rf"|(?<![\w@./\\-])(?:[\w.@-]++[\\/])++[\w.-]*\.[a-z]{{1,5}}\b"
     rf"|(?<![\w.-])(?<!module ')(?<!package ')[\w.-]+\.(?:{_SOURCE})\b"
 )
 _VARYING = (
     r"\w+://\S+|\b[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? [\w ]{5,6} "
-    r"|\. Did you mean.*|\b(?:imported|required) from .*"
+    r"|\. Did you mean.*|\b(?:imported|required) from .*| at character \d+"
+    r"|(?<=\d) ?(?:[kKMGT]i?B|bytes|ms|seconds?|minutes?)\b"
 )
+# A header is a library's name, though it is written like a path.
+_HEADER = r"^'?(\S+)\.h(?:pp)?(?=: No such file|' file not found)"
 _NUMBER = r"\d.*|(?![A-Z]\d{3,4}$)[a-fA-F]+\d[\da-fA-F]*|tmp\w{6,}"
 # A failed expectation says nothing of its cause, and a missing file's name is a path.
 _NEVER_SPECIFIC = (
@@ -51,8 +55,9 @@ foreach data zero division divide unsupported operand subscriptable iterable cal
 assignable parameter segmentation fault core dumped killed aborted abort terminated signal
 interrupt keyboard traceback recent call called last unwrap option result os io illegal state lang
 java expecting json decode literal base make stop err npm see above details log output please try
-empty usage implemented conflict content merge
-실패 오류 에러 발생 테스트 빌드 실패했습니다 발생했습니다 오류가 에러가"""
+empty usage implemented conflict content merge indentation unindent block match outer level near
+reason axios client unterminated constant concatenate positional takes given required unpack enough
+many 실패 오류 에러 발생 테스트 빌드 실패했습니다 발생했습니다 오류가 에러가"""
 _GENERIC = STOP_WORDS | frozenset(_STOCK.split())
 _WORDS_THAT_STAND_ALONE = 4
 
@@ -88,6 +93,10 @@ def gist(line: str) -> str:
 
 
 def _words(message: str) -> list[str]:
+    if header := re.search(_HEADER, message):
+        return [*re.findall(r"[^\W_]+", header[1].lower()), "header"]
+    if message.startswith("command not found: "):  # zsh's order
+        message = f"{message.partition(': ')[2]} command not found"
     message = re.sub(_PATH, " ", re.sub(_VARYING, " ", message))
     words = re.findall(r"[^\W_]+", message)
     return [word.lower() for word in words if not re.fullmatch(_NUMBER, word)]

@@ -3,6 +3,7 @@
 import re
 
 from cockpit.struggle import phrases
+from cockpit.struggle.terms import terms
 from cockpit.text.reference import without_references
 from cockpit.text.words import composed
 
@@ -39,6 +40,19 @@ def is_pleased(said: str) -> bool:
 
 def forbids(said: str) -> bool:
     return phrases.FORBIDDING.found_in(said)
+
+
+def forbids_outright(said: str, command: str) -> bool:
+    """With no word that could point to another way of doing it."""
+    if not (forbids(said) or "myself" in said):
+        return False
+    rest = terms(phrases.JUST_NO.removed_from(said))
+    return set(rest) <= set(terms(command))
+
+
+def ruled_out(said: str) -> str:
+    """The tool or library in "don't use moment", unless that is for one case only."""
+    return phrases.RULING_OUT.captured_in(said)
 
 
 def allows(said: str) -> bool:

@@ -17,7 +17,11 @@ def stem(word: str) -> str:
     if not word.isascii():
         # 저장할까요 and 저장해줘 are both 저장.
         return korean_stem(
-            re.sub("(?<=..)(?:할|해|하[나고면는]|합|했|되|됩|될|인가|입니).*", "", word)
+            re.sub(
+                "(?<=..)(?:할|해|하[나고면는]|합|했|되|됩|될|인가|입니|이요|이야|예요|이에요).*",
+                "",
+                word,
+            )
         )
     if word.isalpha():
         for ending in _ENDINGS:

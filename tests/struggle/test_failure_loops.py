@@ -31,6 +31,19 @@ HIDDEN_FAILURES = {
     './deploy.sh; echo "exit: $?"': "exit: 2",
     "pytest > out.log 2>&1; tail -3 out.log": "== 2 errors in 0.2s ==",
     "pytest 2>&1 | grep -E 'FAILED|passed'": "FAILED tests/test_a.py::test_b",
+    "psql -f up.sql": 'BEGIN\npsql:up.sql:9: ERROR:  type "money2" does not exist\nROLLBACK',
+    "mysql < up.sql 2>&1 | tail": "ERROR 1064 (42000) at line 3: You have an error in your SQL",
+    "curl -si localhost/cart": "HTTP/1.1 502 Bad Gateway\nServer: nginx",
+    "ansible-playbook site.yml | tail": "web : ok=3 changed=0 failed=1",
+    "uv sync 2>&1 | tail": "  × No solution found when resolving dependencies:",
+    "pre-commit run -a | tail": "ruff...............Failed\n- hook id: ruff",
+    "go run . 2>&1 | tail": "dial tcp: connect: connection refused\nexit status 1",
+    "ruby app.rb 2>&1 | tail": "app.rb:3:in `<main>': undefined method `sku' (NoMethodError)",
+    "docker compose up -d 2>&1 | tail": "dependency failed to start: container db is unhealthy",
+    "bundle install | tail": "Could not find gem 'rails (= 9)' in locally installed gems.",
+    "./deploy.sh 2>&1 | tail": "./deploy.sh: line 4: REGION: unbound variable",
+    "javac Cart.java 2>&1 | head": "Cart.java:3: 오류: 호환되지 않는 유형",
+    "node seed.js | tail": "데이터베이스에 연결할 수 없습니다",
 }
 
 
@@ -59,6 +72,14 @@ def test_a_pipe_does_not_hide_a_failure(command):
         ("docker exec -it api cat /var/log/app.log | head", NO_YAML),
         ("git log -p | head", "error: something that a commit mentions"),
         ("python explain.py", NO_YAML),
+        ("python score.py | tail", "error rate: 0.09\nmean error: 0.31"),
+        ("python report.py | tail", "paid    12\nfailed   3"),
+        ("./cli | tail", "Usage: cli\n  --strict  stop if a row cannot be read"),
+        ("git commit -am x | tail", "[main 1a2b3c] Say why we cannot pay\n 1 file changed"),
+        ("cmake -B out | tail", "-- Test HAVE_X - Failed\n-- Configuring done\n-- Written to out"),
+        ("psql -c 'select log from jobs'", " Error: card declined\n(1 row)"),
+        ("curl -si localhost/cart/x", 'HTTP/1.1 400 Bad Request\n\n{"error": "cannot parse id"}'),
+        ("./배포.sh | tail", "배포 완료 (실패 0건)"),
     ],
 )
 def test_errors_that_are_only_read_or_logged_are_no_failure(command, output):
@@ -136,6 +157,13 @@ def test_three_different_calls_that_fail_in_a_row_are_one_episode():
     script.fail("just dist", "bash: just: command not found")
     assert script.only("failure_loop").count == 4
     assert script.edit("/shop/package.json").run("npm run build").only("failure_loop").resolved
+
+
+def test_a_streak_that_was_left_is_still_resolved_by_its_own_command():
+    script = Script().fail("npm run check", "a").fail("npx tsc", "b").fail("node a.js", "c")
+    assert script.look_around(11).run("pytest").only("failure_loop").status == "unresolved"
+    assert script.detector().errors == []
+    assert script.edit("/shop/a.ts").run("npm run check").only("failure_loop").resolved
 
 
 def test_edits_that_keep_missing_are_a_loop_until_one_lands():

@@ -47,6 +47,18 @@ SAME_ERROR = [
     ),
     ("bash: line 1: jq: command not found", "/bin/sh: jq: command not found"),
     ("오류: 결제 키가 만료되었습니다 (코드 401)", "오류: 결제 키가 만료되었습니다 (코드 403)"),
+    ("bash: jq: command not found", "zsh: command not found: jq"),
+    ("fatal: unsafe repository '/srv/a'", "fatal: unsafe repository '/mnt/c/My Projects/b'"),
+    ("RuntimeError: CUDA tried to get 20.00 MiB", "RuntimeError: CUDA tried to get 1.5 GiB"),
+    (
+        "a.sql:9: ERROR:  no crypt()",
+        "2026-05-01 10:00:00 UTC [8] ERROR:  no crypt() at character 4",
+    ),
+    ("Error response from daemon: name in use", "docker: Error response from daemon: name in use"),
+    (
+        "a.c:1:10: fatal error: openssl/ssl.h: No such file or directory",
+        "net/b.c:4:10: fatal error: 'openssl/ssl.h' file not found",
+    ),
 ]
 
 
@@ -65,6 +77,11 @@ def test_a_signature_ignores_paths_numbers_times_and_wrappers(one, other):
         ("bash: jq: command not found", "bash: yq: command not found"),
         ("ImportError: No module named 'boto3'", "ImportError: No module named 'b2sdk'"),
         ('ERROR:  relation "orders" does not exist', 'ERROR:  relation "users" does not exist'),
+        ("fatal error: png.h: No such file", "fatal error: curl/curl.h: No such file"),
+        (
+            "> Could not resolve all files for config ':a'.\n > Could not find acme:money:1.",
+            "> Could not resolve all files for config ':a'.\n > Could not find acme:dates:1.",
+        ),
     ],
 )
 def test_different_causes_have_different_signatures(one, other):
@@ -110,6 +127,11 @@ def test_different_causes_have_different_signatures(one, other):
         "npm error command failed\nWaiting for the debugger to disconnect",
         "compiling shop\nlinking shop",
         "테스트 실패",
+        "IndentationError: unexpected indent",
+        "AxiosError: Request failed with status code 500",
+        'ERROR:  syntax error at or near ")"',
+        "[ERROR] Failed to execute goal surefire:test on project shop: There are test failures.",
+        "Pre-commit validation failed:\\n\\n[TYPES]\\nChecking",
     ],
 )
 def test_a_generic_error_matches_nothing(error):
@@ -146,6 +168,22 @@ def test_a_new_variable_on_the_command_is_a_fix():
     script = Script().fail("npm run build", "code: 'ERR_OSSL_EVP_UNSUPPORTED'")
     command = "NODE_OPTIONS=--openssl-legacy-provider npm run build"
     assert [step.subject for step in script.run(command).fixes()[0].steps] == [command]
+
+
+def test_an_error_is_not_given_the_option_that_was_for_the_next_one():
+    script = Script().fail("./push", "fatal: TLS handshake reset")
+    script.fail("./push --http1", "error: remote branch is ahead").run("./push --http1 --force")
+    fixes = {fix.error: fix.steps[-1].subject for fix in script.fixes()}
+    assert fixes == {
+        "fatal: TLS handshake reset": "./push --http1",
+        "error: remote branch is ahead": "./push --http1 --force",
+    }
+
+
+def test_text_piped_into_a_file_is_part_of_the_fix():
+    line = "echo vm.max_map_count=262144 | sudo tee -a /etc/sysctl.conf"
+    script = Script().fail("./search", "ERROR: max virtual memory areas is too low").run(line)
+    assert [step.subject for step in script.run("./search").fixes()[0].steps] == [line]
 
 
 def test_nothing_is_recorded_where_the_fix_would_be_a_guess():

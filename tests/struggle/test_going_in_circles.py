@@ -77,6 +77,8 @@ def test_reruns_differ_only_in_their_timing_and_end_when_the_output_changes():
         ("curl -s localhost:8000/cart/7", '{"total": 0}'),
         ("psql -c 'select status, total from orders'", "paid 0"),
         ("cargo run -- total", "Running `target/debug/shop`\ntotal: 0"),
+        ("grep -rn coupon src", "src/a.ts:3:coupon()"),
+        ("cat config/app.yaml", "port: 80"),
     ],
 )
 def test_asking_the_same_thing_for_the_same_answer_is_a_rerun(command, output):
@@ -103,6 +105,8 @@ def test_one_routine_on_different_things_is_healthy():
         ("kubectl get pods -n shop", "api 0/1 Init"),
         ("docker compose ps", "db starting"),
         ("tail -1 build.log", "step 4"),
+        ("cat build.log", "step 4"),
+        ("grep -rn coupon src | head", ""),
         ("curl -s localhost/jobs/7", '{"state": "pending"}'),
         ("aws cloudformation describe-stacks", "CREATE_IN_PROGRESS"),
         ("sleep 20; ./is-done.sh", "no"),
@@ -156,6 +160,8 @@ def test_repeats_that_the_person_asked_for_are_not_reruns(request_):
             "postgresql autovacuum vacuum never finishes",
             "postgres vacuum blocked",
         ),
+        ("prisma P1001 cannot reach host", "P1001 supabase pooler", "supabase prisma timeout ipv6"),
+        ("orm MissingGreenlet", "MissingGreenlet lazy load", "orm lazy relationship asyncio"),
     ],
 )
 def test_one_question_in_other_words_is_a_search_loop(queries):
@@ -169,6 +175,8 @@ def test_one_question_in_other_words_is_a_search_loop(queries):
         ("github actions cache pnpm", "github actions matrix", "github actions concurrency group"),
         ("python 3.13 release date", "python walrus operator docs", "python latest uuid7 docs"),
         ("react latest version 2026", "vue latest version 2026", "svelte latest version 2026"),
+        ("react native camera", "react native push notifications", "react native maps"),
+        ("install docker on ubuntu", "install nginx on ubuntu", "install certbot on ubuntu"),
         ("서울 날씨 API 사용법", "환율 API 사용법", "우편번호 검색 API 사용법"),
     ],
 )

@@ -32,6 +32,19 @@ Hmm, that's the staging config. I wanted production.
 Actually no, keep the old name
 Not the whole file, just the function!
 It's still showing the old price
+You're editing the wrong component
+This is not what we agreed on
+You removed the validation, I need it
+Don't do that
+Now the page is blank
+That broke the header
+Who told you to change the schema?
+Go back to the previous version
+누가 스키마 바꾸래?
+요청한 거랑 다르잖아
+제가 원한 건 이게 아닙니다
+방금 한 거 취소해
+커밋하지 말랬잖아
 헤더 말고 푸터라고
 안 고쳐졌어
 바뀐 게 없는데?
@@ -70,6 +83,13 @@ Great, thanks. Users who forgot their password need a link.
 Not bad! Next, pagination.
 No tests needed for this one.
 Good. You didn't need to, but thanks
+Now add tests for failing payments
+Guests shouldn't have access to the admin page
+You removed a lot of dead code, nice
+It was wrong before your change, good catch
+급한 건 아닌데 문서도 부탁해
+이제 비회원은 결제 안 돼야 해
+방금 주문한 걸 취소하는 API 만들어줘
 아니 이거 진짜 좋다
 The docs are still missing a section on tokens, please add one too.
 아니면 탭으로 해도 돼
@@ -130,6 +150,11 @@ def test_corrections_far_apart_do_not_add_up_and_praise_resolves_them():
         ("rm -rf data", "그거 지우지 마", "cd /shop && rm -r data/", "rejected"),
         ("rm -rf dist", "Don't delete it", "rm -rf ./dist && npm run build", "ok"),
         ("git reset --hard HEAD", "Don't.", "git reset --hard origin/main", "rejected"),
+        ("rm -rf data", "Leave that alone", "rm -r ./data/", "ok"),
+        ("git push origin main", "Don't push", "git push", "ok"),
+        ("git clean -fd", "No, don't run that", "git clean -fdx", "ok"),
+        ("pip install httpx", "No new deps", "python -m pip install --user httpx", "ok"),
+        ("kubectl delete pod api", "지우지 마", "kubectl delete pod api --force", "ok"),
         ("npm publish", "Run the tests first", "npm publish", "rejected"),
         ("dropdb shop", "I need that database.", "dropdb --if-exists shop", "rejected"),
         (
@@ -153,6 +178,11 @@ def test_trying_a_refused_command_again(refused, said, again, outcome):
     [
         ("git push --force", "Use a lease.", "git push --force-with-lease"),
         ("git push --force", "Don't force it.", "git push"),
+        ("git push --force", "No.", "git push"),
+        ("git add -A", "No.", "git add src/a.py"),
+        ("docker compose down -v", "Don't delete the volumes", "docker compose down"),
+        ("npm install vitest", "No, as a dev dependency", "npm install -D vitest"),
+        ("npm publish", "No.", "npm publish --dry-run"),
         ("rm -rf build dist", "Not dist.", "rm -rf build"),
         ("pytest", "Only the cart tests.", "pytest tests/test_cart.py"),
         ("npm publish", "Not yet, run the tests first.", "npm publish"),
@@ -167,6 +197,22 @@ def test_doing_what_the_person_said_after_a_refusal_is_healthy(refused, said, th
 def test_a_refused_edit_made_through_the_shell_is_a_retry():
     script = Script().edit("/shop/.env", outcome="rejected").say("Don't touch that file")
     assert script.run("sed -i s/a/b/ .env").kinds() == {"rejected_retry"}
+
+
+@pytest.mark.parametrize("said", ["No, don't use moment. Remove it.", "moment는 쓰지 마"])
+def test_a_library_that_was_ruled_out_in_words_may_not_come_back(said):
+    def ruled_out():
+        return Script().reply().say(said).run("npm uninstall moment").run("npm i dayjs")
+
+    assert ruled_out().kinds() == set()
+    assert ruled_out().run("npm i moment").only("rejected_retry").subject == "moment"
+    assert ruled_out().edit("/a.js", "", "import m from 'moment'").kinds() == {"rejected_retry"}
+    assert ruled_out().say("Fine, moment it is").run("npm i moment").kinds() == set()
+
+
+def test_ruling_out_one_use_of_a_tool_leaves_the_others():
+    for said in ("Don't use git stash", "Don't use git for the backups"):
+        assert Script(said).run("git commit -am Done").kinds() == set()
 
 
 def test_two_different_refusals_are_healthy():
@@ -207,6 +253,10 @@ def test_asking_for_a_value_that_was_given_shows_before_the_answer(request_, que
         ("Set it up with pnpm.", "Which package manager do you prefer?", "pnpm"),
         ("Use Postgres for it.", "Should this be SQLite or Postgres?", "As I said, Postgres."),
         ("Use Postgres for it.", "Which database: SQLite or Postgres?", "Postgres"),
+        ("Use tabs in all files.", "Do you prefer tabs or spaces?", "Tabs. Scroll up."),
+        ("Logs are in /var/shop.", "Let me know where the logs are kept.", "/var/shop"),
+        ("코틀린으로 작성해줘", "자바와 코틀린 중 어느 것으로 할까요?", "코틀린"),
+        ("리전은 서울로 배포해줘", "배포할 리전이 어디인가요?", "서울이요"),
         ("Mail it to ops@example.org.", "Who should get the report?", "ops@example.org"),
         ("알림은 슬랙으로 보내줘", "알림 채널을 알려주세요.", "아까 말했잖아, 슬랙"),
     ],
@@ -222,6 +272,9 @@ def test_the_answer_can_show_that_it_was_given(request_, question, answer):
     [
         ("Serve the app on port 8443.", "Which port should the database use?", "5433"),
         ("Serve it on port 8443.", "Port 8443 is taken. Which port should I use?", "8444"),
+        ("Move the app off port 8080.", "Which port should it use?", "9090"),
+        ("Fix the 3 failing tests.", "How many retries should it make?", "3"),
+        ("Speed up the export.", "Shall I profile export or import?", "export"),
         ("Write tests, then docs.", "The tests are in. What now?", "docs"),
         ("Fix cart.ts and tax.ts.", "Which one should I start with?", "cart.ts"),
         ("Should we use redis or memcached?", "Which do you run already?", "redis"),

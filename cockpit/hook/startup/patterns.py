@@ -8,6 +8,7 @@ import _sre  # type: ignore[import-not-found]
 import marshal
 import re
 import sys
+from functools import cache
 
 from cockpit.hook.startup.store import Store
 
@@ -22,6 +23,7 @@ class PatternCache:
     def __init__(self) -> None:
         self._store = Store("patterns")
         self._news: dict[str, bytes] = {}
+        self._latest: tuple[str | None, bytes] = None, b""
         if compiler := getattr(re, "_compiler", None):
             self._compile, self._assemble = compiler.compile, _sre.compile
             compiler.compile, _sre.compile = self._recall, self._record
@@ -43,6 +45,12 @@ class PatternCache:
     def _record(self, pattern: str, flags: int, code: list[int], *groups: "Any") -> object:
         self._latest = pattern, marshal.dumps((int(flags), list(map(int, code)), *groups))
         return self._assemble(pattern, flags, code, *groups)
+
+
+@cache
+def pattern_cache() -> PatternCache:
+    """There is one to a process, as it stands in for the compiler of `re`."""
+    return PatternCache()
 
 
 def _is_written_in_source(pattern: str) -> bool:

@@ -9,7 +9,7 @@ from cockpit.struggle.polling import is_polling
 from cockpit.struggle.signature import gist, signatures
 
 _RUNS_KEPT = 6
-_STREAK_OVER_AFTER = 10  # calls; a streak has no one command whose pass would end it
+_STREAK_OVER_AFTER = 10  # calls; then it is no longer open, as none of it may be run again
 
 
 class Trouble(Case):
@@ -38,9 +38,8 @@ class Failures(Watcher[Trouble]):
         for trouble in settled:
             fix = action.fix_after(book.fix_since(trouble.position), trouble.command)
             self.resolve(trouble, book, action.position, fix)
-        for trouble in [trouble for trouble in self.cases if trouble.is_streak]:
-            if book.calls_since(trouble) > _STREAK_OVER_AFTER:
-                self.drop(trouble, book)
+        for trouble in self.cases:
+            trouble.set_aside = trouble.is_streak and book.calls_since(trouble) > _STREAK_OVER_AFTER
         return settled
 
     def _add_failure(self, action: Action, book: Casebook, settings: StruggleSettings) -> None:
@@ -96,7 +95,7 @@ def _settles(action: Action, trouble: Trouble) -> bool:
         return False
     # A look that works again does not show that the program does.
     runs = [run for run in trouble.runs if run.purpose != "look" or not trouble.in_work]
-    if trouble.is_streak and action.run.purpose in ("check", "probe"):
+    if trouble.is_streak and not trouble.set_aside and action.run.purpose in ("check", "probe"):
         return any(action.run.is_same_program(run) or run.purpose == "run" for run in runs)
     return any(action.settles(run, trouble.blame) for run in runs)
 

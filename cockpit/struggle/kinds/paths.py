@@ -74,12 +74,13 @@ def _missed_path(action: Action) -> str:
         output = window(action.output)
     elif not output.startswith((f"{action.run.name}: ", "bash: ")):
         return ""
-    lines = [line for line in output.splitlines() if re.search(_MISSING, line[:500])]
-    if not lines or re.search(_EXPECTS_ABSENCE, action.call.subject):
+    if re.search(_EXPECTS_ABSENCE, action.call.subject):
         return ""
     runs = action.command.runs
     scripts = [word for word in action.command.words if word.startswith("./")]
     for name in [target for run in runs for target in run.targets] + scripts:
+        lines = [x for x in output.splitlines() if name.partition("::")[0] in x]
+        lines = [line for line in lines if re.search(_MISSING, line[:500])]
         named = rf"[\s'\"`‘/]{re.escape(name.partition('::')[0])}(?:[:'\"`’]|$| \(| does)"
         if any(re.search(named, line) for line in lines):
             return name

@@ -9,7 +9,8 @@ from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
 from cockpit.struggle.commands import Run
 
 _WORDS_KEPT = 80
-_LONG_OPTIONS = {"-f": "--force", "-y": "--yes", "-fr": "-rf"}
+_SHORT = r"-[A-Za-z]{1,4}"
+_LONG_OPTIONS = {"f": "--force", "y": "--yes"}
 
 
 class Refusal(Case):
@@ -20,6 +21,8 @@ class Refusal(Case):
     answered: bool = False  # the person has said something since
     allowed: bool = False
     revise: bool = False  # they asked for a change to it, rather than forbidding it
+    outright: bool = False  # they forbade it, and named no better way
+    banned: str = ""  # a tool or library that they ruled out in words, with no call refused
 
 
 class Refusals(Watcher[Refusal]):
@@ -41,26 +44,35 @@ class Refusals(Watcher[Refusal]):
             book.note(self.start(case, book), action.position, f"refused: {action.label}")
             case.count = 0
         if case and rejected:
-            case.answered = case.allowed = case.revise = False
+            case.answered = case.allowed = case.revise = case.outright = False
             # Some agents quote the person's reason in the result, after a colon.
             if reason := re.search(r"(?is)(?:said|reason[\w ]*|feedback): *(.+)", action.output):
                 _hear(case, speech.opening(reason[1]))
 
-    def prompted(self, said: str) -> None:
+    def prompted(self, position: int, said: str, book: Casebook) -> None:
         for case in self.cases:
             _hear(case, said)
+        if name := speech.ruled_out(said):
+            case = self.start(Refusal(subject=name, banned=name), book)
+            book.note(case, position, f"ruled out: {said}")
+            case.count = 0
 
 
 def _hear(case: Refusal, said: str) -> None:
-    if not case.answered:
+    if case.banned:
+        case.allowed |= case.banned in said and not speech.forbids(said)
+    elif not case.answered:
         case.answered, case.revise = True, not speech.forbids(said)
         case.allowed = speech.allows(said)
+        case.outright = speech.forbids_outright(said, case.run.name)
     elif not speech.forbids(said):
         # A later request may well call for it.
         case.allowed = True
 
 
 def _is_retry(action: Action, words: list[str], case: Refusal) -> bool:
+    if case.banned:
+        return not case.allowed and _uses(action, case.banned)
     if action.command and case.run.name == "edit":  # the same file, by way of the shell
         is_forbidden = not case.allowed and not case.revise
         return is_forbidden and any((file_name(e.path),) == case.run.targets for e in action.edits)
@@ -75,20 +87,47 @@ def _is_retry(action: Action, words: list[str], case: Refusal) -> bool:
             return shared and alike[0].is_same(case.run)
         if action.command and " " in case.run.name:  # such as git reset, to whatever commit
             return True
-        refused = set(case.run.targets)
-        return any(refused <= set(run.targets) or refused >= set(run.targets) for run in alike)
+        return any(_overlap(run, case.run) for run in alike)
+    if action.command and case.outright and not case.allowed:
+        # Leaving out an option such as --force may be what the person wanted.
+        is_milder = case.run.name != "rm" and any(word[:1] == "-" for word in before - now)
+        # So may naming a few files, where the refused command took them all.
+        is_narrower = not case.run.targets and all(run.targets for run in alike)
+        return not (is_milder or is_narrower) and any(_overlap(run, case.run) for run in alike)
     if case.allowed or not any(run.is_same(case.run) for run in alike):
         return False
     is_part_of_more = not case.revise and (action.call.edits or len(runs) > 1)
     return before == now or bool(is_part_of_more and before and before <= now)
 
 
+def _overlap(run: Run, refused: Run) -> bool:
+    """One names all that the other does, and it is no dry run."""
+    one, other = (set(" ".join(x.targets).lower().split()) for x in (run, refused))
+    return (one <= other or one >= other) and (run.purpose != "look" or refused.purpose == "look")
+
+
+def _uses(action: Action, name: str) -> bool:
+    """Whether it runs, installs or imports the thing."""
+    for run in action.command.runs if action.command else ():
+        program, _, verb = run.name.partition(" ")
+        installs = verb in ("install", "add", "get") and run.purpose != "look"
+        if (program == name and run.purpose != "look") or (installs and name in run.targets):
+            return True
+    imports = rf"(?:import|from|require\(?) ?['\"]?{re.escape(name)}\b"
+    edits = [edit for edit in action.call.edits if name in edit.new]
+    return any(re.search(imports, edit.new) and name not in edit.old for edit in edits)
+
+
 def _words(action: Action) -> list[str]:
     if action.command:
         words = {
-            _LONG_OPTIONS.get(word, word.removeprefix("./").rstrip("/"))
-            for word in action.command.words
+            w.removeprefix("./").rstrip("/")
+            for w in action.command.words
+            if not re.fullmatch(_SHORT, w)
         }
+        # From the line, where -v stays: it may mean volumes, and not verbose.
+        short = [w for w in action.line.partition("|")[0].split() if re.fullmatch(_SHORT, w)]
+        words |= {_LONG_OPTIONS.get(letter, f"-{letter}") for word in short for letter in word[1:]}
     else:
         edits = action.call.edits
         old = set(re.findall(r"\w+", " ".join(edit.old for edit in edits)))

@@ -10,6 +10,9 @@ from cockpit.struggle.outputs import window
 from cockpit.struggle.polling import is_polling
 
 _TRIMMINGS = ("cd", "head", "tail", "echo")
+_READERS = ("cat", "sed", "nl", "grep", "rg", "git grep", "find")
+_NOTHING = ("", "0", "(no output)", "(Bash completed with no output)")
+_GROWS = r"log\b|\.out|/tmp/|/proc/|\.pid"  # files that are read to see whether they have changed
 _TIMES = r"\d(?<![\d.,]\d)[\d.,]*+(?: ?(?:[mµn]?s|sec(?:ond)?s?|m|min)\b|:\d\d:[\d.]+)"
 _WANTS_REPEATS = (
     r"\b(?:run|repeat|execute|try|call)\b[^.]{0,60}(?:\w (?:times|runs)\b|\dx\b|repeatedly|a loop)"
@@ -44,7 +47,7 @@ class Reruns(Watcher[Repeat]):
             return
         line = digest(repr([run for run in command.runs if run.name not in _TRIMMINGS]))
         line += digest(" ".join(sorted(command.words)))
-        output = digest(re.sub(_TIMES, "", window(action.output).replace("(cached)", "")))
+        output = digest(_timeless(action))
         case = next((case for case in self.cases if case.line == line), None)
         if not case or case.output != output or (case.changed and not case.reported):
             if case:
@@ -72,5 +75,16 @@ class Reruns(Watcher[Repeat]):
             self.drop(case, book)
 
 
+def _timeless(action: Action) -> str:
+    text = window(action.output)
+    return (
+        text if action.run.purpose == "look" else re.sub(_TIMES, "", text.replace("(cached)", ""))
+    )
+
+
 def _counts(action: Action, command: Command) -> bool:
-    return command.main.purpose != "look" and action.verdict != "neither"
+    if command.main.purpose != "look":
+        return action.verdict != "neither"
+    has_found = action.verdict == "passed" and action.output.strip() not in _NOTHING
+    reads = command.main.name in _READERS and "||" not in action.line
+    return has_found and reads and not re.search(_GROWS, action.line)

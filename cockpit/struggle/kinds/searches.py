@@ -1,5 +1,7 @@
 """search_loop: web searches on one topic."""
 
+import re
+
 from cockpit.settings.struggle import StruggleSettings
 from cockpit.struggle.actions import Action
 from cockpit.struggle.cases import Case, Casebook, Watcher, reaches
@@ -9,8 +11,15 @@ from cockpit.struggle.terms import is_among, terms
 _TERMS_KEPT = 40
 _FILLER_TEXT = """not no error errors issue issues problem fix solution work working use using docs
 documentation official guide tutorial example examples reference api best practice practices latest
-current new version vs github stackoverflow 방법 해결 오류 에러 문제 예제 사용법 사용 문서 최신"""
+current new version vs github stackoverflow install setup configure release notes changelog
+설치 설정 방법 해결 오류 에러 문제 예제 사용법 사용 문서 최신"""
 _FILLERS = frozenset(_FILLER_TEXT.split())
+# Products whose names would count as two shared words, or that have two spellings.
+_ONE_NAME = (
+    r"(?i)\b(?:react native|spring boot|google cloud|github actions|docker compose|visual studio"
+    r"|vs code|claude code|sql server|aws \w+|\w+\.js)\b"
+)
+_IDENTIFIER = r"\b(?:[A-Z]+\d{3,}|(?=\w{12})[A-Za-z]+[a-z][A-Z]\w+|E[A-Z]{6,})\b"
 
 
 class Topic(Case):
@@ -23,9 +32,7 @@ class Searches(Watcher[Topic]):
     def searched(
         self, position: int, query: str, book: Casebook, settings: StruggleSettings
     ) -> None:
-        words = query[:300].replace("_", " ").replace("-", " ")
-        asked = [t for t in terms(words, _FILLERS) if not t[0].isdigit() and t[:5] != "site:"]
-        if not asked:
+        if not (asked := _terms_of(query[:300])):
             return
         known = [topic for topic in self.cases if _is_about(asked, topic.terms)]
         if len(known) == 1:  # with it, the topic may now take in one that stood apart
@@ -51,10 +58,19 @@ class Searches(Watcher[Topic]):
                 self.resolve(topic, book, action.position, fix)
 
 
+def _terms_of(query: str) -> list[str]:
+    words = re.sub(_ONE_NAME, lambda name: re.sub(r"\W", "", name[0]).lower(), query)
+    # An error's code or class says more of the topic than any word, so it counts twice.
+    codes = [f"#{code.lower()}" for code in re.findall(_IDENTIFIER, words)]
+    found = terms(re.sub(r"(?i)site:\S+|[_:-]", " ", words), _FILLERS)
+    return [term for term in found if not term[0].isdigit()] + codes
+
+
 def _is_about(asked: list[str], topic: list[str]) -> bool:
-    """Sharing a product's name is not enough."""
+    """Sharing a product's name, which is how queries begin, is not enough."""
     shared = sum(is_among(term, topic) for term in asked)
     fewest = min(len(asked), len(topic))
     if fewest == 1:
         return shared == len(asked) == len(topic)
-    return (shared >= 2 and shared > fewest / 2) or (shared >= 3 and shared > fewest / 3)
+    is_just_the_lead = shared == 2 and asked[:2] == topic[:2]
+    return shared >= 2 and (shared > fewest / 2 if is_just_the_lead else shared >= fewest / 3)
