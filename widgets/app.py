@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -14,6 +15,7 @@ from typing import Any
 
 from textual import events
 from textual.app import SystemCommand
+from textual.command import CommandPalette
 from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.reactive import var
@@ -209,6 +211,23 @@ class CockpitApp(OrderedApp[Launch]):
             self.clear_notifications()
         await super().on_event(event)
 
+    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+        """A key that meets a fault does nothing. The app may hold a note that is not saved."""
+        if not self.screen.is_mounted:  # the key was pressed on the screen before
+            return False
+        try:
+            return await super().run_action(*args, **kwargs)
+        except Exception as error:
+            self.say(f"That failed: {record_fault(self.workspace.paths, error)}", problem=True)
+            return True
+
+    def get_css_variables(self) -> dict[str, str]:
+        """As greys, red and blue would be fainter than plain text."""
+        variables = super().get_css_variables()
+        if "NO_COLOR" in os.environ:
+            variables |= dict.fromkeys(("text-error", "text-primary"), variables["foreground"])
+        return variables
+
     async def action_quit(self) -> None:
         if all(s.may_close() for s in self.screen_stack if isinstance(s, CockpitScreen)):
             self.exit()
@@ -238,6 +257,11 @@ class CockpitApp(OrderedApp[Launch]):
         from cockpit.widgets.help import HelpScreen
 
         self.push_screen(HelpScreen(self.screen))
+
+    def action_command_palette(self) -> None:
+        """Without Textual's fixed id, which clashes with a palette that is still closing."""
+        if not any(isinstance(screen, CommandPalette) for screen in self.screen_stack):
+            self.push_screen(CommandPalette())
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for node, keys in bindings_by_action(screen):

@@ -15,7 +15,6 @@ from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
 from cockpit.widgets.common.lines import GOOD, MUTED, diff_line
 from cockpit.widgets.common.parts import Page
-from cockpit.widgets.panes.struggle import agent_label
 
 FixChoice = Literal["paste", "copy", "open"]
 
@@ -43,7 +42,7 @@ class FixScreen(Screen[FixChoice | None]):
 
     def compose(self) -> ComposeResult:
         fix = self._fix
-        origin = " · ".join(filter(None, (day(fix.time), agent_label(fix.agent), fix.project)))
+        origin = " · ".join(filter(None, (day(fix.time), fix.agent_label, fix.project)))
         heading = Content.assemble(("You fixed this before\n", f"bold {GOOD}"), (origin, MUTED))
         with Page():
             yield Static(heading)

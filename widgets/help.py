@@ -26,7 +26,7 @@ class HelpScreen(Screen[None]):
     HelpScreen Static { max-width: 100; margin-bottom: 1; }
     HelpScreen .heading { color: $text-primary; text-style: bold; margin: 0; }
     """
-    BINDINGS = [bind("help.close", "escape,q,?,f1", "dismiss", "Close", "close")]
+    BINDINGS = [bind("help.close", "escape,q,?,f1", "dismiss", "Go back", "back")]
 
     def __init__(self, about: Screen[Any]) -> None:
         super().__init__()

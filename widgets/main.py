@@ -21,7 +21,7 @@ from cockpit.widgets.panes.fillers import FillersPane
 from cockpit.widgets.panes.pane import Pane, Scene, TurnPane
 from cockpit.widgets.panes.search import SearchPane
 from cockpit.widgets.panes.sessions import SessionsPane
-from cockpit.widgets.panes.struggle import StrugglePane, agent_label
+from cockpit.widgets.panes.struggle import StrugglePane
 from cockpit.widgets.panes.teams import TeamsPane
 from cockpit.widgets.panes.tools import ToolsPane
 from cockpit.widgets.panes.welcome import ProblemsPane, WelcomePane
@@ -220,7 +220,7 @@ STUCK  One error keeps coming back; clears when the command passes
             self.app.push_screen(FixScreen(fix), lambda choice: self._use_fix(choice, fix, session))
 
     def _use_fix(self, choice: str | None, fix: OldFix, session: SessionView) -> None:
-        origin = f"This error was fixed on {day(fix.time)} in {agent_label(fix.agent)}"
+        origin = f"This error was fixed on {day(fix.time)} in {fix.agent_label}"
         text = as_reference("fix", f"{origin} ({fix.project}).\n{fix.text}")
         if choice == "paste":
             self.cockpit.agents.paste(text, session)

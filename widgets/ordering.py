@@ -36,7 +36,9 @@ class OrderedApp(App[Result]):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self._held.append(event)
-            if not self._awaited:
+            if not self._awaited and not self.screen.is_mounted:
+                self._send_marker()
+            elif not self._awaited:
                 await self._release()
         else:
             await super().on_event(event)

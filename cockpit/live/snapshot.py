@@ -8,7 +8,7 @@ from cockpit.live.signs import SessionKey
 from cockpit.live.status import Status
 from cockpit.live.trend import Forecast, Point
 from cockpit.meters.context import Context
-from cockpit.parsers import parser_for
+from cockpit.parsers import AGENTS, parser_for
 from cockpit.parsers.base import Source
 from cockpit.terminal.agents import Whereabouts
 
@@ -39,6 +39,11 @@ class OldFix(Struct, frozen=True):
     project: str
     time: float | None
     text: str
+
+    @property
+    def agent_label(self) -> str:
+        """An imported archive may name an agent that this release does not know."""
+        return parser_for(self.agent).label if self.agent in AGENTS else self.agent
 
 
 class Trouble(Struct, frozen=True):
@@ -101,10 +106,6 @@ class SessionView(Struct, frozen=True):
     @property
     def key(self) -> SessionKey:
         return self.agent, self.id
-
-    @property
-    def agent_label(self) -> str:
-        return parser_for(self.agent).label
 
     @property
     def stuck(self) -> Trouble | None:

@@ -50,6 +50,15 @@ async def test_a_message_replaces_the_last_and_a_later_key_takes_it_away(workspa
         assert messages(pilot.app) == []
 
 
+async def test_a_fault_in_an_action_is_told_and_the_app_goes_on(workspace, monkeypatch):
+    monkeypatch.setattr("cockpit.widgets.main.MainScreen.action_log", lambda _: 1 / 0)
+    async with running(workspace) as pilot:
+        await pilot.press("l")
+        await says(pilot, "That failed: ZeroDivisionError.*app-fault.txt")
+        await pilot.press("n")
+        await shows(pilot, "No notes yet")
+
+
 async def test_ctrl_c_quits_but_warns_of_an_unsaved_note_first(workspace):
     async with running(workspace) as pilot:
         await pilot.press("n", "a", "x", "ctrl+c")

@@ -40,7 +40,7 @@ async def test_dismiss_moves_on_outlasts_the_app_and_can_be_undone(workspace, sc
         await shows(pilot, r"(?s)2 to review.*conn\.release")
         await hides(pilot, "u undo")
         await pilot.press("a")
-        await shows(pilot, "all reviewed")
+        await shows(pilot, "All reviewed")
 
 
 async def test_a_dismissal_that_cannot_be_saved_says_so(workspace, screen):

@@ -32,6 +32,10 @@ class Choices(OptionList):
         bind("down", "down,j", "cursor_down", "Move down"),
     ]
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """OptionList cannot turn a page before it has been drawn."""
+        return action not in ("page_up", "page_down") or bool(self.scrollable_content_region)
+
 
 class Page(VerticalScroll):
     """Text that may be longer than its room."""

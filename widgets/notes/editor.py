@@ -42,7 +42,7 @@ class NoteEditor(CockpitScreen[Note | None]):
 Public  Can be published, and reaches every project's sessions.
 Secrets  Are redacted when the note is saved.
 """
-    AUTO_FOCUS = "#title"
+    AUTO_FOCUS, FIRST_FIELD = "", "#title"
     DEFAULT_CSS = """
     NoteEditor {
         NoteForm { height: 1fr; }
@@ -83,6 +83,9 @@ Secrets  Are redacted when the note is saved.
         self.query_one(OptionList).display = False
         self._first_text = self._first_text or self._new_text()
         self._take(self._first_text)
+        # AUTO_FOCUS would scroll the field to the middle, and the title out of sight.
+        self.set_focus(field := self.query_one(self.FIRST_FIELD), scroll_visible=False)
+        self.call_after_refresh(field.scroll_visible, animate=False)
 
     def _new_text(self) -> str:
         return new_text(Contents())
@@ -213,7 +216,7 @@ Secrets  Are redacted when the note is saved.
 class DraftScreen(NoteEditor):
     """A note drafted from a struggle, with the cursor where the cause goes."""
 
-    AUTO_FOCUS = "#cause"
+    FIRST_FIELD = "#cause"
 
     def __init__(self, workspace: Workspace, agent: str, session_id: str, episode: Episode) -> None:
         super().__init__(workspace)

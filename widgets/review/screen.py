@@ -171,10 +171,10 @@ class ReviewScreen(CockpitScreen[None]):
 
 
 def _heading(review: Review) -> Content:
-    left = f"{len(review.waiting)} to review" if review.waiting else "all reviewed"
+    left = f"{len(review.waiting)} to review" if review.waiting else "All reviewed"
     return Content.assemble(
-        ("Review ", "bold"),
-        (f"{left} " if review.problems else "", "$text-accent"),
+        (left, "bold $text-accent") if review.problems else ("Review", "bold"),
+        (" · ", MUTED),
         one_line(review.title),
         (f"\n{facts(review)}", MUTED),
     )
