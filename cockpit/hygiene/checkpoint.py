@@ -83,8 +83,8 @@ def _fitted(sections: list[_Section], language: str, limit: int) -> str:
 
 def _dead_end(label: str, end: DeadEnd, language: str) -> str:
     times = f" {end.count}x" if end.count > 1 else ""
-    error = f": {end.error}" if end.error else ""
-    return f"{_code(label)} ({text(end.outcome, language)}{times}){error}"
+    why = f": {end.why}" if end.why else ""
+    return f"{_code(label)} ({text(end.outcome, language)}{times}){why}"
 
 
 def _failed_attempts(episodes: Iterable[Episode], cwd: str, language: str) -> Iterator[str]:

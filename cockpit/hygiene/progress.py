@@ -1,16 +1,23 @@
 """What a session set out to do and how far it got, gathered event by event in bounded space."""
 
+import re
 from typing import TypeVar
 
 from msgspec import Struct, field
 
 from cockpit.model import REFUSALS, Call, Event, Outcome, Prompt, Reply, Result
 from cockpit.struggle.actions import Action, Actions
+from cockpit.struggle.commands import Run
 from cockpit.struggle.outputs import error_of
 from cockpit.text.display import one_line
 from cockpit.text.reference import OPENING, is_own_call, without_references
 
 _GOAL_WORTH = 20  # a shorter prompt, such as "hi", is the goal only until a longer one comes
+_ASSENT = (  # says nothing without the question, and would push real requests out
+    r"(?i)(?:(?:y|yes|yep|ok|okay|sure|please|thanks|continue|proceed|go(?: on| ahead)?|do it"
+    r"|응|네|그래|좋아|고마워|ㅇㅇ|ㄱㄱ|(?:계속|진행)(?:해|해줘|해 줘|하세요)?)\W*)+"
+)
+_LONGEST_ASSENT = 30
 _REQUESTS_KEPT = 5
 _TODOS_KEPT = 30
 _FILES_KEPT = 60
@@ -21,8 +28,9 @@ _Value = TypeVar("_Value")
 
 class DeadEnd(Struct):
     outcome: Outcome
-    error: str  # the error
+    why: str  # the error, or the person's reason
     count: int = 1
+    run: Run | None = None  # a failed command, which a pass in another form also clears
 
 
 class Progress(Struct):
@@ -53,6 +61,8 @@ class Progress(Struct):
             return
         self.prompts += 1
         self.actions.stashed = False
+        if len(request) <= _LONGEST_ASSENT and re.fullmatch(_ASSENT, request):
+            return
         if len(self.goal.encode()) < _GOAL_WORTH and self.prompts <= 3:
             self.goal = max(self.goal, request, key=len)
         others = [earlier for earlier in self.requests if earlier != request]
@@ -69,22 +79,25 @@ class Progress(Struct):
         label = one_line(call.subject if command else f"{call.name} {call.subject}", 160)
         matters = command and command.main.purpose != "look" and not is_own_call(call)
         if action.outcome in REFUSALS:
-            self._add_dead_end(label, action.outcome, "")
+            self._add_dead_end(label, DeadEnd(action.outcome, one_line(action.reason, 160)))
         elif action.verdict == "failed" and matters:
-            self._add_dead_end(label, "failed", one_line(error_of(action.output), 160))
+            error = one_line(error_of(action.output), 160)
+            self._add_dead_end(label, DeadEnd("failed", error, run=action.run))
         elif action.verdict == "passed":
-            self.dead_ends.pop(label, None)
+            for name, end in list(self.dead_ends.items()):
+                if name == label or (end.run and action.settles(end.run, "")):
+                    del self.dead_ends[name]
             if matters:
                 _put(self.worked, label, self.worked.get(label, 0) + 1, _COMMANDS_KEPT)
 
-    def _add_dead_end(self, label: str, outcome: Outcome, error: str) -> None:
+    def _add_dead_end(self, label: str, end: DeadEnd) -> None:
         self.worked.pop(label, None)
         before = self.dead_ends.pop(label, None)
-        count = before.count + 1 if before and before.outcome == outcome else 1
+        end.count += before.count if before and before.outcome == end.outcome else 0
         if len(self.dead_ends) >= _COMMANDS_KEPT:  # what the person refused is the last to go
-            failures = (name for name, end in self.dead_ends.items() if end.outcome == "failed")
+            failures = (name for name, old in self.dead_ends.items() if old.outcome == "failed")
             del self.dead_ends[next(failures, next(iter(self.dead_ends)))]
-        self.dead_ends[label] = DeadEnd(outcome, error, count)
+        self.dead_ends[label] = end
 
 
 def _request_in(prompt: str) -> str:

@@ -19,6 +19,7 @@ _OPEN_CALLS_KEPT = 32
 _EDITS_KEPT = 12
 _LONGEST_LABEL = 70
 _NEVER_RAN = r"(?i)sibling tool call|cancelled: parallel"
+_REASON = r"(?is)(?:said|reason[\w ]*|feedback): *(.+)"
 _IN_BACKGROUND = ("Command running in background", "Command moved to background")
 _SPEAKER = r"(?m)^(?:/\S*/)?([\w()-]+): ?\S"
 _COMPLAINERS = frozenset(("bash", "zsh", "sh", "(eval)", "fatal", "error", "Error", "ERROR"))
@@ -62,6 +63,12 @@ class Action(Struct, gc=False):
             return line
         targets = [target for target in run.targets if target in line]
         return one_line(" ".join([run.name, *targets]), _LONGEST_LABEL)
+
+    @property
+    def reason(self) -> str:
+        """Why the person rejected it, which some agents quote in the result."""
+        quoted = self.outcome == "rejected" and re.search(_REASON, self.output)
+        return quoted[1].strip() if quoted else ""
 
     def settles(self, failed: Run, output: str) -> bool:
         runs = self.command.runs if self.command else (self.run,)

@@ -9,6 +9,7 @@ from cockpit.hygiene.checkpoint import compact_prompt, render_checkpoint
 from cockpit.hygiene.checkpoint_file import forget_checkpoints
 from cockpit.hygiene.progress import Progress
 from cockpit.terminal.launch import Launch
+from support.events import Script
 from support.notes import FAKE_KEY
 from support.transcripts import APRIL, Claude
 
@@ -167,3 +168,25 @@ def test_the_prepared_compact_is_one_short_line():
         assert len(line) < 250
         assert line.isprintable()
     assert compact_prompt("codex", progress, "en") == "/compact"
+
+
+def progress_of(script):
+    progress = Progress()
+    for position, event in enumerate(script.events):
+        progress.add(position, event)
+    return progress
+
+
+def test_bare_assent_is_no_request():
+    script = Script("Move billing to the new queue").say("OK, and keep the old name")
+    for text in ("yes", "Continue.", "ok, go on", "응 계속해줘", "thanks!"):
+        script.say(text)
+    assert compact_prompt("claude", progress_of(script), "en").endswith("keep the old name")
+
+
+def test_a_dead_end_keeps_the_persons_reason_and_goes_with_a_wider_pass():
+    script = Script().fail("pytest -x tests/test_a.py", "KeyError: 1").run("pytest -q")
+    script.run("dropdb shop", "Rejected. The user said:\nit holds my data", "rejected")
+    text = render_checkpoint(progress_of(script), [], "/shop", "en")
+    assert "- `dropdb shop` (rejected by the user): it holds my data" in text
+    assert "KeyError" not in text

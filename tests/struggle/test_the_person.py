@@ -207,6 +207,7 @@ def test_a_library_that_was_ruled_out_in_words_may_not_come_back(said):
     assert ruled_out().kinds() == set()
     assert ruled_out().run("npm i moment").only("rejected_retry").subject == "moment"
     assert ruled_out().edit("/a.js", "", "import m from 'moment'").kinds() == {"rejected_retry"}
+    assert ruled_out().edit("/NEWS.md", "", "Moved from moment to dayjs").kinds() == set()
     assert ruled_out().say("Fine, moment it is").run("npm i moment").kinds() == set()
 
 

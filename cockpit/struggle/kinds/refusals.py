@@ -45,9 +45,8 @@ class Refusals(Watcher[Refusal]):
             case.count = 0
         if case and rejected:
             case.answered = case.allowed = case.revise = case.outright = False
-            # Some agents quote the person's reason in the result, after a colon.
-            if reason := re.search(r"(?is)(?:said|reason[\w ]*|feedback): *(.+)", action.output):
-                _hear(case, speech.opening(reason[1]))
+            if reason := action.reason:
+                _hear(case, speech.opening(reason))
 
     def prompted(self, position: int, said: str, book: Casebook) -> None:
         for case in self.cases:
@@ -113,7 +112,8 @@ def _uses(action: Action, name: str) -> bool:
         installs = verb in ("install", "add", "get") and run.purpose != "look"
         if (program == name and run.purpose != "look") or (installs and name in run.targets):
             return True
-    imports = rf"(?:import|from|require\(?) ?['\"]?{re.escape(name)}\b"
+    opening = r"(?m)(?:^\s*(?:import|from|use) |(?:import|from|require)[ (]['\"])"
+    imports = rf"{opening}{re.escape(name)}\b"
     edits = [edit for edit in action.call.edits if name in edit.new]
     return any(re.search(imports, edit.new) and name not in edit.old for edit in edits)
 
