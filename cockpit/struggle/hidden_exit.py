@@ -12,12 +12,14 @@ _SIGN_TEXT = """error err! err_ fail fatal panic exception traceback fault denie
 can't could unable invalid unbound undefined killed conflict emerg reformat halted
 실패 오류 에러 없습니다"""
 _SIGNS = (*_SIGN_TEXT.split(), "not found", "no such", "not ok", "no solution", "issues found")
-_LOCATED = (".go:", ".kt:", ".py:", "curl: (", "** (", "*** ", "e: ", "exit")
+# Healthy output is full of the further ones, so the hook does not stop for them.
+_ALL_SIGNS = (*_SIGNS, ".go:", ".kt:", ".py:", "curl: (", "** (", "*** ", "e: ", "exit")
 
 # A run's own summary.
 _FAILED = (
     r"(?m)\b[1-9]\d* (?:failed|failing|failures?|errors?|fail$)\b(?! \(\d+ fixed, 0)"
-    r"|^\W*(?:FAIL(?:ED|URE)?\b|BUILD FAIL)|test result: FAILED|\*\*\* .*(?:Error \d|Stop\.)"
+    r"|^\W*(?:FAIL(?:ED|URE)?\b|BUILD FAIL)|(?:result:|\]) (?:BUILD )?FAIL"
+    r"|\*\*\* .*(?:Error \d|Stop\.)"
     r"|\b(?:Failures|Errors|Failed): +[1-9]|^(?:#|ℹ) fail [1-9]|\b(?:failed|ERROR)=[1-9]|^not ok \d"
     r"|(?i:^exit(?:(?: ?code)?[:=] ?| status )[1-9])|\.{5}Failed$|^would reformat |issues found in"
 )
@@ -32,14 +34,16 @@ _BROKE = (
     r"(?m)^(?:#\d+ [\d.]+ |E +|[ \t│✘]*)(?:Traceback \(most|stack traceback:"
     r"|(?:\w+\.)*\w*(?:Error|Exception)\b.{0,40}: |\[(?:ERROR|error)\] |× |ERROR (?:in |\d)"
     r"|(?:error|ERROR|fatal|FATAL|panic)(?:\[[\w-]+\])?: |npm (?:ERR!|error) |ERR_PNPM|\*\* \(|E: )"
-    r"|^\S+(?:\(\d+,\d+\)|:\d+)(?::| -) (?:fatal )?error\b|^\S+\.go:\d+:\d+: |^curl: \(\d+\)"
+    r"|^\S+(?:\(\d+,\d+\)|:\d+)(?::| -) (?:fatal )?error\b|^(?:vet: )?\S+\.go:\d+:\d+: "
+    r"|^curl: \(\d+\)"
     r"|^\S+: .*(?:command not found|Permission denied|No such file or dir|error:|ERROR:|오류:)"
     r"|panicked at |^\S+:\d+:\d+: [A-Z]+\d{3}|^(?:[a-z_]\w*\.)+[A-Z]\w+: |^e: \S+\.kt"
     r"|^Exception in thread|^Segmentation fault|^Failed to compile|^! [A-Z]\w+ \w"
+    r"|^(?:Module not found|CMake Error|error during build)\b|^(?:[A-Z]\w*::)+\w+: "
 )
 # A program that gives up says so last, and in a sentence: a lone "failed" may be a row of data.
 _GAVE_UP = (
-    r"(?i:\b(?:cannot|can't|could(?: not|n't)|unable to|failed to) \w"
+    r"(?i:(?:^|[:\]] )\W*(?:\w+ )?(?:cannot|can't|could(?: not|n't)|unable to|failed to) \w"
     r"|\w failed(?:[.:;!-]|$| with| \()"
     r"|\berrors?(?::| (?:at|in|near|while|during|from|occurred)\b)|\bis invalid:|format error"
     r"|: (?:[\w ]+ (?:denied|refused)|not found|no such \w|unbound \w|invalid \w))"
@@ -49,10 +53,9 @@ _GAVE_UP = (
 _HARMLESS = (
     r"(?i)^(?:\W*(?:hint|note|info|debug|skip|ok\b|pass)|--?\w|[{\"'|+✓✔]|\[[{\"'])"
     r"|\bwarn(?:ing)?\b|\b(?:0|no|without) (?:\w+ )?(?:error|fail)"
-    r"|(?:errors?|failed): +(?:[\d.]+|none|null)\W*$"
+    r"|(?:errors?|failed|오류|실패): +(?:[\d.]+건?|none|null|없음)\W*$"
     r"|\b(?:success\w*|done|finished|completed?|created|wrote|ignor\w+|files? changed|\d rows?)\b"
 )
-_LAST_LINES = 2
 
 
 def may_show_failure(output: str) -> bool:
@@ -65,7 +68,7 @@ def shows_failure(output: str, *, by_last_words: bool = True) -> bool:
     """A run's own summary outweighs its log."""
     text = window(output)
     lowered = text.lower()
-    if not any(sign in lowered for sign in (*_SIGNS, *_LOCATED)):
+    if not any(sign in lowered for sign in _ALL_SIGNS):
         return False
     text = strip_escapes(text)
     if re.search(_FAILED, text):
@@ -84,9 +87,5 @@ def shows_server_error(response: str) -> bool:
 
 
 def _gave_up(text: str) -> bool:
-    for line in reversed(text.rstrip()[-1000:].splitlines()[-_LAST_LINES:]):
-        if re.search(_HARMLESS, line.strip()):
-            return False
-        if re.search(_GAVE_UP, line):
-            return True
-    return False
+    line = text.rstrip()[-400:].rpartition("\n")[2].strip()
+    return bool(re.search(_GAVE_UP, line) and not re.search(_HARMLESS, line))

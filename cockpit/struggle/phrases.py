@@ -74,7 +74,7 @@ CORRECTING = Phrases(
     (?:not|n't|opposite of) (?:what|how|where|the \w+) (?:i|we)\b|\bwho (?:told|asked) you
     \b(?:that|this|it)(?:'s| is| looks) (?:\w+ )?(?:wrong|incorrect|backwards|worse|broken)
     \b(?:that|this|it)(?:'s| is) (?:way |far )?(?:too (?:much|compl)|overkill|the other way)
-    \b(?:that|this) was wrong|^\W*(?:that|this)(?:'s not| is not| isn't) (?:the|an?|my|our|what)\b
+    \b(?:that|this) was wrong|^\W*(?:that|this)(?:'s not| is not| isn't) (?:the|my|our|what)\b
     ^\W*i (?:don't|do not) want (?:a|an|that|this|it|you)\b|\bread my \w+ again|\bre-?read my
     \b(?:is|are) (?:all )?(?:failing|broken|crashing|blank) now\b|\bshouldn't have been \w+ed\b
     ^\W*(?:and )?now (?:it|(?:the|my|all) \w+)(?:'s| is| are)? (?:fail|broken|crash|blank|won't)
@@ -106,7 +106,7 @@ CORRECTING = Phrases(
     (?:[그이][게거]|그 파일|거기|그 [뜻말]|그렇게).{0,7}(?:아니[라고야잖에]|아닌데|아닙)
     [말원청][한하]?[던는]? [게건].{0,7}(?:아니[라고야잖에]|아닌데|아닙)
     (?:그[게거]|그 파일|거기|그렇게).{0,7}(?:말고|하지 ?마)
-    누가 .{1,20}(?:래|랬|라고 했)|내가 언제|라고 한 적(?:은|이)? 없|시키지(?:도)? 않|안 시켰
+    누가 .{1,20}(?:래|랬|라고 했)|내가 언제|라고 (?:한 적[은이]? 없|안 했)|시키지(?:도)? 않|안 시켰
     (?:요청|말|얘기|부탁)한 .{0,8}(?:다르|달라)|반대로 (?:했|됐|되었)|빠뜨렸|빼먹었|왜 자꾸
     방금 .{0,12}취소해|^\W*다시 해(?:[.!]|$)|^\W*이제 .{1,16}안 ?(?:돼|나와|보여|떠|되네)요?\W*$
     말랬|아까(?:랑|와) (?:똑)?같[아은네]|같은 실수|이전 \S+로 돌려|(?:전혀|완전) (?:다른데|달라)

@@ -31,6 +31,7 @@ HIDDEN_FAILURES = {
     './deploy.sh; echo "exit: $?"': "exit: 2",
     "pytest > out.log 2>&1; tail -3 out.log": "== 2 errors in 0.2s ==",
     "pytest 2>&1 | grep -E 'FAILED|passed'": "FAILED tests/test_a.py::test_b",
+    "mvn package | tail -2": "[INFO] BUILD FAILURE\n[INFO] Total time: 3 s",
     "psql -f up.sql": 'BEGIN\npsql:up.sql:9: ERROR:  type "money2" does not exist\nROLLBACK',
     "mysql < up.sql 2>&1 | tail": "ERROR 1064 (42000) at line 3: You have an error in your SQL",
     "curl -si localhost/cart": "HTTP/1.1 502 Bad Gateway\nServer: nginx",
@@ -79,6 +80,9 @@ def test_a_pipe_does_not_hide_a_failure(command):
         ("cmake -B out | tail", "-- Test HAVE_X - Failed\n-- Configuring done\n-- Written to out"),
         ("psql -c 'select log from jobs'", " Error: card declined\n(1 row)"),
         ("curl -si localhost/cart/x", 'HTTP/1.1 400 Bad Request\n\n{"error": "cannot parse id"}'),
+        ("./sync | tail", "retry 1: could not reach host\nsynced 40 rows"),
+        ("./audit | tail", "12 users cannot log in with a password"),
+        ("./migrate | tail", "적용 3건, 오류: 0"),
         ("./배포.sh | tail", "배포 완료 (실패 0건)"),
     ],
 )

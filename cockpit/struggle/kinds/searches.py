@@ -19,6 +19,7 @@ _ONE_NAME = (
     r"(?i)\b(?:react native|spring boot|google cloud|github actions|docker compose|visual studio"
     r"|vs code|claude code|sql server|aws \w+|\w+\.js)\b"
 )
+_VERSION_OR_YEAR = r"(?![45]\d\d$)\d"  # and not an HTTP status
 _IDENTIFIER = r"\b(?:[A-Z]+\d{3,}|(?=\w{12})[A-Za-z]+[a-z][A-Z]\w+|E[A-Z]{6,})\b"
 
 
@@ -63,7 +64,7 @@ def _terms_of(query: str) -> list[str]:
     # An error's code or class says more of the topic than any word, so it counts twice.
     codes = [f"#{code.lower()}" for code in re.findall(_IDENTIFIER, words)]
     found = terms(re.sub(r"(?i)site:\S+|[_:-]", " ", words), _FILLERS)
-    return [term for term in found if not term[0].isdigit()] + codes
+    return [term for term in found if not re.match(_VERSION_OR_YEAR, term)] + codes
 
 
 def _is_about(asked: list[str], topic: list[str]) -> bool:
