@@ -64,7 +64,7 @@ _REPLACEMENT = re.compile(
 def make_call(call_id: str, name: str, arguments: Any) -> Call:
     """`arguments` is an object, or the raw text that a free-form tool takes."""
     plain_name = name.lower().removesuffix("_v2").replace("_", "").replace("-", "")
-    kind = _KINDS.get(plain_name, "other")
+    kind = _KINDS.get(plain_name) or ("web_search" if _is_web_search(plain_name) else "other")
     rest = dict(arguments) if isinstance(arguments, dict) else {"input": arguments}
     if kind == "edit" and rest.get("command") == "view":  # one tool that both reads and edits
         kind = "read"
@@ -122,6 +122,11 @@ def patch_edits(patch: str, path: str = "") -> list[Edit]:
     edits = [Edit(name, "\n".join(old), "\n".join(new)) for name, old, new in hunks if old or new]
     unchanged = {name for name, _, _ in hunks} - {edit.path for edit in edits}  # deleted files
     return [edit for edit in edits + [Edit(name) for name in sorted(unchanged)] if edit.path]
+
+
+def _is_web_search(plain_name: str) -> bool:
+    """MCP servers name theirs after their makers."""
+    return re.search("websearch|(?:tavily|perplexity|duckduckgo)search", plain_name) is not None
 
 
 def _take(arguments: Json, keys: tuple[str, ...]) -> Any:

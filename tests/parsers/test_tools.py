@@ -16,6 +16,7 @@ from cockpit.parsers.shared.tools import make_call
         ("grep_search", {"Query": "frob", "SearchPath": "src"}, "search", "frob"),
         ("google_web_search", {"query": "frob"}, "web_search", "frob"),
         ("ask_followup_question", {"question": "Which?"}, "ask", "Which?"),
+        ("mcp__brave-search__brave_web_search", {"query": "frob"}, "web_search", "frob"),
         ("mcp__db__query", {"query": "SELECT 1"}, "other", ""),
     ],
 )
