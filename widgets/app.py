@@ -16,6 +16,7 @@ from typing import Any
 from textual import events
 from textual.app import SystemCommand
 from textual.command import CommandPalette
+from textual.dom import DOMNode
 from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.reactive import var
@@ -264,11 +265,15 @@ class CockpitApp(OrderedApp[Launch]):
             self.push_screen(CommandPalette())
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        async def run(action: str, node: DOMNode) -> None:
+            if self.screen is screen:  # it may have closed since the command was chosen
+                await self.run_action(action, node)
+
         for node, keys in bindings_by_action(screen):
             if (binding := keys[0]).id and binding.show:
                 title = binding.description.capitalize()
                 about = f"{binding.tooltip} ({key_label(binding.key)})"
-                yield SystemCommand(title, about, partial(self.run_action, binding.action, node))
+                yield SystemCommand(title, about, partial(run, binding.action, node))
         yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
 
     def _remember_theme(self, theme: str) -> None:

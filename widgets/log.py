@@ -7,7 +7,6 @@ import time
 from textual import work
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
 from cockpit.paths import Paths
@@ -17,6 +16,7 @@ from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
 from cockpit.widgets.common.lines import MUTED, muted
 from cockpit.widgets.common.parts import Choices, Page
+from cockpit.widgets.common.screen import CockpitScreen
 
 _MOST_LISTED = 500
 _NOTHING = (
@@ -25,7 +25,7 @@ _NOTHING = (
 )
 
 
-class LogScreen(Screen[None]):
+class LogScreen(CockpitScreen[None]):
     DEFAULT_CSS = """
     LogScreen #heading { padding: 0 1; height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     LogScreen Choices { max-height: 45%; }
@@ -74,9 +74,9 @@ to you  Shown on the agent's screen only
     @work(thread=True)
     def _load(self) -> None:
         try:
-            self.app.call_from_thread(self._list, read_injections(self._paths)[::-1])
+            self.call_later(self._list, read_injections(self._paths)[::-1])
         except OSError as error:
-            self.app.call_from_thread(self._explain, Content(inert(f"Not readable: {error}")))
+            self.call_later(self._explain, Content(inert(f"Not readable: {error}")))
 
     def _list(self, entries: list[Injection]) -> None:
         self._everything = entries

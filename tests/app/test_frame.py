@@ -1,3 +1,5 @@
+import asyncio
+import threading
 import time
 
 import pytest
@@ -6,8 +8,10 @@ from textual.events import Key
 from cockpit.errors import CockpitError
 from cockpit.live.monitor import Monitor
 from cockpit.live.snapshot import Snapshot
+from cockpit.search.lookup import Lookup
 from cockpit.widgets import ordering
 from cockpit.widgets.common.keys import bind
+from cockpit.widgets.search.results import ResultList
 from support.agents import hook_says
 from support.app import NOW, hides, make_app, messages, running, says, screen_text, shows, until
 from support.transcripts import Claude
@@ -57,6 +61,25 @@ async def test_a_fault_in_an_action_is_told_and_the_app_goes_on(workspace, monke
         await says(pilot, "That failed: ZeroDivisionError.*app-fault.txt")
         await pilot.press("n")
         await shows(pilot, "No notes yet")
+
+
+async def test_an_answer_may_come_while_its_screen_is_taken_down(demo, monkeypatch):
+    may_answer, answer = threading.Event(), Lookup.answer
+
+    async def linger(_):
+        await asyncio.sleep(0.1)
+        may_answer.set()
+        await asyncio.sleep(0.5)
+
+    monkeypatch.setattr(Lookup, "answer", lambda *args: may_answer.wait(30) and answer(*args))
+    monkeypatch.setattr(ResultList, "on_unmount", linger, raising=False)
+    async with running(demo) as pilot:
+        await pilot.press("/")
+        await shows(pilot, "in all")
+        pilot.app.post_message(Key("escape", None))
+        await until(pilot, lambda: len(pilot.app.children) == 1 and may_answer.is_set())
+        await asyncio.sleep(0.7)
+        assert pilot.app.return_code is None
 
 
 async def test_ctrl_c_quits_but_warns_of_an_unsaved_note_first(workspace):

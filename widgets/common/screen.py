@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from typing import TYPE_CHECKING, TypeVar, cast
 
+from textual.await_complete import AwaitComplete
 from textual.screen import Screen
 
 from cockpit.errors import CockpitError
@@ -21,6 +22,10 @@ class CockpitScreen(Screen[Result]):
     @property
     def cockpit(self) -> CockpitApp:
         return cast("CockpitApp", self.app)
+
+    def dismiss(self, result: Result | None = None) -> AwaitComplete:
+        self.workers.cancel_node(self)  # an answer on its way would find its widgets gone
+        return super().dismiss(result)
 
     def may_close(self) -> bool:
         """False, with a word to the person, while something would be lost."""

@@ -124,11 +124,9 @@ Secrets  Are redacted when the note is saved.
         except FAULTS as error:
             findings, similar = [Finding(False, one_line(f"Not checked: {error}"))], []
         if not get_current_worker().is_cancelled:
-            self.app.call_from_thread(self._show_checks, findings, similar)
+            self.call_later(self._show_checks, findings, similar)
 
     def _show_checks(self, findings: list[Finding], similar: list[Note]) -> None:
-        if not self.is_attached:
-            return
         if similar:
             offer = f" ({self.cockpit.key_for('draft.update')} updates it instead)"
             findings = [*findings, Finding(False, f"Like this note{'' if self._note else offer}:")]
@@ -167,7 +165,7 @@ Secrets  Are redacted when the note is saved.
                 self.cockpit.say(f"Not saved: {error}.", problem=True)
             else:
                 self.cockpit.say(f'Saved "{one_line(note.title, 60)}".')
-                self.app.call_from_thread(self._close, note)
+                self.call_later(self._close, note)
 
         if not self._is_saving:
             self._is_saving = True

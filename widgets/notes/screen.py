@@ -117,7 +117,7 @@ from …  Caveat's or a subscription's, and so read-only.
             found, status = [], one_line(f"The notes cannot be shown: {error}", 300)
         listed = found[:_LISTED] + [n for n in found[_LISTED:] if wanted in (n.key, n.id)]
         if not get_current_worker().is_cancelled:
-            self.app.call_from_thread(self._show, query, listed, status)
+            self.call_later(self._show, query, listed, status)
 
     def _status(self, found: int, total: int, broken: int) -> str:
         if not total:
@@ -131,7 +131,7 @@ from …  Caveat's or a subscription's, and so read-only.
         return status + f" · {broken} skipped: see cockpit doctor" * bool(broken)
 
     def _show(self, query: str, listed: list[Note], status: str) -> None:
-        if not self.is_attached or query != self.query_one(Input).value:
+        if query != self.query_one(Input).value:
             return
         self.query_one("#status", Static).update(Content(status))
         options = self.query_one(OptionList)
@@ -181,7 +181,7 @@ from …  Caveat's or a subscription's, and so read-only.
     def action_edit(self) -> None:
         def read(note: Note) -> None:
             text = read_note_text(require_own(note).path)
-            self.app.call_from_thread(self._open_editor, note, text)
+            self.call_later(self._open_editor, note, text)
 
         self._attempt(read, self._note)
 
@@ -225,7 +225,7 @@ from …  Caveat's or a subscription's, and so read-only.
         def find(note: Note) -> None:
             session_id, position = linked_turn(note) or ("", 0)
             session = Archive(self._workspace.paths).find(session_id)
-            self.app.call_from_thread(self._open_turn, session, position)
+            self.call_later(self._open_turn, session, position)
 
         self._attempt(find, self._note)
 
@@ -241,4 +241,4 @@ from …  Caveat's or a subscription's, and so read-only.
                 action(note)
         except FAULTS as error:
             self.cockpit.say(f"{error}.", problem=True)
-        self.app.call_from_thread(self._reload)
+        self.call_later(self._reload)
