@@ -112,7 +112,8 @@ def _connected(path: Path, options: str, look: Callable[[Connection], Found]) ->
     address = path.absolute().as_uri()
     if not address.startswith("file:///"):  # SQLite takes a Windows share as a path, not a host
         address = address.replace("file://", "file:////", 1)
-    with closing(sqlite3.connect(f"{address}?{options}", _BUSY_SECONDS, uri=True)) as connection:
+    uri = f"{address}?{options}"
+    with closing(sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True)) as connection:
         connection.text_factory = lambda data: data.decode(errors="replace")
         connection.execute("BEGIN")
         return look(connection)
