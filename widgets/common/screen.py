@@ -5,7 +5,8 @@ from __future__ import annotations
 import sqlite3
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from textual.await_complete import AwaitComplete
+from textual import on
+from textual.messages import Prune
 from textual.screen import Screen
 
 from cockpit.errors import CockpitError
@@ -19,13 +20,17 @@ FAULTS = (CockpitError, OSError, sqlite3.Error)  # of the person's files, and no
 
 
 class CockpitScreen(Screen[Result]):
+    is_going = False
+
     @property
     def cockpit(self) -> CockpitApp:
         return cast("CockpitApp", self.app)
 
-    def dismiss(self, result: Result | None = None) -> AwaitComplete:
-        self.workers.cancel_node(self)  # an answer on its way would find its widgets gone
-        return super().dismiss(result)
+    @on(Prune)
+    def _stop_workers(self) -> None:
+        """It is closed, or the app ends. An answer on its way would find its widgets gone."""
+        self.is_going = True
+        self.workers.cancel_node(self)
 
     def may_close(self) -> bool:
         """False, with a word to the person, while something would be lost."""

@@ -129,7 +129,7 @@ class SearchScreen(CockpitScreen[None]):
 
     def _ask(self, **changes: Any) -> None:
         self._wanted = replace(self._wanted, **changes)
-        if not self._is_searching:
+        if not (self._is_searching or self.is_going):
             self._is_searching = True
             self.run_worker(self._search(), group="search")
 
