@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from cockpit.errors import CockpitError
 from cockpit.notes.matching.query import read_query
@@ -77,10 +78,16 @@ def _is_in(term: Term, text: str) -> bool:
     )
 
 
+@lru_cache(maxsize=1)
+def _words_in(text: str) -> list[str]:
+    """Asked again at each keystroke."""
+    return sorted(set(re.findall(r"\w{4,}", text)))
+
+
 def _respelled(terms: list[Term], texts: list[tuple[Note, str, str]]) -> list[Term]:
     from rapidfuzz import fuzz, process
 
-    known = {word for _, *parts in texts for word in re.findall(r"\w{4,}", " ".join(parts))}
+    known = _words_in(" ".join(part for _, *parts in texts for part in parts))
     respelled = []
     for term in terms:
         word = term.shown.casefold()

@@ -27,12 +27,13 @@ def matching_notes(notes: list[Note], query: Query, match: Match) -> list[Note]:
     text = " ".join(f'"{term.text}"' if term.quoted else term.text for term in query.terms)
     wanted = [term.text.casefold() for term in query.terms if match == "exact" or term.quoted]
     unwanted = [term.text.casefold() for term in query.excluded]
-    found = [(note, note_text(note).casefold()) for note in search(notes, text)]
-    return [
+    texts = ((note, note_text(note).casefold()) for note in notes)
+    fitting = [
         note
-        for note, whole in found
+        for note, whole in texts
         if all(x in whole for x in wanted) and not any(x in whole for x in unwanted)
     ]
+    return search(fitting, text) if fitting else []
 
 
 def note_text(note: Note) -> str:
