@@ -34,8 +34,9 @@ from cockpit.history.writer import Writer
 
 FLAG = re.compile(r"--[A-Za-z][\w-]*")
 _HEAP_BYTES = 200_000_000
-# Each commit adds segments, so commits come early, for a first answer, and then rarely.
-_FIRST_COMMIT_SECONDS, _COMMIT_GROWTH, _LONGEST_COMMIT_SECONDS = 1.5, 8, 60
+# Each commit adds segments, so commits come early, for a first answer, and then rarely. Yet they
+# also empty Tantivy's queue, which would grow to 10,000 passages.
+_FIRST_COMMIT_SECONDS, _COMMIT_GROWTH, _LONGEST_COMMIT_SECONDS = 1.5, 8, 12
 _SEGMENTS_WORTH_MERGING = 12
 
 
