@@ -41,10 +41,11 @@ def measure(scratch):
     scan = scratch.seconds(*scanner, "-ic", "connection", *stores)
     yield milliseconds(f"scan: {os.path.basename(scanner[0])} -ic WORD", scan)
 
-    build, memory = scratch.seconds_and_memory(COCKPIT, "index")
+    build, memory, private = scratch.seconds_and_memory(COCKPIT, "index")
     disk = size_of(scratch.own.rglob("*"))
     yield Figure("cold build", build, "s", build / floor, "floor")
     yield Figure("memory", memory, "MB")
+    yield Figure("memory, less mapped files", private, "MB")
     yield Figure("disk", disk / 1e6, "MB", disk / size, "history")
 
     answers = scratch.run(COCKPIT, "search", "--json", "-", stdin="\n".join(3 * _QUERIES))
@@ -59,18 +60,20 @@ def measure(scratch):
     )
     yield milliseconds("the same after one appended line", appended, scan, "scan")
     if deja := shutil.which("deja"):
-        yield from _deja(scratch, deja, stores, build, memory, command)
+        yield from _deja(scratch, deja, build, memory, command)
 
 
-def _deja(scratch, deja, stores, build, memory, command):
-    """In a home of links, so that it writes nothing beside the history."""
+def _deja(scratch, deja, build, memory, command):
+    """In a home of its own, so that it writes nothing beside the history."""
     (home := scratch.folder / "deja").mkdir()
-    for store in stores:
-        (home / store.name).mkdir()
-        for name in ("projects", "sessions"):
-            (home / store.name / name).symlink_to(store / name)
-    environ = scratch.environ | {"HOME": str(home), "PATH": os.environ["PATH"]}
-    seconds, megabytes = scratch.seconds_and_memory(deja, "index", environ=environ)
+    environ = scratch.environ | {
+        "HOME": str(home),
+        "DEJA_CLAUDE_ROOT": str(scratch.history / ".claude/projects"),
+        "DEJA_CODEX_ROOT": str(scratch.history / ".codex"),
+    }
+    seconds, megabytes, _ = scratch.seconds_and_memory(deja, "index", environ=environ)
+    if "connection" not in scratch.run(deja, "connection close", environ=environ).lower():
+        raise RuntimeError("deja-vu found nothing, so it did not read this history")
     yield Figure("deja-vu: cold build", seconds, "s", seconds / build, "cockpit")
     yield Figure("deja-vu: memory", megabytes, "MB", megabytes / memory, "cockpit")
     search = scratch.seconds(deja, "connection close", environ=environ, runs=3)

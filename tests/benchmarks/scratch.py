@@ -62,19 +62,20 @@ class Scratch:
         return statistics.median(times)
 
     def seconds_and_memory(self, *command, environ=None):
-        """Of one run. Memory is the peak of all its processes together, in MB."""
+        """Of one run. Memory is the peak of all its processes together in MB: all, and private."""
         options = {"env": environ or self.environ, "cwd": self.home, "stdout": subprocess.DEVNULL}
-        start, peak = time.perf_counter(), 0
+        start, peak, private = time.perf_counter(), 0, 0
         process = psutil.Popen(command, **options)
         while True:
             try:
                 if code := process.wait(0.25):
                     raise subprocess.CalledProcessError(code, command)
-                return time.perf_counter() - start, peak / 1e6
+                return time.perf_counter() - start, peak / 1e6, private / 1e6
             except psutil.TimeoutExpired:
                 with suppress(psutil.Error):
                     shares = [one.memory_full_info() for one in (process, *process.children(True))]
                     peak = max(peak, sum(getattr(share, "pss", share.rss) for share in shares))
+                    private = max(private, sum(x.rss - getattr(x, "shared", 0) for x in shares))
 
 
 def size_of(files):
