@@ -190,6 +190,8 @@ class SearchScreen(CockpitScreen[None]):
         }
         if outcome and not outcome.items:
             texts["empty"] = why_empty(outcome, index, self.cockpit.key_for("search.scope"))
+        # Textual can keep the automatic width of a text that changed during the first layout.
+        self.query_one("#scope").styles.width = texts["scope"].cell_length
         self.set_class("empty" in texts, "-empty")
         for name, text in texts.items():
             self.query_one(f"#{name}", Caption).show(text)
