@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import reduce
+from operator import getitem
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args, get_type_hints
 
 import msgspec
 
@@ -54,13 +56,12 @@ def _explain(message: str, written: dict[str, Any]) -> str:
     if unknown := re.search(r"unknown field `(.*)`", problem):
         from difflib import get_close_matches
 
-        table: Any = Settings()
-        for key in keys:
-            table = getattr(table, key)
+        table = reduce(getattr, keys, Settings())
         close = get_close_matches(unknown[1].lower(), table.__struct_fields__, 1)
         hint = f"did you mean {close[0]}?" if close else "docs/configuration.md lists the keys"
         return f"unknown key {'.'.join([*keys, unknown[1]])}; {hint}"
-    value: Any = written
-    for key in keys:
-        value = value[key]
+    value: Any = reduce(getitem, keys, written)
+    if problem.startswith("Invalid enum"):
+        kind = get_type_hints(type(reduce(getattr, keys[:-1], Settings())))[keys[-1]]
+        problem = f"expected one of {', '.join(get_args(kind))}"
     return f"{'.'.join(keys)} = {value!r}: {problem[0].lower()}{problem[1:]}".replace("`", "")
