@@ -1,7 +1,8 @@
 import time
 
-from support.hooks import Hooked, eventually
+from support.hooks import Hooked
 from support.notes import LOCK_ERROR
+from support.waiting import eventually
 
 
 def test_advice_comes_once_and_the_most_pressing_first(hook, session, configure):

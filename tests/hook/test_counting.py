@@ -8,8 +8,9 @@ from cockpit.hook.payload import Payload
 from cockpit.hook.reply import Reply
 from cockpit.hook.session import count_call
 from cockpit.state.sessions import State
-from support.hooks import Hooked, eventually
+from support.hooks import Hooked
 from support.transcripts import Claude
+from support.waiting import eventually
 
 
 def work(session, calls):

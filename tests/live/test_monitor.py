@@ -11,9 +11,10 @@ from cockpit.live.monitor import Monitor
 from cockpit.live.panes import current, nearest_session
 from cockpit.parsers.codex import CodexParser
 from cockpit.workspace import Workspace
-from support.agents import claude_lists, eventually, hook_says
+from support.agents import claude_lists, hook_says
 from support.app import NOW
 from support.transcripts import APRIL, Claude, Codex
+from support.waiting import eventually
 
 ERROR = "DuplicatePreparedStatement: prepared statement already exists"
 DAY = 86400

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from cockpit.state.sessions import EditedState
+from support.waiting import eventually
 
 RULE = "─" * 30
 EMPTY_PROMPT = f"{RULE}\n❯ @\n{RULE}"  # @ is where the cursor rests
@@ -52,15 +53,6 @@ def claude_lists(session, status="idle", *, pid=None, since=None, **fields):
 def dead_pid():
     with subprocess.Popen([sys.executable, "-S", "-c", ""]) as process:
         return process.pid
-
-
-def eventually(condition):
-    """The limit only keeps a broken test from hanging."""
-    for _ in range(1500):
-        if found := condition():
-            return found
-        time.sleep(0.02)
-    raise AssertionError("never happened")
 
 
 class Server:

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import cockpit
@@ -28,15 +27,6 @@ def run_hook(mode, payload, *flags, environ=None, **how):
     )
     assert done.returncode == 0
     return done
-
-
-def eventually(condition):
-    """For what a detached process does."""
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 class Answer:

@@ -8,7 +8,8 @@ from cockpit.errors import CockpitError
 from cockpit.terminal.agents import Whereabouts, find_pane
 from cockpit.terminal.launch import Launch
 from cockpit.terminal.tmux import Tmux
-from support.agents import DIALOG, RULE, eventually, tmux_server
+from support.agents import DIALOG, RULE, tmux_server
+from support.waiting import eventually
 
 
 @pytest.fixture
