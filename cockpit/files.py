@@ -1,75 +1,76 @@
-"""Reading files as people save them, and writing files so that no reader sees half of one."""
+"""Writes private files, whole or not at all. The per-call hook uses it, so it imports little."""
 
 from __future__ import annotations
 
-import codecs
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import BinaryIO
+import time
+from contextlib import contextmanager, suppress
 
-from cockpit.errors import CockpitError
-from cockpit.locks import move_over
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import BinaryIO
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+Location = str | os.PathLike[str]
+_DRAFT = ".tmp"
 
 
-def encoding_of(data: bytes) -> str:
-    """The encoding that a byte order mark names, else UTF-8."""
-    return next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+def make_private_folder(folder: Location) -> None:
+    """Creates a folder, and its missing parents, for this user alone."""
+    if not os.path.isdir(folder := os.path.abspath(folder)):
+        if (parent := os.path.dirname(folder)) != folder:
+            make_private_folder(parent)
+        os.makedirs(folder, mode=0o700, exist_ok=True)
 
 
-def decode(data: bytes, name: object) -> str:
-    """Text with LF line ends. `name` stands for the input in an error."""
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError as error:
-        raise CockpitError(f"{name} is not UTF-8 or UTF-16 text (byte {error.start})") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_text(path: Path) -> str:
-    return decode(path.read_bytes(), path)
-
-
-def make_private_folder(folder: Path) -> None:
-    """Create a folder, and its missing parents, for this user alone."""
-    if not folder.is_dir():
-        if folder.parent != folder:
-            make_private_folder(folder.parent)
-        folder.mkdir(mode=0o700, exist_ok=True)
+def private(path: str, flags: int) -> int:
+    """An opener for `open` that creates a file for this user alone."""
+    return os.open(path, flags, 0o600)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Replace a file whole. It keeps its mode, a link stays a link, and a new file is private."""
-    if path.exists() and not path.is_file():  # a device or a pipe must stay one
-        with path.open("wb") as file:
+def replacing(path: Location) -> Iterator[BinaryIO]:
+    """Replaces a file whole. It keeps its mode, a link stays a link, and a new file is private."""
+    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must stay one
+        with open(path, "wb") as file:
             yield file
         return
-    target = Path(os.path.realpath(path))
-    make_private_folder(target.parent)
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    folder, name = os.path.split(target := os.path.realpath(path))
+    make_private_folder(folder)
+    draft = os.path.join(folder, f".{name}.{os.urandom(4).hex()}{_DRAFT}")
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open(draft, "xb", opener=private) as file:
             yield file
-        if target.exists():
-            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        if os.path.exists(target):
+            os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
         move_over(draft, target)
     except OSError as error:
-        error.filename = str(path)  # the person knows of no draft
+        error.filename = os.fspath(path)  # the person knows of no draft
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            os.unlink(draft)
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Location, content: str | bytes) -> None:
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def remove_drafts(path: Location) -> None:
+    """Deletes what killed writers of `path` left. The caller holds the writers' lock."""
+    folder, name = os.path.split(os.path.realpath(path))
+    for other in os.listdir(folder):
+        if other.startswith(f".{name}.") and other.endswith(_DRAFT):
+            os.unlink(os.path.join(folder, other))
+
+
+def move_over(draft: Location, target: Location) -> None:
+    """Renames a file over another. Windows refuses while another process reads the target."""
+    for _ in range(20):
+        try:
+            return os.replace(draft, target)
+        except PermissionError:
+            time.sleep(0.005)
+    return os.replace(draft, target)

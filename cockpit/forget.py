@@ -8,14 +8,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from cockpit.guidance.checkpoint_file import forget_checkpoints
 from cockpit.history.archive import Archive, Session
 from cockpit.history.catch_up import sound_writer
 from cockpit.history.chunks import fingerprints
 from cockpit.history.salvage import set_aside_archives
-from cockpit.history.tombstones import FOREVER, bury
+from cockpit.history.tombstones import FOREVER, add_tombstone
 from cockpit.history.upkeep import ask_for_scrub, scrub_if_due
 from cockpit.history.writer import writer_lock
-from cockpit.hygiene.checkpoint_file import forget_checkpoints
 from cockpit.state import log
 from cockpit.state.sessions import file_name
 from cockpit.workspace import Workspace
@@ -68,11 +68,11 @@ def forget(workspace: Workspace, selection: Selection) -> bool:
         doomed = selection.transcripts(writer.archive)
         ids = {one.id for one in doomed}
         for session_id in ids:
-            bury(writer.connection, session_id)
+            add_tombstone(writer.connection, session_id)
         if not selection.sessions:  # for those on another machine; later work is not covered
             until = min(time.time(), FOREVER if selection.until is None else selection.until)
             for project in selection.projects or ("",):
-                bury(writer.connection, "", project, selection.since or 0, until)
+                add_tombstone(writer.connection, "", project, selection.since or 0, until)
         numbers = [(one.transcript,) for one in doomed]
         writer.connection.executemany("DELETE FROM transcripts WHERE number = ?", numbers)
         ask_for_scrub(writer)

@@ -1,4 +1,4 @@
-"""Sharing files between processes, with a lock that dies with its holder.
+"""A lock between processes that dies with its holder.
 
 The per-call hook uses it, and importing a locking library would triple that hook's cost.
 """
@@ -18,16 +18,6 @@ else:
 
     def _take(descriptor: int) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-
-
-def move_over(draft: str | os.PathLike[str], target: str | os.PathLike[str]) -> None:
-    """Windows refuses for as long as another process reads the target."""
-    for _ in range(20):
-        try:
-            return os.replace(draft, target)
-        except PermissionError:
-            time.sleep(0.005)
-    return os.replace(draft, target)
 
 
 class FileLock:

@@ -1,15 +1,15 @@
 """The events that every agent's transcript is turned into.
 
 The archive stores these by tag and field name: a new field needs a default, and none is renamed.
+Text is redacted unless its type is `Name`.
 Times are seconds since the epoch, or None where the agent records none.
 """
 
-from __future__ import annotations
-
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
+Name = Annotated[str, "not redacted"]  # an id or a name that the agent made, and events match by
 ToolKind = Literal[
     "shell", "read", "edit", "search", "web_search", "web_fetch", "agent", "todo", "ask", "other"
 ]
@@ -31,13 +31,14 @@ REFUSALS: frozenset[Outcome] = frozenset({"rejected", "denied", "interrupted"})
 
 class _Event(Struct, kw_only=True, omit_defaults=True, tag=str.lower, gc=False):
     time: float | None = None
-    subagent: str = ""  # its id; empty on the main thread
+    subagent: Name = ""  # its id; empty on the main thread
 
 
 class Prompt(_Event):
     """What the person typed, or the task that a subagent was given."""
 
     text: str
+    pictures: int = 0  # how many came with it
 
 
 class Reply(_Event):
@@ -62,13 +63,15 @@ class Todo(Struct, gc=False):
 
 
 class Call(_Event):
-    id: str
-    name: str  # the agent's own name for the tool
+    id: Name
+    name: Name  # the agent's own name for the tool
     kind: ToolKind = "other"
     subject: str = ""  # the command, path, query, URL or question
     detail: str = ""  # the other arguments, as text
     edits: tuple[Edit, ...] = ()
     todos: tuple[Todo, ...] = ()  # the whole list, as of this call
+    folder: str = ""  # where a command ran, if the call names it apart from the command
+    unsandboxed: bool = False  # it asks for leave to run outside the sandbox
 
     @property
     def paths(self) -> list[str]:
@@ -79,10 +82,29 @@ class Call(_Event):
 
 
 class Result(_Event):
-    call: str  # the id of its Call
+    call: Name  # the id of its Call
     outcome: Outcome = "ok"
     text: str = ""
     exit_code: int | None = None
+    said: str = ""  # the person's own words in it: an answer, or why they said no
+    unrun: bool = False  # dropped for another call's sake, so it says nothing of itself
+    background: str = ""  # the id of the task that goes on after it
+
+
+class Permission(_Event):
+    """The agent asks the person's leave. It waits until that is answered or the call ends."""
+
+    text: str = ""  # what for
+    call: Name = ""
+    answered: bool = False  # this event closes the request
+
+
+class Quota(Struct, frozen=True, gc=False):
+    """How much of a plan's allowance is used."""
+
+    minutes: int  # the length of its window
+    percent: float
+    resets: float | None = None
 
 
 class Usage(_Event):
@@ -91,9 +113,11 @@ class Usage(_Event):
     tokens: int
     window: int | None = None  # only where the agent reports it
     output: int = 0
-    model: str = ""
-    id: str = ""
+    model: Name = ""
+    id: Name = ""
     estimated: bool = False
+    cost: float | None = None  # of this request in US dollars, where the agent reports it
+    quotas: tuple[Quota, ...] = ()
 
 
 class Compaction(_Event):
@@ -108,8 +132,12 @@ class Interrupt(_Event):
 class TurnEnd(_Event):
     """The agent finished, and waits for a prompt."""
 
+    error: str = ""  # the API error or usage limit that stopped it
 
-Event = Prompt | Reply | Thought | Call | Result | Usage | Compaction | Interrupt | TurnEnd
+
+Event = (
+    Prompt | Reply | Thought | Call | Result | Permission | Usage | Compaction | Interrupt | TurnEnd
+)
 
 
 class SessionInfo(Struct, omit_defaults=True):
@@ -119,3 +147,16 @@ class SessionInfo(Struct, omit_defaults=True):
     parent: str = ""  # for a subagent's own transcript, the session that it works for
     cwd: str = ""
     title: str = ""  # the agent's or the person's own; never made up from a prompt
+    branch: str = ""  # the latest that it worked on
+    moved_to: tuple[str, ...] = ()  # folders that it was moved into after `cwd`
+    name: str = ""  # a subagent's or teammate's, as its agent shows it
+    internal: bool = False  # the agent's own housekeeping, such as an approval reviewer
+
+
+class Scale(Struct, frozen=True):
+    """How an agent turns tokens into the percentage that it shows."""
+
+    window: int
+    estimated: bool = False
+    baseline: int = 0  # tokens left out of both sides of the fraction
+    compacts_at: int | None = None

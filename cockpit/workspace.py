@@ -6,7 +6,11 @@ import os
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from cockpit.analysis.context import Context, Reported, measure_context
+from cockpit.model import Usage
+from cockpit.parsers import parser_for
 from cockpit.parsers.base import Places
 from cockpit.paths import Paths
 from cockpit.settings import Settings, load_settings
@@ -28,6 +32,17 @@ class Workspace(Struct, frozen=True):
             cwd = str(Path.home())
         places = Places(Path.home(), dict(os.environ), folders=(cwd,))
         return cls(paths, load_settings(paths.config) if with_settings else Settings(), places, cwd)
+
+    def context(
+        self, agent: str, usage: Usage | None, cwd: str, reported: Reported | None = None
+    ) -> Context | None:
+        """How full a session's context is, by its agent's settings and the person's."""
+        if usage is None:
+            return None
+        if reported and reported.size:
+            usage = replace(usage, window=reported.size)
+        scale = parser_for(agent).scale(usage, self.places, cwd)
+        return measure_context(agent, usage, scale, self.settings.context, reported)
 
     @property
     def language(self) -> str:

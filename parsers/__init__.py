@@ -1,13 +1,15 @@
-"""One module per agent turns its files into events. Nothing else knows a transcript format."""
+"""All that is particular to an agent, in one folder each. The per-call hook imports this file."""
 
 from __future__ import annotations
 
 from functools import cache
 from importlib import import_module
 
-from cockpit.parsers.base import Parser
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cockpit.parsers.base import Parser
 
-# Each names a module here that has a PARSER. aider is last: it looks where the others worked.
+# Each names a folder here with a parser.py. aider is last: it looks where the others worked.
 AGENTS = (
     "claude",
     "codex",
@@ -27,8 +29,12 @@ AGENTS = (
 
 @cache
 def parser_for(agent: str) -> Parser:
-    """Imported at first use, so that a hook pays for its own agent's parser alone."""
-    parser: Parser = import_module(f"{__name__}.{agent}").PARSER
+    """The agent's parser, imported at first use. An unknown agent gets one that reads nothing."""
+    if agent not in AGENTS:
+        from cockpit.parsers.base import UnknownParser
+
+        return UnknownParser(agent)
+    parser: Parser = import_module(f"{__name__}.{agent}.parser").PARSER
     return parser
 
 

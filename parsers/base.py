@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cockpit.model import Event, SessionInfo, Usage
+from cockpit.model import Event, Scale, SessionInfo, Usage
 
 
 class Places(Struct, frozen=True):
@@ -84,15 +84,6 @@ class Reading(Struct):
             event.subagent = self.info.id
 
 
-class Scale(Struct, frozen=True):
-    """How an agent turns tokens into the percentage that it shows."""
-
-    window: int
-    estimated: bool = False
-    baseline: int = 0  # tokens left out of both sides of the fraction
-    compacts_at: int | None = None
-
-
 class Presence(Struct, frozen=True):
     """An agent's own word that a session runs. The process may have died since."""
 
@@ -117,6 +108,9 @@ class Parser(ABC):
     version: ClassVar[int] = 1  # raise it, and sources that still exist are read again
     programs: ClassVar[tuple[str, ...]] = ()  # what its process is called
     records_compactions: ClassVar[bool] = True  # else their count is unknown
+    compact_command: ClassVar[str] = "/compact"
+    compact_takes_focus: ClassVar[bool] = False  # words after the command guide the summary
+    start_command: ClassVar[tuple[str, ...]] = ()  # what stands before a new session's prompt
 
     @abstractmethod
     def roots(self, places: Places) -> list[Path]:
@@ -140,6 +134,7 @@ class Parser(ABC):
         return None
 
     def scale(self, usage: Usage, places: Places, cwd: str) -> Scale:
+        """The window that the agent measures this usage against."""
         if usage.window:
             return Scale(usage.window)
         return Scale(guess_window(usage), estimated=True)
@@ -150,6 +145,22 @@ class Parser(ABC):
 
     def running(self, places: Places) -> list[Presence]:
         return []
+
+
+class UnknownParser(Parser):
+    """Stands for an agent that only a later release knows, whose sessions came by import."""
+
+    def __init__(self, name: str) -> None:
+        vars(self).update(name=name, label=name)
+
+    def roots(self, places: Places) -> list[Path]:
+        return []
+
+    def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
+        return iter(())
+
+    def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
+        raise UnreadableError(f"this cockpit does not know the agent {self.name}")
 
 
 _FAMILY_WINDOWS = (

@@ -44,7 +44,7 @@ class AgentActions:
 
     def compact(self, session: SessionView) -> None:
         def checkpoint_and_paste() -> None:
-            from cockpit.hygiene.saving import write_checkpoint
+            from cockpit.guidance.saving import write_checkpoint
 
             saved = write_checkpoint(self._app.workspace, *session.key, source=session.source)
             where = from_home(str(saved.path.parent), self._app.workspace)

@@ -26,7 +26,7 @@ from cockpit.errors import CockpitError
 from cockpit.history.background import BackgroundIndexer, IndexStatus
 from cockpit.live.alerts import new_alerts
 from cockpit.live.monitor import POLL_SECONDS, Monitor
-from cockpit.live.signs import SessionKey
+from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import Snapshot
 from cockpit.terminal.launch import Launch
 from cockpit.terminal.notification import notification

@@ -8,7 +8,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.worker import get_current_worker
 
 from cockpit.live.panes import nearest_session
-from cockpit.live.signs import SessionKey
+from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import OldFix, SessionView, Snapshot
 from cockpit.projects import project_of
 from cockpit.text.display import day

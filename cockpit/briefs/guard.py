@@ -10,7 +10,7 @@ from cockpit.briefs.asks import first_asks
 from cockpit.briefs.phases import phase_starts
 from cockpit.briefs.section import section_spans
 from cockpit.text.display import one_line
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
 
 _PLACES_SHOWN = 4
@@ -73,7 +73,7 @@ def check_brief(text: str, *, workspace: Workspace | None = None, log: bool = Tr
 
 def _own_text(text: str) -> str:
     """The same however it was saved, and without the section that `inject_rules` adds."""
-    brief = composed(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    brief = nfc(text.removeprefix("\ufeff").replace("\r\n", "\n"))
     for start, end in reversed(section_spans(brief)):
         brief = brief[:start].removesuffix("\n") + brief[end:].removeprefix("\n")
     return brief

@@ -5,8 +5,8 @@ from __future__ import annotations
 import shlex
 
 from cockpit.briefs.section import with_section
-from cockpit.hygiene.checkpoint_file import checkpoint_path
-from cockpit.hygiene.rules import short_rules
+from cockpit.guidance.checkpoint_file import checkpoint_path
+from cockpit.guidance.rules import short_rules
 from cockpit.workspace import Workspace
 
 _CHECKPOINT = {

@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 
 from cockpit.errors import CockpitError
-from cockpit.saved_text import line_end_of
+from cockpit.text.saved import line_end_of
 
 BEGIN, END = "<!-- cockpit:rules:begin -->", "<!-- cockpit:rules:end -->"
 _MARKER_OR_FENCE = re.compile(rf"(?<![^\r\n]) {{0,3}}({BEGIN}|{END}|`{{3,}}(?!.*`)|~{{3,}})")

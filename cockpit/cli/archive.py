@@ -10,7 +10,13 @@ from pathlib import Path
 import click
 
 from cockpit.cli.output import print_json, say, warn
-from cockpit.cli.reading import current_archive, mending, nothing_archived, progress_line, report
+from cockpit.cli.reading import (
+    current_archive,
+    nothing_archived,
+    progress_line,
+    report,
+    retry_after_repair,
+)
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
 from cockpit.history.background import IndexStatus
@@ -151,7 +157,7 @@ def export(file: Path) -> None:
     archive = current_archive(workspace)
     if file.exists() and file.samefile(workspace.paths.archive):
         raise CockpitError(f"{file} is the archive itself")
-    count = mending(workspace, lambda: export_archive(archive, file))
+    count = retry_after_repair(workspace, lambda: export_archive(archive, file))
     say(f"Exported {plural(count, 'session')} to {file}.")
 
 

@@ -10,9 +10,9 @@ import click
 from cockpit.cli.output import json_option, print_json, say, warn
 from cockpit.cli.reading import current_archive
 from cockpit.errors import CockpitError
-from cockpit.hygiene.checkpoint_file import checkpoint_path, session_of
-from cockpit.hygiene.handoff import STARTERS, handoff_command, handoff_prompt
-from cockpit.hygiene.saving import Checkpoint, write_checkpoint
+from cockpit.guidance.checkpoint_file import checkpoint_path, session_of
+from cockpit.guidance.handoff import handoff_command, handoff_prompt
+from cockpit.guidance.saving import Checkpoint, write_checkpoint
 from cockpit.parsers import AGENTS
 from cockpit.projects import project_of
 from cockpit.state.sessions import read_states
@@ -51,7 +51,7 @@ def checkpoint(session: str, task: str, show: bool, as_json: bool) -> None:
 @click.command()
 @_session_argument
 @_task_option
-@click.option("--agent", "successor", type=click.Choice(list(STARTERS)), help="Start this agent.")
+@click.option("--agent", "successor", type=click.Choice(AGENTS), help="Start this agent.")
 @click.option("--print", "show", is_flag=True, help="Print the first prompt, and start nothing.")
 def handoff(session: str, task: str, successor: str | None, show: bool) -> None:
     """Start a new session from a checkpoint.
@@ -79,7 +79,7 @@ def _checkpoint_to_hand_on(workspace: Workspace, wanted: str, task: str) -> tupl
         agent, session_id = _choose_session(workspace, wanted)
         return agent, write_checkpoint(workspace, agent, session_id, task)
     agent, session_id = session_of(path) or ("", "")
-    if agent in AGENTS:
+    if agent:
         try:
             return agent, write_checkpoint(workspace, agent, session_id, task)
         except CockpitError as error:

@@ -16,7 +16,7 @@ from cockpit.install.edits import Edit, names_cockpit, plan, plan_removal
 from cockpit.install.part import Choices
 from cockpit.install.receipt import Receipt
 from cockpit.paths import Paths
-from cockpit.settings.context import parse_level
+from cockpit.settings import parse_level
 from cockpit.workspace import Workspace
 
 _DRY = "Dry run: nothing was written."

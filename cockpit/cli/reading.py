@@ -48,7 +48,7 @@ def current_archive(workspace: Workspace, indexing: Indexing = "none") -> Archiv
     return Archive(workspace.paths)
 
 
-def mending(workspace: Workspace, read: Callable[[], Value]) -> Value:
+def retry_after_repair(workspace: Workspace, read: Callable[[], Value]) -> Value:
     """Read; and if that finds damage, repair it and read once more."""
     try:
         return read()

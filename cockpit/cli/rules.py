@@ -13,10 +13,9 @@ from cockpit.briefs import check_brief, inject_rules
 from cockpit.briefs.section import with_section
 from cockpit.cli.output import json_option, print_json, say, warn
 from cockpit.errors import CockpitError
-from cockpit.files import decode
-from cockpit.hygiene.rules import full_rules, short_rules
-from cockpit.saved_text import SavedText
+from cockpit.guidance.rules import full_rules, short_rules
 from cockpit.text.display import plural
+from cockpit.text.saved import SavedText, plain_text
 from cockpit.workspace import Workspace
 
 _LARGEST_BRIEF = 10 * 2**20
@@ -95,6 +94,6 @@ def _read(stream: IO[bytes], name: str) -> str:
     data = stream.read(_LARGEST_BRIEF + 1)
     if len(data) > _LARGEST_BRIEF:
         raise CockpitError(f"{name} is over {_LARGEST_BRIEF >> 20} MB, too large for a brief")
-    if "\0" in (text := decode(data, name)):
+    if "\0" in (text := plain_text(data, name)):
         raise CockpitError(f"{name} is not text; save it as UTF-8")
     return text

@@ -11,7 +11,12 @@ import click
 
 from cockpit.cli.columns import fitted
 from cockpit.cli.output import json_option, print_json, say, warn
-from cockpit.cli.reading import current_archive, filter_options, mending, nothing_archived
+from cockpit.cli.reading import (
+    current_archive,
+    filter_options,
+    nothing_archived,
+    retry_after_repair,
+)
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Session
 from cockpit.notes.note import Note
@@ -59,7 +64,7 @@ def search(
     for line in lines:
         text, start, extra = line.strip("\r\n\ufeff"), time.perf_counter(), {}
         try:
-            answer = mending(workspace, partial(ask, text))
+            answer = retry_after_repair(workspace, partial(ask, text))
             fitting = matching_notes(notes, parse_query(text, filters, time.time()), answer.match)
         except CockpitError as error:
             if not from_stdin:
@@ -87,7 +92,7 @@ def context(query: tuple[str, ...], filters: Filters, budget: int) -> None:
 
     workspace = Workspace.load()
     searcher = Searcher(workspace, current_archive(workspace, "quick"))
-    answer = mending(workspace, lambda: searcher.search(" ".join(query), filters))
+    answer = retry_after_repair(workspace, lambda: searcher.search(" ".join(query), filters))
     _explain(answer, searcher)
     if text := digest(searcher.archive, answer, budget - len("\n")):
         click.echo(text)
@@ -105,7 +110,7 @@ def blame(path: str, filters: Filters, limit: int, as_json: bool) -> None:
 
     workspace = Workspace.load()
     searcher = Searcher(workspace, current_archive(workspace, "quick"))
-    found = mending(workspace, lambda: find_sessions(searcher, path, filters, limit))
+    found = retry_after_repair(workspace, lambda: find_sessions(searcher, path, filters, limit))
     if as_json:
         results = (Found(one.session, (one.said,) if one.said else ()) for one in found)
         print_json([x.as_json() | {"how": one.how} for one, x in zip(found, results, strict=True)])

@@ -7,12 +7,18 @@ from typing import Any
 
 import click
 
+from cockpit.analysis.context import Context
 from cockpit.cli.columns import print_table
 from cockpit.cli.output import json_option, print_json, warn
-from cockpit.cli.reading import current_archive, filter_options, mending, nothing_archived
+from cockpit.cli.reading import (
+    current_archive,
+    filter_options,
+    nothing_archived,
+    retry_after_repair,
+)
 from cockpit.history.archive import UNTITLED, Session
 from cockpit.live.status import Running, Status, StatusBoard
-from cockpit.meters.context import Context
+from cockpit.parsers import parser_for
 from cockpit.projects import project_name, project_of
 from cockpit.search.filters import Filters
 from cockpit.text.display import duration, rfc3339, short_day
@@ -31,8 +37,10 @@ def sessions(live: bool, limit: int | None, filters: Filters, as_json: bool) -> 
     """List sessions, the latest first."""
     workspace = Workspace.load()
     archive, board = current_archive(workspace), StatusBoard(workspace)
-    among = mending(workspace, lambda: filters.transcripts(archive, workspace.cwd))
-    listed = mending(workspace, lambda: archive.latest(among, filters.since, filters.until))
+    among = retry_after_repair(workspace, lambda: filters.transcripts(archive, workspace.cwd))
+    listed = retry_after_repair(
+        workspace, lambda: archive.latest(among, filters.since, filters.until)
+    )
     if filters == Filters():
         fresh = [one for one in board.running() if not archive.get(one.agent, one.id)]
         listed = [*map(_without_conversation, fresh), *listed]
@@ -85,7 +93,7 @@ def _as_json(session: Session, status: Status, context: Context | None) -> dict[
         "failed_calls": total.failed if knows_outcomes else None,
         "rejected_calls": total.rejected if knows_outcomes else None,
         "calls_since_compact": tally.calls_since_compact,
-        "compactions": tally.known_compactions(session.agent),
+        "compactions": tally.known_compactions(parser_for(session.agent).records_compactions),
     }
 
 

@@ -9,11 +9,16 @@ import click
 
 from cockpit.cli.columns import print_table
 from cockpit.cli.output import json_option, print_json, say, warn
-from cockpit.cli.reading import current_archive, filter_options, mending, nothing_archived
+from cockpit.cli.reading import (
+    current_archive,
+    filter_options,
+    nothing_archived,
+    retry_after_repair,
+)
 from cockpit.history.archive import Archive, Session
+from cockpit.history.review.session import review_archived
 from cockpit.history.totals import Totals, own_shares, totals_by
 from cockpit.projects import project_name
-from cockpit.review.session import review_archived
 from cockpit.search.filters import Filters
 from cockpit.text.display import day, plural
 from cockpit.workspace import Workspace
@@ -28,8 +33,10 @@ def stats(filters: Filters, as_json: bool) -> None:
     """Total the history by agent, project, team and tool."""
     workspace = Workspace.load()
     archive = current_archive(workspace)
-    among = mending(workspace, lambda: filters.transcripts(archive, workspace.cwd))
-    sessions = mending(workspace, lambda: archive.latest(among, filters.since, filters.until))
+    among = retry_after_repair(workspace, lambda: filters.transcripts(archive, workspace.cwd))
+    sessions = retry_after_repair(
+        workspace, lambda: archive.latest(among, filters.since, filters.until)
+    )
     chosen = {(one.agent, one.id) for one in sessions}
     shares = own_shares(archive, [x for x in archive.select("1") if (x.agent, x.id) in chosen])
     total = totals_by(shares, lambda _: "all").get("all", Totals())

@@ -7,22 +7,27 @@ import sys
 import click
 from msgspec.structs import replace
 
+from cockpit.analysis.fixes import fix_text
+from cockpit.analysis.signature import signatures
+from cockpit.analysis.steps import steps_text
 from cockpit.cli.output import json_option, print_json, say, warn
-from cockpit.cli.reading import current_archive, filter_options, mending, nothing_archived
+from cockpit.cli.reading import (
+    current_archive,
+    filter_options,
+    nothing_archived,
+    retry_after_repair,
+)
 from cockpit.errors import CockpitError
-from cockpit.files import encoding_of
 from cockpit.history.archive import Archive, Session
 from cockpit.history.fixes import KnownFix, known_fixes
+from cockpit.history.review import reports
+from cockpit.history.review.recurring import recurring_errors
+from cockpit.history.review.session import review_archived
 from cockpit.projects import project_name, project_of
-from cockpit.review import reports
-from cockpit.review.recurring import recurring_errors
-from cockpit.review.session import review_archived
 from cockpit.search.filters import Filters
-from cockpit.struggle.fixes import fix_text
-from cockpit.struggle.signature import signatures
-from cockpit.struggle.steps import steps_text
 from cockpit.text.display import clip_middle, day, rfc3339
 from cockpit.text.events import TOOL_TEXT_LIMIT
+from cockpit.text.saved import decode
 from cockpit.text.secrets import redact
 from cockpit.workspace import Workspace
 
@@ -49,7 +54,7 @@ def review(session_id: str | None, filters: Filters, as_markdown: bool, as_json:
     if filters.since is not None:
         _show_recurring(workspace, archive, filters, as_markdown, as_json)
         return
-    found = mending(
+    found = retry_after_repair(
         workspace,
         lambda: review_archived(
             workspace, archive, _session(workspace, archive, session_id, filters)
@@ -79,7 +84,7 @@ def _show_recurring(
     workspace: Workspace, archive: Archive, filters: Filters, as_markdown: bool, as_json: bool
 ) -> None:
     since, settings = filters.since or 0, workspace.settings.struggle
-    errors = mending(
+    errors = retry_after_repair(
         workspace,
         lambda: recurring_errors(
             archive, since, settings, filters.transcripts(archive, workspace.cwd)
@@ -125,7 +130,7 @@ def fix(words: tuple[str, ...], limit: int, as_json: bool) -> None:
 def _piped() -> str:
     """Logs hold stray bytes, and PowerShell writes them in UTF-16."""
     data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
-    return clip_middle(data.decode(encoding_of(data), "replace"), TOOL_TEXT_LIMIT)
+    return clip_middle(decode(data).text, TOOL_TEXT_LIMIT)
 
 
 def _origin(known: KnownFix) -> str:

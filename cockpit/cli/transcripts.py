@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from cockpit.cli.output import json_option, print_json, say, warn
-from cockpit.cli.reading import current_archive, mending
+from cockpit.cli.reading import current_archive, retry_after_repair
 from cockpit.errors import CockpitError
 from cockpit.files import write_atomically
 from cockpit.history.archive import Session
@@ -44,7 +44,7 @@ def show(
             events += archive.stream(subagent.transcript)
         return session, events
 
-    session, events = mending(workspace, read)
+    session, events = retry_after_repair(workspace, read)
     if as_json:
         about = {key: value for key, value in Found(session).as_json().items() if key != "hits"}
         print_json({**about, "first": start, "events": events})
@@ -70,7 +70,7 @@ def resume(session_id: str, only_print: bool, here: bool) -> None:
 
     workspace = Workspace.load()
     archive = current_archive(workspace)
-    session = mending(workspace, lambda: archive.find(session_id))
+    session = retry_after_repair(workspace, lambda: archive.find(session_id))
     try:
         launch = resume_launch(workspace, session)
     except CockpitError as error:

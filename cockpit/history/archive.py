@@ -11,10 +11,10 @@ from typing import Any
 
 import msgspec
 
+from cockpit.analysis.tally import Tally
 from cockpit.errors import CockpitError
 from cockpit.history.chunks import unpack
 from cockpit.history.database import DamagedError, damage_report, is_damage, open_for_reading
-from cockpit.meters.tally import Tally
 from cockpit.model import Event
 from cockpit.parsers.base import Source
 from cockpit.paths import Paths

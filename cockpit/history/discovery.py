@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from cockpit.parsers import all_parsers
 from cockpit.parsers.base import Parser, Places, Source
 from cockpit.projects import is_within, project_name
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
 
 
@@ -43,9 +43,9 @@ def discover(
 
 def is_excluded(workspace: Workspace, cwd: str, project: str = "") -> bool:
     """Whether the settings keep this folder, or the project that it belongs to, out of history."""
-    folders = {composed(folder) for folder in (cwd, project) if folder}
+    folders = {nfc(folder) for folder in (cwd, project) if folder}
     for written in workspace.settings.history.exclude:
-        rule = composed(os.path.expanduser(written)).rstrip("\\/")
+        rule = nfc(os.path.expanduser(written)).rstrip("\\/")
         is_name = project_name(rule) == rule
         for folder in folders if rule else ():
             if is_name and any(fnmatchcase(x, rule) for x in folder.replace("\\", "/").split("/")):

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import msgspec
 
+from cockpit.analysis.fixes import Fix
+from cockpit.analysis.signature import signatures
 from cockpit.errors import CockpitError
 from cockpit.history.database import open_for_reading
 from cockpit.paths import Paths
-from cockpit.struggle.fixes import Fix
-from cockpit.struggle.signature import signatures
 
 _ROWS_CONSIDERED = 50
 

@@ -7,20 +7,19 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec import Struct, field
 
+from cockpit.analysis.fixes import FixFinder
+from cockpit.analysis.session import VERSION as ANALYSIS_VERSION
+from cockpit.analysis.tally import Tally
 from cockpit.history.chunks import Chunk, pack
-from cockpit.meters.tally import Tally
 from cockpit.model import Call, Event, SessionInfo
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source, UnreadableError
-from cockpit.struggle.fixes import FixFinder
 from cockpit.text.display import one_line
-from cockpit.text.events import cleaned
+from cockpit.text.events import redacted
 from cockpit.text.secret_rules import RULES_VERSION
 from cockpit.text.secrets import redact, redact_values
 
-# Raise it when Tally, FixFinder or signatures change: all is then derived again from the events.
-_DERIVED_VERSION = 1
-RULES = f"{RULES_VERSION}.{_DERIVED_VERSION}"
+RULES = f"{RULES_VERSION}.{ANALYSIS_VERSION}"  # if it changes, all is derived again
 
 
 class Content(Struct):
@@ -37,7 +36,7 @@ class Content(Struct):
         return self
 
     def _derive(self, events: Iterable[Event]) -> Iterator[Event]:
-        for position, event in enumerate(map(cleaned, events), self.tally.events):
+        for position, event in enumerate(map(redacted, events), self.tally.events):
             self.tally.add(event)
             for fix in self.finder.add(position, event):
                 self.fixes.append((fix.signature, msgspec.msgpack.encode(fix)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Session
 from cockpit.history.discovery import discover
-from cockpit.parsers import AGENTS, parser_for
+from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
 from cockpit.terminal.launch import Launch
 from cockpit.workspace import Workspace
@@ -13,8 +13,6 @@ from cockpit.workspace import Workspace
 
 def resume_launch(workspace: Workspace, session: Session) -> Launch:
     """Raises CockpitError, saying what is gone, if the session cannot be resumed."""
-    if session.agent not in AGENTS:
-        raise CockpitError(f"this cockpit does not know the agent {session.agent}")
     parser = parser_for(session.agent)
     source = _current_source(workspace, session)
     if source is None:

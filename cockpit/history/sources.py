@@ -13,7 +13,7 @@ from cockpit.history.writer import Heading, Writer
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
 from cockpit.state.sessions import read_state
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 NO_CONVERSATION = "it holds no conversation"
 OLDER_COPY = "a later copy of its session is archived"
@@ -39,7 +39,7 @@ def keep(writer: Writer, intake: Intake) -> int | None:
     number, verdict = None, intake.problem
     if not verdict and not (intake.info.id and intake.content.tally.has_conversation):
         verdict = "none of it could be read" if intake.skipped else NO_CONVERSATION
-    verdict = verdict or writer.objection(heading)
+    verdict = verdict or writer.exclusion_reason(heading)
     if not verdict:
         number = _save(writer, heading, intake)
         verdict = "" if number else OLDER_COPY
@@ -77,7 +77,7 @@ def _heading(writer: Writer, intake: Intake) -> Heading:
         subagent=info.id if info.parent else "",
         cwd=info.cwd,
         project=writer.project_of(info.cwd),
-        title=composed(info.title or tally.first_prompt),
+        title=nfc(info.title or tally.first_prompt),
         team=state.team if state else "",
         started=tally.started or source.modified,
         updated=tally.updated or source.modified,

@@ -14,7 +14,7 @@ def digest(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
 
 
-def bury(
+def add_tombstone(
     connection: sqlite3.Connection,
     session: str = "",
     project: str = "",

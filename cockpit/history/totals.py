@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from msgspec import Struct, field
 
+from cockpit.analysis.tally import Tally
 from cockpit.history.archive import Archive, Session
 from cockpit.history.chunks import fingerprints
-from cockpit.meters.tally import Tally
 from cockpit.model import Call
 
 

@@ -65,8 +65,8 @@ def import_archive(workspace: Workspace, source: Path) -> Counter[str]:
 
 
 def _merge(writer: Writer, heading: Heading, events: list[Event]) -> str:
-    if objection := writer.objection(heading):
-        return objection
+    if exclusion_reason := writer.exclusion_reason(heading):
+        return exclusion_reason
     held = writer.held(heading)
     if not events or (held and (heading.updated, len(events)) <= held[1:]):
         return "already here"

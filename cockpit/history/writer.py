@@ -71,7 +71,7 @@ class Writer:
         self.archive = Archive(workspace.paths, connection)
         self.project_of = lru_cache(maxsize=None)(project_of)
 
-    def objection(self, heading: Heading) -> str:
+    def exclusion_reason(self, heading: Heading) -> str:
         """Why the transcript must not be kept, if it must not."""
         if is_excluded(self.workspace, heading.cwd, heading.project):
             return "excluded"

@@ -61,7 +61,7 @@ def main(arguments: list[str]) -> None:
         if invocation.mode == DIGEST_MODE:
             watchdog.allow(_DIGEST_SECONDS, "reading a transcript")
             _warm_up()
-            from cockpit.hook.rare.handlers import digest_in_background
+            from cockpit.hook.handlers.dispatch import digest_in_background
 
             digest_in_background(invocation, guard, json.loads(arguments[-1]))
             return
@@ -79,7 +79,7 @@ def answer(invocation: Invocation, guard: Guard, payload: Payload) -> None:
     guard.payload = payload
     if payload.event == PROBE:
         _warm_up()
-        from cockpit.hook.rare.handlers import import_all
+        from cockpit.hook.handlers.dispatch import import_all
 
         import_all(payload.agent)
         print(json.dumps({"cockpit": __version__}), flush=True)
@@ -99,7 +99,7 @@ def _handle(invocation: Invocation, guard: Guard, payload: Payload, reply: Reply
     if is_rare:
         with guard:
             caches = _warm_up()
-            from cockpit.hook.rare.handlers import handle
+            from cockpit.hook.handlers.dispatch import handle
 
             handle(invocation, guard, payload, state, reply)
             for cache in caches:

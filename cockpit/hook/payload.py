@@ -79,7 +79,7 @@ class Payload(Fields):
 
 
 def _reads_as_failure(command: str, output: str) -> bool:
-    from cockpit.struggle.hidden_exit import may_show_failure, shows_failure
+    from cockpit.analysis.shell.hidden_exit import may_show_failure, shows_failure
 
     if not may_show_failure(output):
         return False

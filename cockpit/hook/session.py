@@ -4,9 +4,8 @@ import os
 
 from cockpit.hook.payload import Payload
 from cockpit.hook.reply import Reply
-from cockpit.hook.texts import text
-from cockpit.hygiene import compact_command
 from cockpit.state.sessions import State
+from cockpit.text.translations import text
 
 _LABEL_LIMIT = 80
 
@@ -61,8 +60,7 @@ def count_call(state: State, payload: Payload, reply: Reply) -> None:
     past = state.calls - state.compact_calls
     is_repeat = past > 0 and state.repeat_calls > 0 and past % state.repeat_calls == 0
     if state.compact_calls and (past == 0 or is_repeat):
-        command = compact_command(state.agent)
-        line = text("nudge", state.language, calls=state.calls, compact=command)
+        line = text("nudge", state.language, calls=state.calls, compact=state.compact_command)
         reply.tell("nudge", line, f"call {state.calls}")
 
 

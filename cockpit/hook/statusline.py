@@ -7,8 +7,8 @@ from cockpit.hook.faults import Guard
 from cockpit.hook.invocation import Invocation
 from cockpit.hook.payload import Fields, Payload
 from cockpit.hook.session import identify
-from cockpit.hook.texts import text
 from cockpit.state.sessions import EditedState, State, read_state
+from cockpit.text.translations import text
 
 _CELLS = 10
 _COLOURS = {"peak": "32", "declining": "33", "collapse": "31", "stuck": "1;31"}
@@ -35,13 +35,13 @@ def print_status_line(invocation: Invocation, guard: Guard, data: bytes) -> None
 
 def status_line(state: State, tokens: int, percent: float | None) -> str:
     language = state.language
-    parts = [text("unknown", language)]
+    parts = [text("zone.unknown", language)]
     if tokens and percent is not None:
         shown = min(100, int(percent + 0.5))
         zone = _zone(state.zones, tokens, shown)
         filled = (shown * _CELLS + 50) // 100
         bar = _paint(zone, "█" * filled) + "░" * (_CELLS - filled)
-        parts = [f"{bar} {shown}% {text(zone, language)}"]
+        parts = [f"{bar} {shown}% {text('zone.' + zone, language)}"]
     parts.append(text("call" if state.calls == 1 else "calls", language, calls=state.calls))
     if state.stuck:
         parts.append(_paint("stuck", text("stuck", language, count=state.stuck)))

@@ -25,7 +25,7 @@ from cockpit.parsers.claude.window import (
     scale_of,
 )
 from cockpit.parsers.shared.values import as_object, as_text
-from cockpit.settings.context import parse_level
+from cockpit.settings import parse_level
 from cockpit.text.display import token_count
 
 OFF = "off"

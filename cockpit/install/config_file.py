@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from cockpit.errors import CockpitError
 from cockpit.install import json_edit, toml_edit
-from cockpit.saved_text import SavedText
+from cockpit.text.saved import SavedText
 
 Config = dict[str, Any]
 

@@ -19,7 +19,7 @@ from cockpit.install.config_file import Config, UnfitError
 from cockpit.install.part import Choices
 from cockpit.install.receipt import FileReceipt, Receipt
 from cockpit.paths import Paths
-from cockpit.saved_text import SavedText
+from cockpit.text.saved import SavedText
 from cockpit.text.secrets import redact
 
 _BACKUPS_KEPT = 10  # of each file, besides the first

@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any, NamedTuple, NoReturn
 
-from cockpit.saved_text import line_end_of
+from cockpit.text.saved import line_end_of
 
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*.*?\*/)", re.DOTALL)

@@ -15,7 +15,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable, Table
 
-from cockpit.saved_text import line_end_of
+from cockpit.text.saved import line_end_of
 
 Values = dict[str, Any]
 

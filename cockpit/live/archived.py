@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
+from cockpit.analysis.fixes import fix_text
 from cockpit.errors import CockpitError
 from cockpit.history.database import open_for_reading
 from cockpit.history.fixes import known_fixes
@@ -15,7 +16,6 @@ from cockpit.history.tombstones import is_buried
 from cockpit.live.snapshot import OldFix
 from cockpit.paths import Paths
 from cockpit.projects import project_name
-from cockpit.struggle.fixes import fix_text
 from cockpit.text.display import inert, one_line
 
 

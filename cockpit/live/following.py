@@ -8,8 +8,8 @@ from concurrent.futures import Future
 
 from msgspec import Struct
 
-from cockpit.live.aside import aside
-from cockpit.live.signs import SessionKey
+from cockpit.live.presence import SessionKey
+from cockpit.live.run_in_thread import aside
 from cockpit.live.status import Running
 from cockpit.live.transcript import Transcript
 from cockpit.live.watch import watch_stores

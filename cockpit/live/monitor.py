@@ -9,19 +9,19 @@ from threading import Lock
 
 from msgspec.structs import replace
 
+from cockpit.analysis.struggle.episodes import problems
+from cockpit.analysis.tally import Tally
 from cockpit.history.discovery import is_excluded
+from cockpit.history.review.marks import to_review
 from cockpit.live.archived import Archived
 from cockpit.live.following import Followed, Following
-from cockpit.live.signs import SessionKey
+from cockpit.live.presence import SessionKey
+from cockpit.live.problems import open_troubles
 from cockpit.live.snapshot import SessionView, Snapshot, Team
 from cockpit.live.status import Running, StatusBoard
 from cockpit.live.transcript import Transcript
-from cockpit.live.troubles import open_troubles
 from cockpit.live.views import from_home, view_of, view_without_transcript
-from cockpit.meters.tally import Tally
 from cockpit.projects import project_of
-from cockpit.review.marks import to_review
-from cockpit.struggle.episodes import problems
 from cockpit.workspace import Workspace
 
 POLL_SECONDS = 0.25
@@ -114,7 +114,7 @@ class Monitor:
             self._growth[main.identity] = _, grew_at = main.appended, now
         status = self._board.status(*main.identity, main.tally, main.source.modified, now, grew_at)
         context = self._board.context(*main.identity, main.info.cwd, main.tally)
-        found, paths = problems(main.detector.episodes), self._workspace.paths
+        found, paths = problems(main.analysis.struggle.episodes), self._workspace.paths
         return replace(
             view_of(self._workspace, session, status, context),
             troubles=open_troubles(main, found, self._archived, has_ended=status.state == "ended"),

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from cockpit.errors import CockpitError
-from cockpit.live.signs import SessionKey
+from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import SessionView, Snapshot
 from cockpit.projects import is_within, project_of
 from cockpit.terminal.agents import AgentPane, agent_in, find_pane

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from cockpit.live.signs import SessionKey
+from cockpit.analysis.context import Context
+from cockpit.live.presence import SessionKey
 from cockpit.live.status import Status
 from cockpit.live.trend import Forecast, Point
-from cockpit.meters.context import Context
-from cockpit.parsers import AGENTS, parser_for
+from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
 from cockpit.terminal.agents import Whereabouts
 
@@ -43,7 +43,7 @@ class OldFix(Struct, frozen=True):
     @property
     def agent_label(self) -> str:
         """An imported archive may name an agent that this release does not know."""
-        return parser_for(self.agent).label if self.agent in AGENTS else self.agent
+        return parser_for(self.agent).label
 
 
 class Trouble(Struct, frozen=True):

@@ -11,10 +11,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cockpit.live.signs import Signs
-from cockpit.meters.context import Context, measure_context
-from cockpit.meters.tally import Tally
-from cockpit.parsers import AGENTS
+from cockpit.analysis.context import Context
+from cockpit.analysis.tally import Tally
+from cockpit.live.presence import Signs
 from cockpit.parsers.base import Presence
 from cockpit.state.sessions import State
 from cockpit.workspace import Workspace
@@ -93,12 +92,9 @@ class StatusBoard:
         return replace(status, pane=state.pane, tmux_socket=state.tmux_socket, team=state.team)
 
     def context(self, agent: str, session_id: str, cwd: str, tally: Tally) -> Context | None:
-        if agent not in AGENTS:  # imported from a later release
-            return None
         state = self.signs.states.get((agent, session_id))
-        places, settings = self._workspace.places, self._workspace.settings.context
         reported = state.reported if state else None
-        return measure_context(agent, tally.usage, cwd, places, settings, reported)
+        return self._workspace.context(agent, tally.usage, cwd, reported)
 
     def running(self) -> list[Running]:
         """Those with a conversation and those without, in no order."""

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from cockpit.analysis.session import Analysis
+from cockpit.analysis.tally import Tally
 from cockpit.history.discovery import is_excluded
-from cockpit.hygiene.filling import Filling
-from cockpit.hygiene.phase import Phase
-from cockpit.live.signs import SessionKey
+from cockpit.live.presence import SessionKey
 from cockpit.live.trend import Trend
-from cockpit.meters.tally import Tally
 from cockpit.model import Event, SessionInfo
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Cursor, Reading, Source, UnreadableError
 from cockpit.projects import project_of
-from cockpit.review.session import MOST_EPISODES
-from cockpit.struggle.detector import Detector
-from cockpit.text.events import cleaned
+from cockpit.text.events import redacted
 from cockpit.workspace import Workspace
 
 
@@ -35,6 +32,10 @@ class Transcript:
         self._cursor: Cursor | None = None
         self._start_over()
         self._read()
+
+    @property
+    def tally(self) -> Tally:
+        return self.analysis.tally
 
     @property
     def identity(self) -> SessionKey:
@@ -80,19 +81,14 @@ class Transcript:
         for event in () if self.is_excluded else reading.events:
             if not self._is_wanted():
                 break
-            self._add(cleaned(event))
+            self._add(redacted(event))
 
     def _start_over(self) -> None:
-        self.tally, self.trend = Tally(), Trend()
-        self.detector, self.phase, self.filling = Detector(MOST_EPISODES), Phase(), Filling()
+        self.analysis, self.trend = Analysis(self._workspace.settings.struggle), Trend()
         self.inline_subagents: set[str] = set()
 
     def _add(self, event: Event) -> None:
-        position = self.tally.events
         if event.subagent:
             self.inline_subagents.add(event.subagent)
-        self.tally.add(event)
+        self.analysis.add(event)
         self.trend.add(event)
-        self.detector.add(position, event, self._workspace.settings.struggle)
-        self.phase.add(position, event)
-        self.filling.add(position, event)

@@ -8,7 +8,7 @@ from collections import deque
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cockpit.meters.context import Context
+from cockpit.analysis.context import Context
 from cockpit.model import Compaction, Event, Usage
 
 _POINTS_KEPT = 512

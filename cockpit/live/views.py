@@ -6,17 +6,18 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from cockpit.hygiene.advice import due_advice
+from cockpit.analysis.advice import due_advice
+from cockpit.analysis.context import Context
+from cockpit.analysis.tally import ToolCounts
 from cockpit.live.following import Followed
 from cockpit.live.snapshot import Advice, Filler, Moment, SessionView, Tools, ToolUse
 from cockpit.live.status import Running, Status
 from cockpit.live.transcript import Transcript
-from cockpit.meters.context import Context
-from cockpit.meters.tally import ToolCounts
+from cockpit.parsers import parser_for
 from cockpit.projects import is_within, project_name, project_of
 from cockpit.text.display import one_line
 from cockpit.text.secrets import redact
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
 
 _LARGEST_SHOWN, _REREAD_SHOWN = 4, 3
@@ -62,7 +63,7 @@ def view_without_transcript(session: Running, status: Status, is_loading: bool) 
 
 
 def shown(text: str) -> str:
-    return one_line(composed(redact(one_line(text, 2000))), 200)
+    return one_line(nfc(redact(one_line(text, 2000))), 200)
 
 
 def from_home(path: str, workspace: Workspace) -> str:
@@ -76,12 +77,13 @@ def _safe(status: Status) -> Status:
 
 def _with_advice(workspace: Workspace, view: SessionView, main: Transcript) -> SessionView:
     settings, language = workspace.settings.hygiene, workspace.language
-    episodes = main.detector.episodes
-    advice = due_advice(main.tally, view.context, episodes, main.phase, settings)
-    texts = [Advice(due.reason(language), due.action(language, view.agent)) for due in advice]
+    episodes = main.analysis.struggle.episodes
+    advice = due_advice(main.tally, view.context, episodes, main.analysis.phase, settings)
+    compact = parser_for(view.agent).compact_command
+    texts = [Advice(due.reason(language), due.action(language, compact)) for due in advice]
     if 0 < settings.compact_calls <= (calls := main.tally.calls_since_compact):
         texts.append(Advice(f"{calls} calls without a compaction"))
-    moment = main.phase.moment(main.tally, episodes)
+    moment = main.analysis.phase.moment(main.tally, episodes)
     verdict = Moment(moment.good, moment.text(language)) if moment else None
     return replace(view, advice=tuple(texts), moment=verdict)
 
@@ -106,9 +108,11 @@ def _notice(main: Transcript) -> str:
 
 
 def _fillers(main: Transcript) -> tuple[Filler, ...]:
-    reread = main.filling.reread[:_REREAD_SHOWN]
+    reread = main.analysis.context_usage.reread[:_REREAD_SHOWN]
     named = {file.subject for file in reread}
-    largest = [result for result in main.filling.largest if result.subject not in named]
+    largest = [
+        result for result in main.analysis.context_usage.largest if result.subject not in named
+    ]
     return tuple(
         Filler(_short(x.subject or x.tool, main.info.cwd), x.tokens, x.position, x.reads)
         for x in sorted(reread + largest[:_LARGEST_SHOWN], key=lambda x: -x.tokens)

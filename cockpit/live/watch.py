@@ -17,7 +17,7 @@ from itertools import chain, cycle, islice
 from msgspec import Struct
 
 from cockpit.history.discovery import discover
-from cockpit.live.aside import aside
+from cockpit.live.run_in_thread import aside
 from cockpit.parsers import all_parsers
 from cockpit.parsers.base import Parser, Source, file_stamp
 from cockpit.workspace import Workspace

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from cockpit.history.archive import Archive
-from cockpit.live.signs import Signs
+from cockpit.live.presence import Signs
 from cockpit.parsers import AGENTS
 from cockpit.projects import project_of
 from cockpit.terminal.processes import lineage

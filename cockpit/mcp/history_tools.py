@@ -12,12 +12,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 from pydantic import Field
 
+from cockpit.analysis.fixes import fix_text
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Session
 from cockpit.history.fixes import KnownFix, known_fixes
 from cockpit.mcp.answers import Page, answer, clipped, page_of
-from cockpit.mcp.desk import Desk
 from cockpit.mcp.pages import Place, read_page
+from cockpit.mcp.tool_context import ToolContext
 from cockpit.notes.match import covering_notes
 from cockpit.notes.note import Note
 from cockpit.notes.render import note_summary
@@ -25,7 +26,6 @@ from cockpit.search import blame as blaming
 from cockpit.search.digest import excerpt, heading
 from cockpit.search.filters import Filters
 from cockpit.search.results import Answer, Found, Highlighter, Match
-from cockpit.struggle.fixes import fix_text
 
 _SESSIONS_A_PAGE, _FIXES_A_PAGE, _BLAMED_A_PAGE = 4, 3, 4
 _MOST_FIXES, _MOST_BLAMED = 30, 120
@@ -43,7 +43,7 @@ class _Recalled(Struct, frozen=True):
 
 
 class HistoryTools:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: ToolContext) -> None:
         self._desk = desk
 
     def recall(

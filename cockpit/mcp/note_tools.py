@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from cockpit.errors import CockpitError
 from cockpit.mcp.answers import ROOM, Page, answer, head, page_of
-from cockpit.mcp.desk import Desk
+from cockpit.mcp.tool_context import ToolContext
 from cockpit.notes.checks import Checker
 from cockpit.notes.match import reaches
 from cockpit.notes.note import Note, Visibility
@@ -37,7 +37,7 @@ Needed = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class NoteTools:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: ToolContext) -> None:
         self._desk = desk
 
     def search_notes(

@@ -16,10 +16,10 @@ from pydantic import ValidationError
 from cockpit import __version__
 from cockpit.errors import CockpitError
 from cockpit.history.background import BackgroundIndexer
-from cockpit.mcp.desk import Desk
 from cockpit.mcp.history_tools import HistoryTools
 from cockpit.mcp.note_tools import NoteTools
 from cockpit.mcp.session_tools import SessionTools
+from cockpit.mcp.tool_context import ToolContext
 from cockpit.text.display import one_line
 from cockpit.text.secrets import redact
 from cockpit.workspace import Workspace
@@ -52,7 +52,7 @@ class _Server(MCPServer[Any]):
 
 
 def build_server(workspace: Workspace, indexer: BackgroundIndexer) -> MCPServer[Any]:
-    desk = Desk(workspace, indexer)
+    desk = ToolContext(workspace, indexer)
     history, notes, session = HistoryTools(desk), NoteTools(desk), SessionTools(desk)
     tools: dict[Tool, ToolAnnotations] = {
         history.recall: _READS,
@@ -78,7 +78,7 @@ def build_server(workspace: Workspace, indexer: BackgroundIndexer) -> MCPServer[
     return server
 
 
-def _guarded(tool: Tool, desk: Desk) -> Tool:
+def _guarded(tool: Tool, desk: ToolContext) -> Tool:
     """Under today's settings, and with the cause of a failure told to the model."""
 
     @wraps(tool)

@@ -8,18 +8,17 @@ from typing import Annotated, Any
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
+from cockpit.analysis.advice import due_advice
+from cockpit.analysis.struggle.episodes import problems
 from cockpit.errors import CockpitError
-from cockpit.hygiene.advice import due_advice
-from cockpit.hygiene.saving import write_checkpoint
+from cockpit.guidance.saving import write_checkpoint
 from cockpit.live.transcript import Transcript
 from cockpit.mcp.answers import ROOM, answer, clipped
 from cockpit.mcp.caller import Caller
-from cockpit.mcp.desk import Desk
-from cockpit.meters.context import measure_context
+from cockpit.mcp.tool_context import ToolContext
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source, file_source
 from cockpit.state.sessions import read_state
-from cockpit.struggle.episodes import problems
 from cockpit.text.display import duration, one_line, plural, token_count
 
 _PROBLEMS_SHOWN = 6
@@ -29,7 +28,7 @@ SessionId = Annotated[str, Field(description="Leave it out for your own session.
 
 
 class SessionTools:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: ToolContext) -> None:
         self._desk = desk
 
     def checkpoint(
@@ -85,10 +84,8 @@ class SessionTools:
     def _status(self, caller: Caller, transcript: Transcript) -> Iterator[str]:
         workspace, tally = self._desk.workspace, transcript.tally
         state = read_state(workspace.paths.state, caller.session)
-        context = measure_context(
-            *(caller.agent, tally.usage, transcript.info.cwd),
-            *(workspace.places, workspace.settings.context, state.reported if state else None),
-        )
+        reported = state.reported if state else None
+        context = workspace.context(caller.agent, tally.usage, transcript.info.cwd, reported)
         if context is None:
             yield "Context: unknown"
         else:
@@ -99,7 +96,7 @@ class SessionTools:
                 yield f"Automatic compaction: near {token_count(context.compacts_at)} tokens"
         total = tally.main.total
         failed = total.failed if tally.main.knows_failures else "unknown"
-        compactions = tally.known_compactions(caller.agent)
+        compactions = tally.known_compactions(parser_for(caller.agent).records_compactions)
         compacted = "unknown" if compactions is None else compactions
         yield f"Tool calls: {total.calls}; failed: {failed}; compactions: {compacted}"
         since = (
@@ -107,12 +104,14 @@ class SessionTools:
         )
         yield f"Since the start or the last compaction: {since}"
 
-        episodes = transcript.detector.episodes
+        episodes = transcript.analysis.struggle.episodes
         for problem in problems(episodes)[-_PROBLEMS_SHOWN:]:
             status = "STUCK" if problem.stuck else problem.lead.status
             yield f"Struggle ({status}): {one_line(problem.lead.title, 160)}"
         if not episodes:
             yield "Struggle: none"
-        due = due_advice(tally, context, episodes, transcript.phase, workspace.settings.hygiene)
+        due = due_advice(
+            tally, context, episodes, transcript.analysis.phase, workspace.settings.hygiene
+        )
         for advice in due[:2]:
             yield f"Advice for the user: {advice.text(workspace.language, caller.agent)}"

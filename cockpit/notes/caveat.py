@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 
 from cockpit.errors import CockpitError
-from cockpit.files import read_text
 from cockpit.parsers.base import Places
+from cockpit.text.saved import read_text
 
 
 def root(places: Places) -> Path:

@@ -6,10 +6,10 @@ import os
 import re
 from collections.abc import Sequence
 
+from cockpit.analysis.steps import Step, steps_text
+from cockpit.analysis.struggle.episodes import Episode
 from cockpit.notes.note import Note
 from cockpit.notes.writing import Contents, from_home
-from cockpit.struggle.episodes import Episode
-from cockpit.struggle.steps import Step, steps_text
 from cockpit.text.display import one_line
 from cockpit.text.markdown import fenced
 from cockpit.text.secrets import redact

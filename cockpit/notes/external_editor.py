@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 from cockpit.errors import CockpitError
-from cockpit.files import read_text, write_atomically
+from cockpit.files import write_atomically
 from cockpit.paths import Paths
+from cockpit.text.saved import read_text
 
 
 def edit_file(path: Path) -> None:

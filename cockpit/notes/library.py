@@ -24,7 +24,7 @@ from cockpit.notes.writing import (
     new_text,
     redacted_text,
 )
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
 
 
@@ -53,12 +53,12 @@ class Library:
 
     def get(self, name: str) -> Note:
         """By its key, its id, or the start of either."""
-        name = composed(name)
+        name = nfc(name)
         notes = self.notes()
         if exact := next((note for note in notes if note.key == name), None):
             return exact
         for problem in self.problems():  # or its name would be taken for the start of another's
-            if composed(Path(problem.path).stem) == name:
+            if nfc(Path(problem.path).stem) == name:
                 raise CockpitError(f"{problem.path} is skipped until mended: {problem.reason}")
         found = [note for note in notes if note.id == name] or [
             note for note in notes if name and any(n.startswith(name) for n in (note.key, note.id))

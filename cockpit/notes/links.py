@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import PurePath
 
 from cockpit.notes.note import Note
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 _TARGET = re.compile(r"\[\[([^\[\]|#\n]{1,400})[^\[\]\n]{0,400}\]\]")
 
@@ -19,7 +19,7 @@ class Links:
         self._notes = notes
         self._named: defaultdict[str, list[Note]] = defaultdict(list)
         for note in notes:
-            for name in (note.id, note.key, composed(PurePath(note.path).stem), note.title):
+            for name in (note.id, note.key, nfc(PurePath(note.path).stem), note.title):
                 self._named[name.casefold()].append(note)
 
     def resolve(self, origin: Note, name: str) -> Note | None:

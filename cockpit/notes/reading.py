@@ -7,12 +7,12 @@ import re
 from typing import Any
 
 from cockpit.errors import CockpitError
-from cockpit.files import decode
 from cockpit.notes.front_matter import read_fields, split_note
 from cockpit.notes.note import OWN, Note
 from cockpit.text.display import one_line, strip_escapes
+from cockpit.text.saved import plain_text
 from cockpit.text.secrets import redact
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 SIZE_LIMIT = 1_000_000
 
@@ -22,7 +22,7 @@ def read_note_text(path: str) -> str:
         data = file.read(SIZE_LIMIT + 1)
     if len(data) > SIZE_LIMIT:
         raise CockpitError(f"the file is larger than {SIZE_LIMIT // 1_000_000} MB")
-    return decode(data, "the file")
+    return plain_text(data, "the file")
 
 
 def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool = False) -> Note:
@@ -30,14 +30,14 @@ def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool =
 
     A draft may still be `untitled`.
     """
-    yaml, body = split_note(composed(text))
+    yaml, body = split_note(nfc(text))
     written = read_fields(yaml)
     fields = {key.lower(): value for key, value in written.items()}
     if not (title := field_text(fields.get("title"))) and not untitled:
         raise CockpitError("the note has no title")
     file_name = os.path.splitext(os.path.basename(path))[0]
     return Note(
-        id=field_text(fields.get("id")) or field_text(composed(file_name)),
+        id=field_text(fields.get("id")) or field_text(nfc(file_name)),
         title=title,
         body=redact(strip_escapes(body)),
         source=source,

@@ -9,7 +9,7 @@ from cockpit.errors import CockpitError
 from cockpit.notes.matching.query import read_query
 from cockpit.notes.matching.terms import COMMON, Term, read_terms
 from cockpit.notes.note import Note
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 QUERY_LIMIT = 20_000
 _FILTER = re.compile(r"(?<!\S)(tag|source|visibility):(\S+)", re.IGNORECASE)
@@ -21,7 +21,7 @@ def search(notes: list[Note], query: str) -> list[Note]:
     """Best first. If no note has every word, those that have most of them, or near spellings."""
     if len(query) > QUERY_LIMIT:
         raise CockpitError(f"the query is longer than {QUERY_LIMIT:,} characters")
-    query = composed(query)
+    query = nfc(query)
     for name, value in _FILTER.findall(query):
         notes = filtered(notes, name.lower(), value)
     query = _FILTER.sub("", query).strip()
@@ -41,7 +41,7 @@ def search(notes: list[Note], query: str) -> list[Note]:
 
 def filtered(notes: list[Note], name: str, value: str) -> list[Note]:
     """By tag, source or visibility."""
-    return [note for note in notes if _passes(note, name, composed(value).casefold())]
+    return [note for note in notes if _passes(note, name, nfc(value).casefold())]
 
 
 def _passes(note: Note, name: str, value: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 _HEADINGS = {
     "Context": "context background 맥락 배경 상황 背景 状況 文脈 kontext contexte contexto",
@@ -84,6 +84,6 @@ def _section_name(line: str) -> str:
     if marks.strip("#"):
         return ""
     # "Symptom:", "**증상**" and "증상 (Symptom)" are all the same heading.
-    first = composed(title).casefold().replace("/", "(").partition("(")[0]
+    first = nfc(title).casefold().replace("/", "(").partition("(")[0]
     known = _NAMES.get("".join(filter(str.isalpha, first)), "")
     return known or (title.strip() if marks == "##" else "")

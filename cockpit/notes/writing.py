@@ -18,7 +18,7 @@ from cockpit.notes.reading import field_text
 from cockpit.notes.sections import section_text, with_section
 from cockpit.text.display import inert, one_line
 from cockpit.text.secrets import redact, redact_values
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 CONFIDENCES = ("confirmed", "reproduced", "tentative")
 OUTCOMES = ("resolved", "impossible")
@@ -166,7 +166,7 @@ def from_home(text: str) -> str:
 
 
 def _clean(text: str) -> str:
-    return redact(composed(inert(text)))
+    return redact(nfc(inert(text)))
 
 
 def _line(text: str) -> str:

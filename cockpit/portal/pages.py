@@ -17,7 +17,7 @@ from cockpit.notes.render import gist
 from cockpit.notes.search import filtered, search
 from cockpit.portal.markdown import note_url, render_markdown
 from cockpit.text.display import inert, plural
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
 
 PAGE_SIZE = 100
@@ -61,7 +61,7 @@ class Pages:
             counts = Counter(tag for note in notes for tag in set(map(str.lower, note.tags)))
             return self._page("tags.html", tags=sorted(counts.items(), key=lambda t: (-t[1], t[0])))
         if parts.path.startswith("/note/"):
-            return self._note(composed(unquote(parts.path.removeprefix("/note/"))))
+            return self._note(nfc(unquote(parts.path.removeprefix("/note/"))))
         if parts.path == "/portal.css":
             return Page(
                 self._templates.get_template("portal.css").render(), content_type="text/css"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from datetime import datetime, timedelta
 
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 EXAMPLES = "30d, 2026-04, 2026-04-14, april, 4월 or yesterday"
 _MONTHS = "january february march april may june july august september october november december"
@@ -22,7 +22,7 @@ def period(text: str, now: float) -> tuple[float, float]:
     A month with no year is the latest such month. Raises ValueError.
     """
     try:
-        start, end = _period(composed(text).strip().lower(), datetime.fromtimestamp(now))
+        start, end = _period(nfc(text).strip().lower(), datetime.fromtimestamp(now))
         return start.timestamp(), end.timestamp()
     except (ValueError, OverflowError, OSError):
         raise ValueError(f"{text!r} is not a date; try {EXAMPLES}") from None

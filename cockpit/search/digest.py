@@ -10,7 +10,7 @@ from cockpit.search.results import Answer, Highlighter
 from cockpit.text.display import day, inert, one_line
 from cockpit.text.events import as_diff, role_of
 from cockpit.text.reference import as_reference
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 EXCERPT_SIZE = 1200
 _LOOK_BACK, _LOOK_AHEAD = 80, 120  # events
@@ -48,7 +48,7 @@ def excerpt(
         label = f"{label_of(event)}: "
         share = room // left - len(label) - 1
         if share > 20:
-            parts[at] = label + _cut(inert(composed(text)).strip(), share, highlights)
+            parts[at] = label + _cut(inert(nfc(text)).strip(), share, highlights)
             room -= len(parts[at]) + 1
     return "\n".join([*lines, *(parts[at] for at in sorted(parts))])[:size]
 

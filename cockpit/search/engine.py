@@ -15,10 +15,10 @@ from cockpit.history.index.schema import current_folder, open_index, watching_fo
 from cockpit.history.index.vocabulary import WORDS_FILE, Vocabulary
 from cockpit.parsers.base import file_stamp
 from cockpit.search.dates import mentioned_month
-from cockpit.search.evidence import Sought
+from cockpit.search.evidence import SearchTerms
 from cockpit.search.filters import Filters
 from cockpit.search.loose import Loosener, Reach
-from cockpit.search.needles import exact_needle, highlights, pieces_of, unfinished_needle
+from cockpit.search.patterns import exact_needle, highlights, pieces_of, unfinished_needle
 from cockpit.search.plans import Planner
 from cockpit.search.query import Query, Term, parse_query
 from cockpit.search.ranking import Ranked, Ranker
@@ -112,7 +112,7 @@ class _Search:
             return _answer(match, ranked, sought)
         return _answer("related" if related else "none", related, loosely)
 
-    def _with_titled(self, ranked: list[Ranked], sought: Sought) -> list[Ranked]:
+    def _with_titled(self, ranked: list[Ranked], sought: SearchTerms) -> list[Ranked]:
         """A session's name is in none of its turns, and counts after them."""
         filters = self._query.filters
         if filters.roles or self._query.excluded or self._ranker.is_full(ranked):
@@ -121,12 +121,12 @@ class _Search:
         titled = self._archive.latest(self._transcripts, filters.since, filters.until, titled=word)
         return self._ranker.with_titled(ranked, sought, titled)
 
-    def _exactly(self, terms: Sequence[Term]) -> Sought:
+    def _exactly(self, terms: Sequence[Term]) -> SearchTerms:
         texts = dict.fromkeys(term.text for term in terms)
         needles = [needle for text in texts if (needle := exact_needle(text))]
         phrase = exact_needle(" ".join(term.text for term in terms)) if len(needles) > 1 else None
         literals = list(dict.fromkeys(term.literal for term in terms if term.literal))
-        return Sought(needles, phrase, literals, self._query.filters.roles)
+        return SearchTerms(needles, phrase, literals, self._query.filters.roles)
 
     def _as_pasted(self) -> Answer | None:
         """`rm -rf build` is a command, not an exclusion, if history holds it just so."""
@@ -136,7 +136,7 @@ class _Search:
         ranked = [one for one in self._ranker.by_tiers(tiers, sought) if one.is_literal]
         return _answer("exact", ranked, sought) if ranked else None
 
-    def _near(self) -> tuple[Sought, list[Ranked]]:
+    def _near(self) -> tuple[SearchTerms, list[Ranked]]:
         terms = self._query.terms
         reaches = [Reach.PARTS, Reach.SPELLINGS]
         if len(terms) > _MOST_TERMS_WITH_PARTS:
@@ -144,25 +144,25 @@ class _Search:
         begun = unfinished_needle(" ".join(term.text for term in terms))
         for reach in reaches if not all(term.quoted for term in terms) else ():
             needles = [needle for term in terms if (needle := self._loosener.near(term, reach))]
-            sought = Sought(needles, begun, roles=self._query.filters.roles)
+            sought = SearchTerms(needles, begun, roles=self._query.filters.roles)
             if ranked := self._ranker.by_tiers(self._planner.near(sought), sought):
                 return sought, ranked
-        return Sought([]), []
+        return SearchTerms([]), []
 
-    def _related(self) -> tuple[Sought, list[Ranked]]:
+    def _related(self) -> tuple[SearchTerms, list[Ranked]]:
         text = " ".join(term.text for term in self._query.terms)
         needles = self._loosener.related(text, _MOST_RELATED_WORDS)
-        sought = Sought(needles, roles=self._query.filters.roles)
+        sought = SearchTerms(needles, roles=self._query.filters.roles)
         if not needles:
             return sought, []
         query = self._planner.related(needles, mentioned_month(text, time.time()))
         return sought, self._ranker.by_score(query, sought)
 
 
-def _is_scattered(ranked: Ranked, sought: Sought) -> bool:
+def _is_scattered(ranked: Ranked, sought: SearchTerms) -> bool:
     """Whether a sentence's words are there only by chance, far apart in what tools printed."""
     return len(sought.needles) >= 3 and len(ranked.evidence.together) < len(sought.needles)
 
 
-def _answer(match: Match, ranked: list[Ranked], sought: Sought) -> Answer:
+def _answer(match: Match, ranked: list[Ranked], sought: SearchTerms) -> Answer:
     return Answer(match, [one.found() for one in ranked], partial(highlights, sought.needles))

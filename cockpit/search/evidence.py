@@ -10,11 +10,11 @@ from msgspec import Struct
 from cockpit.history.archive import Archive
 from cockpit.history.index.passages import searchable
 from cockpit.model import Event, Role
-from cockpit.search.needles import Needle, folded
+from cockpit.search.patterns import Needle, folded
 from cockpit.search.results import Hit
 from cockpit.text.display import inert
 from cockpit.text.events import role_of
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 SPOKEN: tuple[Role, ...] = ("user", "assistant", "thinking")
 _BEFORE, _AFTER = 70, 190  # characters of a snippet around its match
@@ -23,7 +23,7 @@ _SPOTS_TRIED = 12
 _MOST_HITS = 3
 
 
-class Sought(Struct, frozen=True):
+class SearchTerms(Struct, frozen=True):
     needles: Sequence[Needle]
     phrase: Needle | None = None  # all of them in a row
     literals: Sequence[str] = ()
@@ -39,7 +39,7 @@ class Evidence(Struct):
 
 
 def examine(
-    archive: Archive, sought: Sought, transcript: int, own: range, neighbours: Iterable[int]
+    archive: Archive, sought: SearchTerms, transcript: int, own: range, neighbours: Iterable[int]
 ) -> Evidence:
     """Neighbouring messages are read only if the passage itself lacks something."""
     evidence = Evidence()
@@ -48,7 +48,7 @@ def examine(
     for position, event, text in _texts(archive, transcript, own, neighbours):
         role = role_of(event)
         if role and text and role in (sought.roles or (role,)):
-            text = composed(text)
+            text = nfc(text)
             if weighed := _weigh(sought, folded(text), role in SPOKEN, evidence):
                 worth, start, end = weighed
                 ranked.append(
@@ -86,7 +86,7 @@ def _texts(
 
 
 def _weigh(
-    sought: Sought, text: str, is_spoken: bool, evidence: Evidence
+    sought: SearchTerms, text: str, is_spoken: bool, evidence: Evidence
 ) -> tuple[int, int, int] | None:
     """Note what one folded text holds. Returns its worth as a hit, and the span to show."""
     whole = sought.phrase and sought.phrase.regex.search(text)

@@ -13,7 +13,7 @@ from cockpit.model import Role
 from cockpit.parsers import AGENTS
 from cockpit.projects import is_within, project_name, project_of
 from cockpit.search.dates import period
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 NAMES = ("agent", "project", "role", "file", "session", "since", "until")
 ROLES: dict[str, tuple[Role, ...]] = {
@@ -49,7 +49,7 @@ class Filters(Struct, frozen=True):
             return replace(self, since=period(value, now)[0])
         if name == "until":
             return replace(self, until=period(value, now)[1])
-        return replace(self, **{name: composed(value)})
+        return replace(self, **{name: nfc(value)})
 
     def covers(self, moment: float) -> bool:
         return (self.since or 0) <= moment and (self.until is None or moment < self.until)
@@ -82,7 +82,7 @@ def matching_projects(
     wanted: str, projects: set[str], cwd: str, *, by_part: bool = True
 ) -> set[str]:
     """By folder, else by name or the end of the path, else by a part of the name."""
-    wanted = composed(os.path.expanduser(wanted))
+    wanted = nfc(os.path.expanduser(wanted))
     if wanted.startswith("."):
         wanted = os.path.normpath(os.path.join(cwd, wanted))
     if wanted.startswith("/") or os.path.isabs(wanted):
@@ -130,7 +130,7 @@ def _is_absolute(path: str) -> bool:
 
 
 def _slashed(path: str) -> str:
-    return composed(path).replace("\\", "/").lower()
+    return nfc(path).replace("\\", "/").lower()
 
 
 def _chosen(value: str, choices: tuple[str, ...]) -> list[str]:

@@ -15,11 +15,11 @@ from cockpit.notes.note import Note
 from cockpit.parsers import AGENTS
 from cockpit.search.engine import Searcher
 from cockpit.search.filters import NAMES, ROLES, Filters
-from cockpit.search.needles import exact_needle, highlights
+from cockpit.search.find_in_transcript import Matcher
 from cockpit.search.notes import matching_notes, readable_notes
+from cockpit.search.patterns import exact_needle, highlights
 from cockpit.search.query import Query, parse_query
 from cockpit.search.results import Found, Match
-from cockpit.search.stepping import Matcher
 from cockpit.workspace import Workspace
 
 FIRST_RESULTS = 20

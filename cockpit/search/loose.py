@@ -11,7 +11,7 @@ from tantivy import Query
 
 from cockpit.history.index.schema import SCHEMA
 from cockpit.history.index.vocabulary import Vocabulary
-from cockpit.search.needles import (
+from cockpit.search.patterns import (
     Needle,
     all_of,
     best_of,

@@ -9,7 +9,7 @@ from cockpit.notes.search import search
 from cockpit.search.filters import Filters
 from cockpit.search.query import Query
 from cockpit.search.results import Match
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
 
 
@@ -37,4 +37,4 @@ def matching_notes(notes: list[Note], query: Query, match: Match) -> list[Note]:
 
 
 def note_text(note: Note) -> str:
-    return composed(f"# {note.title}\n\n{note.body.strip()}\n\n{' '.join(note.tags)}".strip())
+    return nfc(f"# {note.title}\n\n{note.body.strip()}\n\n{' '.join(note.tags)}".strip())

@@ -8,9 +8,9 @@ from tantivy import FieldType, Occur, Query
 
 from cockpit.history.index.schema import SCHEMA, TEXT_FIELDS
 from cockpit.history.index.writing import FLAG
-from cockpit.search.evidence import SPOKEN, Sought
+from cockpit.search.evidence import SPOKEN, SearchTerms
 from cockpit.search.filters import Filters
-from cockpit.search.needles import Needle, all_of, any_of, best_of, unscored
+from cockpit.search.patterns import Needle, all_of, any_of, best_of, unscored
 
 _WEIGHTS = {"speech": 3.0, "window": 1.0, "input": 1.5, "output": 1.0}
 _RELATED_WEIGHTS = {"speech": 0.4, "window": 1.0, "input": 0.3, "output": 0.3}
@@ -28,7 +28,7 @@ class Planner:
         chosen = {_FIELD_OF_ROLE[role] for role in filters.roles}
         self._fields = [field for field in _WEIGHTS if field in chosen or not chosen]
 
-    def exact(self, sought: Sought) -> list[Query]:
+    def exact(self, sought: SearchTerms) -> list[Query]:
         """A flag as typed, then the words in a row, then the words apart; speech first in each."""
         anywhere = self._every(sought.needles, *_WEIGHTS)
         tiers: list[Query | None] = []
@@ -45,7 +45,7 @@ class Planner:
                 tiers.append(self._every(needles, "input", "output"))
         return [self._narrowed(tier) for tier in tiers if tier]
 
-    def near(self, sought: Sought) -> list[Query]:
+    def near(self, sought: SearchTerms) -> list[Query]:
         """The words in a row, then apart in speech, then anywhere."""
         in_a_row = sought.phrase and self._every([sought.phrase], *TEXT_FIELDS)
         apart = self._every(sought.needles, "speech"), self._every(sought.needles, *_WEIGHTS)

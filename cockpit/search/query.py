@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from cockpit.errors import CockpitError
 from cockpit.search.filters import NAMES, Filters
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 LENGTH_LIMIT = 20_000
 _PIECE = re.compile(
@@ -42,7 +42,7 @@ def parse_query(text: str, filters: Filters, now: float) -> Query:
     if len(text) > LENGTH_LIMIT:
         raise CockpitError(f"the query has {len(text):,} characters; the limit is {LENGTH_LIMIT:,}")
     terms, excluded, as_typed = [], [], []
-    for piece in _PIECE.finditer(composed(text.encode(errors="replace").decode())):
+    for piece in _PIECE.finditer(nfc(text.encode(errors="replace").decode())):
         if piece["name"]:
             try:
                 filters = filters.narrowed(piece["name"], piece["spaced"] or piece["value"], now)

@@ -15,10 +15,10 @@ from tantivy import DocAddress, Query
 from cockpit.history.archive import Archive, Session
 from cockpit.history.index.passages import NOWHERE
 from cockpit.history.index.schema import NEIGHBOURS, SCHEMA
-from cockpit.search.evidence import Evidence, Sought, examine
-from cockpit.search.needles import folded
+from cockpit.search.evidence import Evidence, SearchTerms, examine
+from cockpit.search.patterns import folded
 from cockpit.search.results import Found, Hit
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 _PASSAGES_TRIED_PER_TRANSCRIPT = 4
 _EXTRA_PASSAGES_PER_TIER = 150  # read in search of a match as typed
@@ -51,7 +51,7 @@ class Ranker:
         self._limit = limit
         self._owners: dict[int, Session | None] = {}
 
-    def by_tiers(self, tiers: list[Query], sought: Sought) -> list[Ranked]:
+    def by_tiers(self, tiers: list[Query], sought: SearchTerms) -> list[Ranked]:
         """Sessions that hold every needle. Those that hold the text as typed come first."""
         literal: dict[tuple[str, str], Ranked] = {}
         others: dict[tuple[str, str], Ranked] = {}
@@ -77,7 +77,7 @@ class Ranker:
         rest = [ranked for key, ranked in others.items() if key not in literal]
         return [*literal.values(), *rest][: self._limit]
 
-    def by_score(self, query: Query, sought: Sought) -> list[Ranked]:
+    def by_score(self, query: Query, sought: SearchTerms) -> list[Ranked]:
         """Sessions that hold some of the needles."""
         results: dict[tuple[str, str], Ranked] = {}
         seen: set[int] = set()
@@ -99,12 +99,12 @@ class Ranker:
         return len(ranked) >= self._limit
 
     def with_titled(
-        self, ranked: list[Ranked], sought: Sought, titled: Iterable[Session]
+        self, ranked: list[Ranked], sought: SearchTerms, titled: Iterable[Session]
     ) -> list[Ranked]:
         """Fills the room that is left with sessions whose title holds every needle."""
         results, every = {_key(one.session): one for one in ranked}, set(sought.needles)
         for session in titled:
-            if all(needle.regex.search(folded(composed(session.title))) for needle in every):
+            if all(needle.regex.search(folded(nfc(session.title))) for needle in every):
                 hit = Hit("user", session.started, session.title, session.transcript, 0)
                 results.setdefault(
                     _key(session), Ranked(session, Evidence([hit], every, every, every))
@@ -138,7 +138,7 @@ class Ranker:
         rows = zip([score for score, _ in hits], *columns, addresses, strict=True)
         return sorted(map(_Candidate._make, rows), key=lambda one: (-one.score, -one.time))
 
-    def _confirm(self, candidate: _Candidate, sought: Sought) -> Ranked | None:
+    def _confirm(self, candidate: _Candidate, sought: SearchTerms) -> Ranked | None:
         if (session := self._owner(candidate.transcript)) is None:
             return None
         evidence = self._examine(candidate, sought)
@@ -146,7 +146,7 @@ class Ranker:
             return None
         return Ranked(session, evidence, len(evidence.literals) == len(sought.literals))
 
-    def _examine(self, candidate: _Candidate, sought: Sought) -> Evidence:
+    def _examine(self, candidate: _Candidate, sought: SearchTerms) -> Evidence:
         positions = (self._column(name, [candidate.address])[0] for name in NEIGHBOURS)
         neighbours = (position for position in positions if position != NOWHERE)
         own = range(candidate.start, candidate.stop)

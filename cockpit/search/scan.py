@@ -11,7 +11,7 @@ from cockpit.search.evidence import snippet
 from cockpit.search.filters import Filters
 from cockpit.search.results import Answer, Found, Hit, Match
 from cockpit.text.events import role_of
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 _MOST_HITS = 3
 
@@ -20,7 +20,7 @@ def scan(archive: Archive, pattern: str, filters: Filters, cwd: str, limit: int)
     """Letter case counts only if the pattern has a capital."""
     has_capital = any(map(str.isupper, re.sub(r"\\.|\(\?P", "", pattern)))
     try:
-        regex = re.compile(composed(pattern), re.MULTILINE | (0 if has_capital else re.IGNORECASE))
+        regex = re.compile(nfc(pattern), re.MULTILINE | (0 if has_capital else re.IGNORECASE))
     except (re.error, OverflowError, RecursionError) as error:
         raise CockpitError(f"{pattern!r} is not a regular expression: {error}") from None
     results = []
@@ -46,9 +46,7 @@ def _hits(
         role = role_of(event)
         if not (text and role and role in (filters.roles or (role,))):
             continue
-        if filters.covers(event.time or transcript.updated) and (
-            found := regex.search(composed(text))
-        ):
+        if filters.covers(event.time or transcript.updated) and (found := regex.search(nfc(text))):
             line = snippet(found.string, *found.span())
             hits.append(Hit(role, event.time, line, transcript.transcript, position))
     return hits

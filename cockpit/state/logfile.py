@@ -6,8 +6,8 @@ import json
 import os
 import time
 
+from cockpit.files import make_private_folder, private, remove_drafts, write_atomically
 from cockpit.locks import FileLock
-from cockpit.state.disk import make_folder, private, replace_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class LogFile:
 
     def append(self, **fields: str) -> None:
         """The fields must be redacted already."""
-        make_folder(os.path.dirname(self._path))
+        make_private_folder(os.path.dirname(self._path))
         line = json.dumps({"time": round(time.time(), 3), **fields}, ensure_ascii=False)
         with self._lock:
             with open(self._path, "a+b", opener=private) as file:
@@ -35,7 +35,7 @@ class LogFile:
                 is_full = file.tell() > SIZE_LIMIT
             if is_full:
                 lines = self.lines()
-                replace_file(self._path, b"".join(lines[len(lines) // 2 :]))
+                write_atomically(self._path, b"".join(lines[len(lines) // 2 :]))
 
     def lines(self) -> list[bytes]:
         if not os.path.isfile(self._path):
@@ -46,4 +46,5 @@ class LogFile:
     def keep(self, is_kept: Callable[[bytes], bool]) -> None:
         if os.path.isfile(self._path):
             with self._lock:
-                replace_file(self._path, b"".join([x for x in self.lines() if is_kept(x)]))
+                remove_drafts(self._path)
+                write_atomically(self._path, b"".join([x for x in self.lines() if is_kept(x)]))

@@ -8,12 +8,12 @@ import os
 import zlib
 from types import GenericAlias
 
+from cockpit.files import Location, make_private_folder, write_atomically
 from cockpit.locks import FileLock
-from cockpit.state.disk import Location, make_folder, replace_file
 
 TYPE_CHECKING = False  # importing typing would cost half an interpreter start
 if TYPE_CHECKING:
-    from cockpit.meters.context import Reported
+    from cockpit.analysis.context import Reported
 
 VERSION = 1
 SUFFIX = ".json"
@@ -52,6 +52,7 @@ class State:
 
     # Copied from the settings by the rarer events, for those that read no TOML.
     language: str = ""  # empty until then
+    compact_command: str = "/compact"
     compact_calls: int = 50
     repeat_calls: int = 25
     quiet_seconds: float = 600
@@ -83,7 +84,7 @@ class State:
 
     @property
     def reported(self) -> "Reported":
-        from cockpit.meters.context import Reported
+        from cockpit.analysis.context import Reported
 
         return Reported(self.window_size, self.tokens, self.percent)
 
@@ -149,7 +150,7 @@ class EditedState:
         self._lock = FileLock(session_file(folder, session_id, ".lock"), _LOCK_WAIT)
 
     def __enter__(self) -> State:
-        make_folder(self._folder)
+        make_private_folder(self._folder)
         self._lock.__enter__()
         found = read_state(self._folder, self._id)
         self._state = found or State(id=self._id)
@@ -159,6 +160,6 @@ class EditedState:
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         try:
             if failure is None and (text := json.dumps(self._state.fields())) != self._before:
-                replace_file(session_file(self._folder, self._id), text.encode())
+                write_atomically(session_file(self._folder, self._id), text.encode())
         finally:
             self._lock.__exit__()

@@ -2,14 +2,32 @@
 
 from __future__ import annotations
 
+from functools import cache
+from typing import TypeVar, get_type_hints
+
+from msgspec import Struct
 from msgspec.structs import replace
 
-from cockpit.model import Call, Edit, Event, Prompt, Reply, Result, Role, Thought, Todo
+from cockpit.model import (
+    Call,
+    Edit,
+    Event,
+    Name,
+    Outcome,
+    Prompt,
+    Reply,
+    Result,
+    Role,
+    Thought,
+    ToolKind,
+)
 from cockpit.text.display import clip_middle, strip_escapes
 from cockpit.text.secrets import redact
 
 TOOL_TEXT_LIMIT = 65_536
 SPEECH_LIMIT = 1_000_000
+
+_Struct = TypeVar("_Struct", bound=Struct)
 
 SPEECH = (Prompt, Reply, Thought)
 _ROLES: dict[type, Role] = {
@@ -43,23 +61,28 @@ def as_diff(edit: Edit) -> str:
     return "\n".join([edit.path, *(sign + x for sign, text in changes for x in text.splitlines())])
 
 
-def cleaned(event: Event) -> Event:
-    """The event as it may be stored or shown: redacted first, and only then cut to size."""
-    if isinstance(event, Result):
-        return replace(event, text=_clean(event.text))
-    if isinstance(event, Call):
-        return _cleaned_call(event)
-    if isinstance(event, SPEECH):
-        return replace(event, text=_clean(event.text, SPEECH_LIMIT))
-    return event
+def redacted(event: _Struct) -> _Struct:
+    """A copy that may be stored or shown: every text is redacted, and only then cut to size."""
+    changes: dict[str, object] = {}
+    for name in _guarded_fields(type(event)):
+        if value := getattr(event, name):
+            changes[name] = _redacted_value(value, SPEECH_LIMIT if type(event) in SPEECH else 0)
+    return replace(event, **changes)
 
 
-def _clean(text: str, limit: int = TOOL_TEXT_LIMIT) -> str:
-    return clip_middle(redact(strip_escapes(text)), limit) if text else text
+def _redacted_value(value: object, limit: int = 0) -> object:
+    if isinstance(value, str):
+        return clip_middle(redact(strip_escapes(value)), limit or TOOL_TEXT_LIMIT)
+    if isinstance(value, tuple | list):
+        return type(value)(map(_redacted_value, value))
+    if isinstance(value, dict):
+        return {_redacted_value(key): _redacted_value(item) for key, item in value.items()}
+    return redacted(value) if isinstance(value, Struct) else value
 
 
-def _cleaned_call(call: Call) -> Call:
-    edits = [Edit(_clean(edit.path), _clean(edit.old), _clean(edit.new)) for edit in call.edits]
-    todos = [Todo(_clean(todo.text), todo.done) for todo in call.todos]
-    subject, detail = _clean(call.subject), _clean(call.detail)
-    return replace(call, subject=subject, detail=detail, edits=tuple(edits), todos=tuple(todos))
+@cache
+def _guarded_fields(kind: type[Struct]) -> tuple[str, ...]:
+    """All but the names and, to save time, the types that can hold no free text."""
+    hints = get_type_hints(kind, include_extras=True)
+    plain = (Name, bool, int, bool | None, int | None, float | None, Outcome, ToolKind)
+    return tuple(name for name in kind.__struct_fields__ if hints[name] not in plain)

@@ -40,7 +40,7 @@ def has_cjk(text: str) -> bool:
     return not text.isascii() and cjk_runs().search(text) is not None
 
 
-def composed(text: str) -> str:
+def nfc(text: str) -> str:
     """NFC: macOS and some editors save Hangul and accents in pieces."""
     return unicodedata.normalize("NFC", text)
 
@@ -49,7 +49,7 @@ def split_cjk(text: str) -> str:
     """Composed text with each CJK run written out as pairs, ready to be split at spaces."""
     if text.isascii():
         return text
-    parts = cjk_runs().split(composed(text))
+    parts = cjk_runs().split(nfc(text))
     parts[1::2] = map(_pairs, parts[1::2])
     return "".join(parts)
 

@@ -9,8 +9,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from cockpit.model import Usage
-from cockpit.parsers.base import Places, Scale
+from cockpit.model import Scale, Usage
+from cockpit.parsers.base import Places
 from cockpit.parsers.shared.documents import read_settings
 from cockpit.parsers.shared.values import Json, as_object
 

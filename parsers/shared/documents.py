@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from cockpit.files import encoding_of
 from cockpit.parsers.base import UnreadableError
 from cockpit.parsers.shared.caches import until_changed
 from cockpit.parsers.shared.values import Json, as_object, embedded_object, loads
+from cockpit.text.saved import decode
 
 _STRING_OR_EXTRA = r'(?s)("(?:[^"\\]|\\.)*"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[}\]])'
 
@@ -20,7 +20,7 @@ def read_whole(path: Path) -> str:
         path.stat()
         raise UnreadableError("not a regular file")
     data = path.read_bytes()
-    text = data.decode(encoding_of(data), "replace")
+    text = decode(data).text
     return text.replace("\r\n" if "\n" in text else "\r", "\n")  # a lone CR may be a progress bar's
 
 

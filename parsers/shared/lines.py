@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 import os
 import stat
@@ -14,11 +13,11 @@ from typing import Any, BinaryIO, ClassVar, cast
 
 import msgspec
 
-from cockpit.files import encoding_of
 from cockpit.model import SessionInfo
 from cockpit.parsers.base import Cursor, Parser, Reading, Source, UnreadableError
 from cockpit.parsers.shared.decoder import Decoder, RewoundError
 from cockpit.parsers.shared.values import Json, loads
+from cockpit.text.saved import decode
 
 LINE_LIMIT = 256 * 2**20
 _CHECKED_WHOLE_UP_TO = 2**20
@@ -40,7 +39,7 @@ def feed_lines(decoder: Decoder[Any], file: BinaryIO, stop: int | None = None) -
         taken += length
         if record is not None:
             decoder.feed_safely(record)
-        elif line.removeprefix(codecs.BOM_UTF8).strip():
+        elif decode(line).text.strip():
             decoder.skip()
     return taken
 
@@ -104,10 +103,10 @@ def open_transcript(path: Path) -> Iterator[BinaryIO]:
                 yield io.BufferedReader(cast(io.RawIOBase, stream))
             except zstandard.ZstdError as error:
                 raise UnreadableError(str(error)) from None
-        elif (encoding := encoding_of(file.peek(4))).startswith("utf-8"):
+        elif decode(file.peek(4)[:4]).encoding == "utf-8":
             yield file
         else:
-            yield io.BytesIO(file.read().decode(encoding, "replace").encode())
+            yield io.BytesIO(decode(file.read()).text.encode())
 
 
 def _advance(decoder: Decoder[Any], file: BinaryIO, offset: int, check: int) -> Reading:

@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from cockpit.files import encoding_of
+from cockpit.text.saved import decode
 
 Json = dict[str, Any]
 
@@ -23,7 +23,7 @@ def loads(data: bytes | str) -> Any:
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError:
-        text = data if isinstance(data, str) else data.decode(encoding_of(data), "replace")
+        text = data if isinstance(data, str) else decode(data).text
     try:
         mended = json.dumps(json.loads(text, strict=False), ensure_ascii=False)
     except RecursionError:

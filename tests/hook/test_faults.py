@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import cockpit
 from cockpit.hook.events import EVENTS
+from cockpit.hook.handlers.deadline import within
+from cockpit.hook.handlers.failures import failure_of
 from cockpit.hook.payload import Payload, PayloadError
-from cockpit.hook.rare.deadline import within
-from cockpit.hook.rare.failures import failure_of
 from cockpit.hook.session import record
 from cockpit.state.log import read_faults
 from cockpit.state.sessions import State

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cockpit.hook.rare.pruning import prune
+from cockpit.hook.handlers.pruning import prune
 from cockpit.state import log, logfile
 from cockpit.state.sessions import EditedState, file_name, read_state, read_states, session_file
 from support.hooks import Hooked

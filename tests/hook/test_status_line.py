@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
+from cockpit.analysis.context import Reported
 from cockpit.hook.statusline import status_line
-from cockpit.meters.context import Reported
 from cockpit.state.sessions import State
 
 

@@ -9,7 +9,7 @@ from cockpit.live import following, watch
 from cockpit.live.alerts import new_alerts
 from cockpit.live.monitor import Monitor
 from cockpit.live.panes import current, nearest_session
-from cockpit.parsers.codex import CodexParser
+from cockpit.parsers.codex.parser import CodexParser
 from cockpit.workspace import Workspace
 from support.agents import claude_lists, hook_says
 from support.app import NOW
@@ -218,7 +218,7 @@ def test_an_unreadable_source_is_named(workspace, home):
 
 def test_a_fault_on_one_transcript_hides_no_other(workspace, home, monkeypatch):
     Claude(home).prompt("fine"), Codex(home).prompt("cursed")
-    monkeypatch.setattr("cockpit.parsers.codex.CodexParser.read", lambda *_: 1 / 0)
+    monkeypatch.setattr("cockpit.parsers.codex.parser.CodexParser.read", lambda *_: 1 / 0)
     snapshot = look(watching(workspace))
     assert [session.title for session in snapshot.sessions] == ["fine"]
     assert snapshot.problems[0].endswith("division by zero")

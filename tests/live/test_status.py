@@ -3,8 +3,8 @@ import time
 
 import pytest
 
+from cockpit.analysis.tally import Tally
 from cockpit.live.status import StatusBoard
-from cockpit.meters.tally import Tally
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import file_source
 from support.agents import claude_lists, dead_pid, hook_says

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cockpit.analysis.context import Context
 from cockpit.live.trend import Forecast, Point, Trend, resample
-from cockpit.meters.context import Context
 from cockpit.model import Compaction, Usage
 
 

@@ -2,8 +2,8 @@ from contextlib import nullcontext
 
 import pytest
 
-from cockpit.struggle.episodes import Episode
-from cockpit.struggle.steps import Step
+from cockpit.analysis.steps import Step
+from cockpit.analysis.struggle.episodes import Episode
 from cockpit.widgets.notes.editor import DraftScreen
 from cockpit.widgets.notes.screen import NotesScreen
 from support.app import TINY, hides, running, says, screen_text, shows, until

@@ -2,7 +2,7 @@ import json
 import os
 
 from cockpit.model import Result
-from cockpit.parsers import antigravity
+from cockpit.parsers.antigravity import parser as antigravity
 from cockpit.parsers.shared import caches
 from support.stores import read_all, read_one, write_file
 from support.transcripts import APRIL

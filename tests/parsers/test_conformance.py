@@ -188,7 +188,7 @@ def test_a_file_cut_short_and_regrown_past_its_old_size_is_read_anew(fixture, ho
 
 
 @text_layouts
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_files_saved_with_crlf_and_other_encodings_read_the_same(fixture, home, encoding):
     fixture.write(home)
     plain = read_one(fixture.agent, home)

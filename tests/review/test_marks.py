@@ -2,8 +2,8 @@ import pytest
 
 from cockpit.errors import CockpitError
 from cockpit.history.catch_up import catch_up
-from cockpit.review.marks import Marks, to_review
-from cockpit.review.session import review_latest
+from cockpit.history.review.marks import Marks, to_review
+from cockpit.history.review.session import review_latest
 
 
 @pytest.fixture

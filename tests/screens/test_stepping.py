@@ -3,8 +3,8 @@ import pytest
 from cockpit.history.archive import Archive
 from cockpit.history.catch_up import catch_up
 from cockpit.history.reader import Family
+from cockpit.search.find_in_transcript import find_matches
 from cockpit.search.lookup import Lookup, Request
-from cockpit.search.stepping import find_matches
 from support.transcripts import Claude
 
 

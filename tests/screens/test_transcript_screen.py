@@ -11,7 +11,7 @@ from cockpit.history.catch_up import catch_up
 from cockpit.history.intake import Content
 from cockpit.history.writer import Heading, open_writer, writer_lock
 from cockpit.model import Prompt, Reply
-from cockpit.search.stepping import Matcher, Spot
+from cockpit.search.find_in_transcript import Matcher, Spot
 from cockpit.widgets.transcript.screen import TranscriptScreen
 from support.app import TINY, hides, running, says, screen_text, shows, until
 from support.transcripts import APRIL, Claude

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from cockpit.model import Call, Edit, Prompt, Reply, Result, Thought, Todo
-from cockpit.search.stepping import Matcher
+from cockpit.search.find_in_transcript import Matcher
 from cockpit.widgets.common.lines import HIGHLIGHT
 from cockpit.widgets.transcript.block import Block
 from cockpit.widgets.transcript.layout import Layout

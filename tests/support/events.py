@@ -1,9 +1,9 @@
 """Script a session as events. Every method appends, and returns the script."""
 
+from cockpit.analysis.fixes import FixFinder
+from cockpit.analysis.session import analyse
 from cockpit.model import Call, Edit, Interrupt, Prompt, Reply, Result, TurnEnd, Usage
-from cockpit.settings.struggle import StruggleSettings
-from cockpit.struggle.detector import Detector
-from cockpit.struggle.fixes import FixFinder
+from cockpit.settings import StruggleSettings
 
 
 class Script:
@@ -70,11 +70,11 @@ class Script:
             self.tool("web_search", query, "some links")
         return self
 
+    def analysis(self, **settings):
+        return analyse(self.events, StruggleSettings(**settings))
+
     def detector(self, **settings):
-        detector = Detector()
-        for position, event in enumerate(self.events):
-            detector.add(position, event, StruggleSettings(**settings))
-        return detector
+        return self.analysis(**settings).struggle
 
     def kinds(self, **settings):
         return {episode.kind for episode in self.detector(**settings).episodes}

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cockpit.meters.tally import Tally
+from cockpit.analysis.tally import Tally
 from cockpit.model import Call, Result
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Places

@@ -11,6 +11,7 @@ from textual.timer import Timer
 from textual.widgets import Checkbox, Input, OptionList, Static, TextArea
 from textual.worker import get_current_worker
 
+from cockpit.analysis.struggle.episodes import Episode
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive
 from cockpit.notes.checks import Checker, Finding
@@ -21,7 +22,6 @@ from cockpit.notes.note import Note
 from cockpit.notes.reading import parse_note
 from cockpit.notes.writing import Contents, changed_text, new_text
 from cockpit.projects import project_of
-from cockpit.struggle.episodes import Episode
 from cockpit.text.display import one_line
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from textual.content import Content
 
+from cockpit.analysis.context import Context
 from cockpit.live.trend import Point, resample
-from cockpit.meters.context import Context
 from cockpit.text.display import token_count
 from cockpit.widgets.common.lines import FAINT, MUTED, ZONE_STYLES
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from textual.content import Content
 
+from cockpit.analysis.context import Context
 from cockpit.live.snapshot import Moment, SessionView
-from cockpit.meters.context import Context
-from cockpit.settings.context import ContextSettings
+from cockpit.settings import ContextSettings
 from cockpit.text.display import plural, token_count
 from cockpit.widgets.common.lines import (
     GOOD,

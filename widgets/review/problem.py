@@ -5,8 +5,8 @@ from __future__ import annotations
 from textual.content import Content
 from textual.widgets import Static
 
-from cockpit.review.details import Section, outcome, sections
-from cockpit.struggle.episodes import LABELS, Problem
+from cockpit.analysis.struggle.episodes import LABELS, Problem
+from cockpit.history.review.details import Section, outcome, sections
 from cockpit.widgets.common.lines import GOOD, MUTED, NOTICE, diff_line
 from cockpit.widgets.common.parts import Page
 

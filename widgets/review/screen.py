@@ -12,12 +12,12 @@ from textual.containers import Container
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
+from cockpit.analysis.struggle.episodes import Problem
 from cockpit.errors import CockpitError
-from cockpit.review.details import CLEAN, facts
-from cockpit.review.marks import Marks
-from cockpit.review.reports import review_markdown
-from cockpit.review.session import Review, review_latest
-from cockpit.struggle.episodes import Problem
+from cockpit.history.review.details import CLEAN, facts
+from cockpit.history.review.marks import Marks
+from cockpit.history.review.reports import review_markdown
+from cockpit.history.review.session import Review, review_latest
 from cockpit.text.display import inert, one_line
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind

@@ -6,8 +6,8 @@ from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
 
-from cockpit.review.details import legend
-from cockpit.review.session import Review
+from cockpit.history.review.details import legend
+from cockpit.history.review.session import Review
 from cockpit.widgets.common.lines import FAINT, MUTED, NOTICE, muted
 
 

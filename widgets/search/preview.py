@@ -11,10 +11,10 @@ from cockpit.history.archive import Archive, Session
 from cockpit.history.reader import Pages
 from cockpit.model import Reply
 from cockpit.notes.note import Note
+from cockpit.search.find_in_transcript import Matcher, Spot
 from cockpit.search.lookup import Item
 from cockpit.search.notes import note_text
 from cockpit.search.results import Found
-from cockpit.search.stepping import Matcher, Spot
 from cockpit.text.display import one_line
 from cockpit.widgets.common.lines import NOTICE
 from cockpit.widgets.transcript.captions import title

@@ -12,8 +12,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from cockpit.notes.note import Note
+from cockpit.search.find_in_transcript import Matcher
 from cockpit.search.lookup import Item
-from cockpit.search.stepping import Matcher
 from cockpit.widgets.common.painting import Painter
 from cockpit.widgets.search.rows import result_lines
 

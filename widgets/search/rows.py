@@ -7,11 +7,11 @@ from textual.content import Content, Span
 
 from cockpit.notes.note import Note
 from cockpit.search.evidence import snippet
+from cockpit.search.find_in_transcript import Matcher
 from cockpit.search.lookup import Item
 from cockpit.search.results import Found
-from cockpit.search.stepping import Matcher
 from cockpit.text.display import one_line, plural, short_day
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 from cockpit.widgets.common.lines import GOOD, HIGHLIGHT, fitted, muted, spread
 from cockpit.widgets.transcript.captions import origin
 
@@ -30,7 +30,7 @@ def result_lines(item: Item, matcher: Matcher, width: int, now: float) -> tuple[
     room = width - label.cell_length
     return (
         spread(Content.styled(one_line(name, width), "bold"), muted(source), width),
-        label + fitted(_around_match(composed(line), matcher, room), room),
+        label + fitted(_around_match(nfc(line), matcher, room), room),
     )
 
 
@@ -44,7 +44,7 @@ def _session_line(found: Found) -> str:
 
 
 def _note_line(note: Note, matcher: Matcher) -> str:
-    body = composed(note.body)
+    body = nfc(note.body)
     if matches := matcher.highlights(body):
         return snippet(body, *max(matches, key=lambda match: match[1] - match[0]))
     return one_line(note.resolution or note.symptom or body, 300)

@@ -10,8 +10,8 @@ from itertools import islice
 from msgspec import Struct
 from textual.content import Content
 
-from cockpit.search.needles import Span
-from cockpit.search.stepping import Matcher
+from cockpit.search.find_in_transcript import Matcher
+from cockpit.search.patterns import Span
 from cockpit.text.display import plural
 from cockpit.widgets.common.lines import FAINT, MUTED
 from cockpit.widgets.transcript.lines import Line, Mark, breaks, styled

@@ -9,7 +9,7 @@ from textual.content import Content
 from cockpit.history.archive import Session
 from cockpit.history.background import IndexStatus
 from cockpit.projects import project_name
-from cockpit.search.stepping import Spot
+from cockpit.search.find_in_transcript import Spot
 from cockpit.text.display import one_line, plural
 from cockpit.widgets.common.lines import NOTICE, muted
 

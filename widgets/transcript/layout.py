@@ -10,7 +10,7 @@ from textual.cache import LRUCache
 from cockpit.errors import CockpitError
 from cockpit.history.reader import Events
 from cockpit.model import Call, Event, Result, Usage
-from cockpit.search.stepping import Matcher
+from cockpit.search.find_in_transcript import Matcher
 from cockpit.widgets.transcript.block import Block
 from cockpit.widgets.transcript.wording import wording
 

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from textual.content import Content, Span
 
 from cockpit.text.display import inert
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 from cockpit.widgets.common.lines import HIGHLIGHT, MUTED
 
 _SEPARATORS = dict.fromkeys((0x2028, 0x2029), "\n")
@@ -32,7 +32,7 @@ class Line(Struct, frozen=True, gc=False):
 
 
 def split_lines(text: str) -> list[str]:
-    shown = composed(inert(text))
+    shown = nfc(inert(text))
     shown = shown if shown.isascii() else shown.translate(_SEPARATORS)
     return (
         [line.rstrip() for line in shown.rstrip().lstrip("\n").split("\n")] if shown.strip() else []

@@ -17,7 +17,7 @@ from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
 from cockpit.history.background import IndexStatus
 from cockpit.history.reader import Changes, Family, Pages, position_at
-from cockpit.search.stepping import Matcher, Spot, find_matches, step
+from cockpit.search.find_in_transcript import Matcher, Spot, find_matches, step
 from cockpit.text.display import day, one_line, plural
 from cockpit.text.events import text_of
 from cockpit.widgets.common.footer import KeyFooter

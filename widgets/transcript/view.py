@@ -12,7 +12,7 @@ from textual.widget import Widget
 
 from cockpit.history.reader import Events
 from cockpit.model import Event, Prompt
-from cockpit.search.stepping import Matcher
+from cockpit.search.find_in_transcript import Matcher
 from cockpit.widgets.common.lines import BLANK, fitted, muted
 from cockpit.widgets.common.painting import Painter
 from cockpit.widgets.transcript.layout import ASIDE, Layout

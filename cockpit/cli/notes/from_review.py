@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from cockpit.analysis.struggle.episodes import Episode
 from cockpit.cli.output import warn
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
+from cockpit.history.review.session import Review, review_archived
 from cockpit.notes.draft import draft_note
 from cockpit.notes.match import covering_notes
 from cockpit.notes.writing import Contents
 from cockpit.projects import project_of
-from cockpit.review.session import Review, review_archived
-from cockpit.struggle.episodes import Episode
 from cockpit.text.display import plural
 from cockpit.workspace import Workspace
 

@@ -9,13 +9,13 @@ import click
 import msgspec
 
 from cockpit.cli.output import json_option, print_json, say, warn
-from cockpit.files import encoding_of
 from cockpit.notes.library import Library
 from cockpit.notes.match import covering_notes, match_notes
 from cockpit.notes.note import Note
 from cockpit.notes.render import gist, labels
 from cockpit.notes.search import filtered
 from cockpit.text.display import plural
+from cockpit.text.saved import decode
 from cockpit.workspace import Workspace
 
 _EMPTY = "No notes yet. `cockpit notes add` writes one."
@@ -105,7 +105,7 @@ def match(words: tuple[str, ...], error: bool, as_json: bool) -> None:
         data = sys.stdin.buffer.read()
     else:
         data = " ".join(words).encode(errors="replace")
-    text = data.decode(encoding_of(data), "replace")
+    text = decode(data).text
     workspace = Workspace.load()
     matches = match_notes(workspace, text, error=error, patience=None)
     if as_json:

@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from cockpit.cli.notes.reading import described
 from cockpit.cli.output import json_option, print_json, say, warn
 from cockpit.errors import CockpitError
-from cockpit.files import decode
 from cockpit.notes.external_editor import edit_file, edit_text, keep_draft
 from cockpit.notes.library import Library
 from cockpit.notes.note import Note
@@ -27,6 +26,7 @@ from cockpit.notes.writing import (
     new_text,
     redacted_text,
 )
+from cockpit.text.saved import plain_text
 from cockpit.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def add(
     if target and not file and not contents.title:
         contents.title = target.title
     if file:
-        text = redacted_text(decode(file.read(), "the file"))
+        text = redacted_text(plain_text(file.read(), "the file"))
         text = changed_text(text, contents) if given else text
     else:
         text = new_text(contents)

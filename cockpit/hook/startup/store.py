@@ -4,8 +4,8 @@ import marshal
 import os
 import sys
 
+from cockpit.files import write_atomically
 from cockpit.locks import FileLock
-from cockpit.state.disk import replace_file
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "__pycache__")
 _MOST_RECORDS = 600  # those of earlier releases pile up until then
@@ -51,6 +51,6 @@ class Store:
         content = b"".join([len(head).to_bytes(_HEAD), head, *records.values()])
         try:
             with FileLock(f"{self._path}.lock"):
-                replace_file(self._path, content)
+                write_atomically(self._path, content)
         except OSError:  # another hook is saving the same, or the folder cannot be written
             return

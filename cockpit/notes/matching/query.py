@@ -10,7 +10,7 @@ from cockpit.notes.matching.output import steady, telling_lines
 from cockpit.notes.matching.terms import Term, lookup_keys, read_terms
 from cockpit.text.display import clip_middle, strip_escapes
 from cockpit.text.reference import without_references
-from cockpit.text.words import composed
+from cockpit.text.words import nfc
 
 # A task names the tools that it needs, and that is no sign of a trap: it takes more to match one.
 # A guarded task also has a word such as "error" or "not". Any other prompt is a report.
@@ -50,7 +50,7 @@ class Query(Struct):
 
 def read_query(text: str, *, error: bool) -> Query:
     """It has no terms if a machine wrote the prompt, or if the text is cockpit's own."""
-    text = composed(strip_escapes(without_references(text))).replace("\r", "\n").strip()
+    text = nfc(strip_escapes(without_references(text))).replace("\r", "\n").strip()
     if error:
         return Query("error", _terms(_alarming(telling_lines(text[-_READ_LIMIT:]))))
     from cockpit.notes.matching.intent import kind_of  # an error does without it

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from cockpit.notes.matching import common_words
-from cockpit.text.words import STOP_WORDS, cjk_runs, composed
+from cockpit.text.words import STOP_WORDS, cjk_runs, nfc
 
 FILLER, COMMON, FAMILIAR, RARE = 0.0, 0.35, 0.65, 1.0
 
@@ -32,7 +32,7 @@ class Term(Struct, array_like=True, gc=False):
 
 def read_terms(text: str) -> list[Term]:
     terms: list[Term] = []
-    for line in composed(text).split("\n"):
+    for line in nfc(text).split("\n"):
         for piece, is_cjk in _scripts(line):
             found = _cjk_terms(piece) if is_cjk else _with_stock_phrases(_latin_terms(piece))
             if terms and found and is_cjk != is_cjk_key(terms[-1].key):

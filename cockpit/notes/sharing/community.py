@@ -12,7 +12,7 @@ from cockpit.errors import CockpitError
 from cockpit.files import make_private_folder
 from cockpit.notes.sharing.git import Repository, checked_url, is_same_url, remove_folder
 from cockpit.notes.sources import Source, community_folder, find_sources
-from cockpit.saved_text import SavedText
+from cockpit.text.saved import SavedText
 from cockpit.workspace import Workspace
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")

@@ -11,7 +11,7 @@ from tempfile import mkdtemp
 from msgspec import Struct
 
 from cockpit.errors import CockpitError
-from cockpit.files import make_private_folder, read_text, write_atomically
+from cockpit.files import make_private_folder, write_atomically
 from cockpit.notes.library import Library
 from cockpit.notes.links import Links
 from cockpit.notes.note import Note
@@ -19,6 +19,7 @@ from cockpit.notes.reading import parse_note, read_note_text
 from cockpit.notes.sharing.git import Repository, checked_url, is_same_url, remove_folder
 from cockpit.notes.sources import own_vault
 from cockpit.notes.writing import completed, with_note_fields
+from cockpit.text.saved import read_text
 from cockpit.text.secrets import find_secrets, redact
 from cockpit.workspace import Workspace
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from cockpit.errors import CockpitError
-from cockpit.files import decode, write_atomically
+from cockpit.files import write_atomically
 from cockpit.notes.reading import parse_note
 from cockpit.notes.sharing.git import Repository, checked_url, is_same_url
 from cockpit.notes.sharing.publish import is_publication, public_remote
 from cockpit.notes.sources import own_vault
 from cockpit.notes.writing import with_note_fields
+from cockpit.text.saved import plain_text
 from cockpit.text.secrets import redact
 from cockpit.workspace import Workspace
 
@@ -138,7 +139,7 @@ def _keep_both(vault: Repository, name: str, sides: dict[str, str]) -> str:
 
 def _tell_apart(path: Path, copy: Path, mark: str) -> None:
     """The copy gets an id of its own. If either side is private, neither is published."""
-    ours, theirs = (decode(file.read_bytes(), file) for file in (path, copy))
+    ours, theirs = (plain_text(file.read_bytes(), file) for file in (path, copy))
     note = parse_note(theirs, str(path))
     renamed = with_note_fields(theirs, {"id": note.id + mark, "visibility": "private"})
     write_atomically(copy, renamed)

@@ -1,0 +1,88 @@
+"""How full a session's context is, in the figures that its agent shows."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cockpit.model import Scale, Usage
+from cockpit.settings import ContextSettings, parse_level
+
+Zone = Literal["peak", "declining", "collapse"]
+
+
+class Reported(Struct, frozen=True):
+    """What the agent told the hook or the status line."""
+
+    size: int | None = None  # of the model's window
+    tokens: int | None = None  # with `percent`, one reading of the agent's own display
+    percent: float | None = None
+
+
+class Context(Struct, frozen=True):
+    tokens: int
+    window: int
+    percent: int
+    zone: Zone
+    estimated: bool
+    declining_at: int  # these three are in tokens
+    collapse_at: int
+    compacts_at: int | None
+
+
+def measure_context(
+    agent: str, usage: Usage, scale: Scale, settings: ContextSettings, reported: Reported | None
+) -> Context:
+    """Measures against the person's window, else the one reported, else the agent's `scale`."""
+    if window := settings.windows.get(usage.model) or settings.windows.get(agent):
+        scale = Scale(window, baseline=min(scale.baseline, window // 2))
+    elif reported and reported.tokens and reported.percent:
+        scale = _fitted(scale, reported.tokens, reported.percent, reported.size)
+
+    percent = _percent(usage.tokens, scale)
+    zone: Zone = "peak"
+    if _reached(settings.collapse, usage.tokens, percent):
+        zone = "collapse"
+    elif _reached(settings.declining, usage.tokens, percent):
+        zone = "declining"
+    return Context(
+        tokens=usage.tokens,
+        window=scale.window,
+        percent=percent,
+        zone=zone,
+        estimated=scale.estimated or usage.estimated,
+        declining_at=_tokens_at(settings.declining, scale),
+        collapse_at=_tokens_at(settings.collapse, scale),
+        compacts_at=scale.compacts_at,
+    )
+
+
+def _percent(tokens: int, scale: Scale) -> int:
+    share = max(0, tokens - scale.baseline) / (scale.window - scale.baseline)
+    return min(100, int(100 * share + 0.5))  # halves round up, as in the agents
+
+
+def _reached(level: str | int, tokens: int, percent: int) -> bool:
+    """A share is compared with the percentage shown, so that the two never disagree."""
+    if "%" in str(level):
+        return 100 * percent >= parse_level(level, 10_000)
+    return tokens >= parse_level(level, 0)
+
+
+def _tokens_at(level: str | int, scale: Scale) -> int:
+    offset = scale.baseline if "%" in str(level) else 0
+    return offset + parse_level(level, scale.window - scale.baseline)
+
+
+def _fitted(scale: Scale, tokens: int, percent: float, size: int | None) -> Scale:
+    """The scale, confirmed or corrected by one reading of the agent's own display."""
+    if _percent(tokens, scale) == round(percent):
+        return replace(scale, estimated=False)
+    exact = 100 * tokens / percent
+    round_sizes = (round(exact / step) * step for step in (100_000, 50_000, 10_000, 1000))
+    for window in filter(None, (size, *round_sizes)):
+        if _percent(tokens, Scale(window)) == round(percent):
+            return Scale(window)
+    return Scale(max(1, round(exact)), estimated=True)

@@ -1,0 +1,164 @@
+"""Running counts over a session's events. Feeding them in pieces equals feeding them at once."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from cockpit.model import (
+    FAILURES,
+    REFUSALS,
+    Call,
+    Compaction,
+    Event,
+    Interrupt,
+    Prompt,
+    Reply,
+    Result,
+    Thought,
+    TurnEnd,
+    Usage,
+)
+from cockpit.text.display import one_line
+from cockpit.text.reference import without_references
+
+BREAK_SECONDS = 300  # a longer silence is a break, not work
+_TITLE_WORTH = 12  # a shorter prompt, such as "hi", names a session only until a longer one comes
+_OPEN_CALLS_KEPT = 256  # more than a model asks for in one response
+
+
+class ToolCount(Struct):
+    calls: int = 0
+    failed: int = 0
+    rejected: int = 0
+
+
+class OpenCall(Struct):
+    name: str
+    subject: str
+
+
+class ToolCounts(Struct):
+    by_tool: dict[str, ToolCount] = {}
+    open: dict[str, OpenCall] = {}
+    unjudged: int = 0  # calls of which the agent does not record how they ended
+
+    @property
+    def knows_failures(self) -> bool:
+        """Whether a count of no failures would be a fact."""
+        return not self.unjudged or self.total.failed > 0
+
+    @property
+    def total(self) -> ToolCount:
+        counts = self.by_tool.values()
+        return ToolCount(
+            sum(count.calls for count in counts),
+            sum(count.failed for count in counts),
+            sum(count.rejected for count in counts),
+        )
+
+    def add_call(self, call: Call) -> None:
+        self.by_tool.setdefault(call.name, ToolCount()).calls += 1
+        self.open[call.id] = OpenCall(call.name, call.subject[:200])
+        if len(self.open) > _OPEN_CALLS_KEPT:
+            del self.open[next(iter(self.open))]
+
+    def add_result(self, result: Result) -> bool:
+        """True if it ends a call that ran to its end."""
+        if result.outcome == "running" or not (call := self.open.pop(result.call, None)):
+            return False
+        count = self.by_tool[call.name]
+        self.unjudged += result.outcome == "unknown"
+        count.failed += result.outcome in FAILURES
+        count.rejected += result.outcome in REFUSALS
+        return result.outcome in ("ok", "failed", "unknown")
+
+
+class Tally(Struct):
+    events: int = 0
+    messages: int = 0
+    prompts: int = 0
+    first_prompt: str = ""
+    started: float | None = None
+    updated: float | None = None
+    main: ToolCounts = field(default_factory=ToolCounts)
+    subagents: ToolCounts = field(default_factory=ToolCounts)
+    calls_since_compact: int = 0
+    compactions: int = 0
+    active_seconds: float = 0
+    active_since_compact: float = 0
+    usage: Usage | None = None  # until the first reply, and after a compaction of unknown size
+    activity: Literal["working", "replied", "idle"] = "idle"  # replied: idle, unless more follows
+    activity_since: float | None = None
+
+    @property
+    def has_conversation(self) -> bool:
+        return bool(self.messages or self.main.by_tool or self.subagents.by_tool)
+
+    def known_compactions(self, is_recorded: bool) -> int | None:
+        """The count, or None if the agent does not record them and none was seen."""
+        return self.compactions if is_recorded or self.compactions else None
+
+    def add(self, event: Event) -> None:
+        self.events += 1
+        self._advance_clock(event.time)
+        self.messages += type(event) in (Prompt, Reply)
+        if not event.subagent:
+            self._add_main(event)
+        elif isinstance(event, Call):
+            self.subagents.add_call(event)
+        elif isinstance(event, Result):
+            self.subagents.add_result(event)
+
+    def _advance_clock(self, time: float | None) -> None:
+        if time is None:
+            return
+        if self.started is None or self.updated is None:
+            self.started = self.updated = time
+        elif (gap := time - self.updated) > 0:
+            self.updated = time
+            if gap <= BREAK_SECONDS:
+                self.active_seconds += gap
+                self.active_since_compact += gap
+        elif time < self.started:
+            self.started = time
+
+    def _add_main(self, event: Event) -> None:
+        match event:
+            case Call():
+                self.main.add_call(event)
+                self._become("working", event)
+            case Result():
+                self.calls_since_compact += self.main.add_result(event)
+            case Usage():
+                self.usage = event
+            case Prompt():
+                self._add_prompt(event)
+            case Reply():
+                self._become("replied", event)
+            case Thought():
+                self._become("working", event)
+            case Compaction():
+                self._add_compaction(event)
+            case TurnEnd() | Interrupt():
+                self._become("idle", event)
+
+    def _add_prompt(self, prompt: Prompt) -> None:
+        self.prompts += 1
+        self._become("working", prompt)
+        if len(self.first_prompt) < _TITLE_WORTH and self.prompts <= 3:
+            line = one_line(without_references(prompt.text), 100)
+            self.first_prompt = max(self.first_prompt, line, key=len)
+
+    def _add_compaction(self, compaction: Compaction) -> None:
+        self.compactions += 1
+        self.calls_since_compact, self.active_since_compact = 0, 0
+        before, after = self.usage or Usage(0), compaction.tokens_after
+        self.usage = replace(before, tokens=after, id="", estimated=True) if after else None
+
+    def _become(self, activity: Literal["working", "replied", "idle"], event: Event) -> None:
+        if (activity == "idle") != (self.activity == "idle") or self.activity_since is None:
+            self.activity_since = event.time
+        self.activity = activity

@@ -1,0 +1,1 @@
+"""What keeps a session on course: checkpoints, handoffs and rules."""

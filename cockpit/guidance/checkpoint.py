@@ -1,0 +1,108 @@
+"""A checkpoint as Markdown, made from the transcript alone, and the `/compact` to go with it."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from cockpit.analysis.progress import DeadEnd, Progress
+from cockpit.analysis.steps import Step
+from cockpit.analysis.struggle.episodes import Episode, problems
+from cockpit.parsers import parser_for
+from cockpit.projects import is_within
+from cockpit.text.display import one_line
+from cockpit.text.translations import text
+
+_ATTEMPTS_KEPT = 6
+# Where space is short, lines go from the longest section, its length weighed by these.
+_EXPENDABLE = {"files": 2, "worked": 2, "last_reply": 2, "goal": 0.5, "todos": 0.5, "episodes": 0.5}
+
+
+class _Section(Struct):
+    name: str
+    lines: list[str]  # the first to be dropped comes last
+    dropped: int = 0
+
+    @property
+    def weight(self) -> float:
+        return _EXPENDABLE.get(self.name, 1) * sum(map(len, self.lines)) * (len(self.lines) > 1)
+
+    def markdown(self, language: str) -> str:
+        more = [text("more", language, count=self.dropped)] if self.dropped else []
+        items = [f"- {line}" for line in (*self.lines, *more)]
+        return "\n".join([f"## {text(self.name, language)}", *items])
+
+
+def render_checkpoint(
+    progress: Progress, episodes: list[Episode], cwd: str, language: str, limit: int = 1_000_000
+) -> str:
+    """At most `limit` characters, the latest first in each section. Empty if nothing was done."""
+    ends = reversed(progress.dead_ends.items())
+    items = {
+        "goal": [progress.goal],
+        "requests": [line for line in reversed(progress.requests) if line != progress.goal],
+        "todos": [f"[ ] {todo}" for todo in progress.todos],
+        "episodes": [problem.lead.title for problem in problems(episodes)[::-1] if problem.open],
+        "dead_ends": [
+            *(_dead_end(label, end, language) for label, end in ends),
+            *list(_failed_attempts(episodes, cwd, language))[:_ATTEMPTS_KEPT],
+        ],
+        "files": [_code(_relative(path, cwd)) for path in reversed(progress.files)],
+        "worked": [_code(command) for command in reversed(progress.worked)],
+        "last_reply": [progress.last_reply],
+    }
+    kept = {name: list(dict.fromkeys(filter(None, lines))) for name, lines in items.items()}
+    return _fitted(
+        [_Section(name, lines) for name, lines in kept.items() if lines], language, limit
+    )
+
+
+def compact_prompt(agent: str, progress: Progress, language: str) -> str:
+    """Short, for a long paste reaches the model as a prompt instead of running as a command."""
+    if not parser_for(agent).compact_takes_focus:  # the others take no instructions
+        return parser_for(agent).compact_command
+    latest = [one_line(request, 100) for request in progress.requests[-1:]]
+    focus = [text("focus", language, request=request) for request in latest]
+    return " ".join([parser_for(agent).compact_command, text("keep", language), *focus])
+
+
+def _fitted(sections: list[_Section], language: str, limit: int) -> str:
+    """Drops lines first, and then shortens those that are left."""
+    width = 600
+    while len(whole := "\n\n".join(part.markdown(language) for part in sections)) > limit:
+        longest = max(sections, key=lambda part: part.weight)
+        if longest.weight:
+            longest.lines.pop()
+            longest.dropped += 1
+        elif (width := width * 4 // 5) > 10:
+            for part in sections:
+                part.lines = [one_line(part.lines[0], width)]
+        else:
+            return whole[:limit]
+    return whole
+
+
+def _dead_end(label: str, end: DeadEnd, language: str) -> str:
+    times = f" {end.count}x" if end.count > 1 else ""
+    why = f": {end.why}" if end.why else ""
+    return f"{_code(label)} ({text(end.outcome, language)}{times}){why}"
+
+
+def _failed_attempts(episodes: Iterable[Episode], cwd: str, language: str) -> Iterator[str]:
+    for problem in reversed(problems(episodes)):
+        verdict = text("no_help", language, subject=one_line(problem.lead.subject, 40))
+        for step in reversed(problem.lead.attempts):
+            if step.verb in ("ran", "edited"):
+                yield f"{_step(step, cwd)} ({verdict})"
+
+
+def _step(step: Step, cwd: str) -> str:
+    subject = _code(one_line(_relative(step.subject, cwd), 100))
+    return f"{subject} → {_code(one_line(step.new, 80))}" if step.new.strip() else subject
+
+
+def _relative(path: str, cwd: str) -> str:
+    return path[len(cwd.rstrip("\\/")) + 1 :] or path if cwd and is_within(path, cwd) else path
+
+
+def _code(words: str) -> str:
+    return f"`` {words} ``" if "`" in words else f"`{words}`"

@@ -1,0 +1,36 @@
+"""The first prompt of a session that takes over from a checkpoint, and the command to start it."""
+
+import sys
+from pathlib import Path
+
+from cockpit.errors import CockpitError
+from cockpit.guidance.checkpoint_file import read_checkpoint
+from cockpit.parsers import parser_for
+from cockpit.text.display import clip_middle, one_line
+from cockpit.text.reference import as_reference
+from cockpit.text.secrets import redact
+from cockpit.text.translations import text
+
+_QUOTED_BYTES = 12_000  # tmux takes a command of 16 KB
+
+
+def handoff_prompt(path: Path, goal: str, language: str) -> str:
+    """It quotes the file, which the agent may need a permission to read."""
+    request = text("handoff", language, path=path)
+    if sys.platform == "win32":  # where npm's launchers hand their arguments to cmd.exe
+        return request
+    whole = redact(read_checkpoint(path))
+    limit = _QUOTED_BYTES * len(whole) // max(1, len(whole.encode()))
+    quoted = as_reference("checkpoint", clip_middle(whole, limit))
+    # The goal comes first, so that it becomes the new session's title and goal.
+    heading = f"{text('goal', language)}: {one_line(goal, 300)}" if goal else ""
+    return "\n\n".join(filter(None, (heading, request, quoted)))
+
+
+def handoff_command(agent: str, prompt: str) -> list[str]:
+    if not (starter := parser_for(agent).start_command):
+        raise CockpitError(
+            f"cockpit cannot start {agent} with a prompt; choose another with --agent, "
+            "or paste what --print gives"
+        )
+    return [*starter, prompt]

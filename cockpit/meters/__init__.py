@@ -1,1 +1,0 @@
-"""Figures about one session, derived from its events alone."""

@@ -1,0 +1,114 @@
+"""All that cockpit says in both English and Korean."""
+
+_TEXTS = {
+    # The hook and the status line
+    "nudge": (
+        "{calls} tool calls since the start or the last compaction. "
+        "Run {compact} at the next natural break.",
+        "시작 또는 마지막 압축 이후 도구를 {calls}번 호출했습니다. "
+        "작업이 일단락되면 {compact} 명령을 실행하세요.",
+    ),
+    "note": ("gave the model a note: {titles}", "모델에 노트를 전달했습니다: {titles}"),
+    "fix": (
+        "this error was fixed on {day} in {agent}; the model was told how.",
+        "{day}에 {agent}에서 해결한 오류입니다. 해결 방법을 모델에 전달했습니다.",
+    ),
+    "review": (
+        "solved after a struggle: {subject}. To keep it as a note, press {review} and then "
+        "{draft} in cockpit, or run `cockpit notes add --from-review`.",
+        "고생 끝에 해결했습니다: {subject}. 노트로 남기려면 cockpit에서 {review}, {draft} 키를 "
+        "차례로 누르거나 `cockpit notes add --from-review`를 실행하세요.",
+    ),
+    "zone.peak": ("peak", "최상"),
+    "zone.declining": ("declining", "저하"),
+    "zone.collapse": ("collapse", "붕괴"),
+    "zone.unknown": ("context unknown", "컨텍스트 알 수 없음"),
+    "call": ("1 call", "호출 1회"),
+    "calls": ("{calls} calls", "호출 {calls}회"),
+    "stuck": ("STUCK {count}x", "STUCK {count}회"),
+    # Reasons to compact
+    "collapse": (
+        "The context is at {percent}%, in the collapse zone",
+        "컨텍스트가 {percent}%로 붕괴 구간에 들어섰습니다",
+    ),
+    "context": ("The context is at {percent}%", "컨텍스트가 {percent}% 찼습니다"),
+    "rejected_retry": (
+        "The agent tried again what you rejected",
+        "에이전트가 이미 거절된 작업을 다시 시도했습니다",
+    ),
+    "re_ask": (
+        "The agent asked for what you already gave",
+        "에이전트가 이미 알려 준 내용을 다시 물었습니다",
+    ),
+    "path_confusion": (
+        "The agent used paths that do not exist",
+        "에이전트가 존재하지 않는 경로를 사용했습니다",
+    ),
+    "failure_loop": (
+        "The agent failed {count} times on one problem",
+        "같은 문제로 {count}번 실패했습니다",
+    ),
+    "session_time": (
+        "This session has had {minutes} min of active work",
+        "이 세션에서 {minutes}분 동안 작업했습니다",
+    ),
+    "work_time": (
+        "{minutes} min of active work without a compaction",
+        "압축 없이 {minutes}분 동안 작업했습니다",
+    ),
+    "research": (
+        "Research ({count} calls) has turned to implementation",
+        "조사(호출 {count}회)가 끝나고 구현이 시작되었습니다",
+    ),
+    # What to do
+    "now": ("Run {compact} now.", "지금 {compact} 명령을 실행하세요."),
+    "at_a_break": (
+        "Run {compact} at the next natural break.",
+        "작업이 일단락되면 {compact} 명령을 실행하세요.",
+    ),
+    "degraded": (
+        "That is a sign of a degraded context: run {compact}.",
+        "컨텍스트 품질이 떨어진 신호입니다. {compact} 명령을 실행하세요.",
+    ),
+    "start_anew": (
+        "Write a checkpoint (`cockpit checkpoint`) and start a new session (`cockpit handoff`).",
+        "체크포인트를 저장하고(`cockpit checkpoint`) 새 세션을 시작하세요(`cockpit handoff`).",
+    ),
+    # Moments
+    "tests_passed": ("tests just passed", "방금 테스트 통과"),
+    "committed": ("a commit was just made", "방금 커밋 완료"),
+    "idle": ("the agent is idle", "에이전트 대기 중"),
+    "failing": ("in the middle of a failure", "실패 해결 중"),
+    # Checkpoints
+    "checkpoint": ("Checkpoint", "체크포인트"),
+    "goal": ("Goal", "목표"),
+    "requests": ("Latest requests", "최근 요청"),
+    "todos": ("Open todos", "남은 할 일"),
+    "files": ("Files changed", "변경한 파일"),
+    "worked": ("Commands that worked", "성공한 명령"),
+    "dead_ends": ("Failed or rejected", "실패했거나 거절된 시도"),
+    "episodes": ("Open problems", "미해결 문제"),
+    "last_reply": ("Where it stopped", "마지막 응답"),
+    "failed": ("failed", "실패"),
+    "rejected": ("rejected by the user", "사용자가 거절"),
+    "denied": ("denied by a rule", "규칙이 차단"),
+    "interrupted": ("interrupted", "중단됨"),
+    "no_help": ("no help with: {subject}", "효과 없음: {subject}"),
+    "more": ("({count} more)", "(외 {count}개)"),
+    "keep": (
+        "Keep the goal, open todos, changed files, and what failed or was rejected.",
+        "목표, 남은 할 일, 변경한 파일, 실패했거나 거절된 시도는 남겨 주세요.",
+    ),
+    "focus": ("Now: {request}", "현재 작업: {request}"),
+    "handoff": (
+        "Pick up the work of an earlier session from its checkpoint, {path}. "
+        "Say briefly where it stands, then go on.",
+        "이전 세션의 체크포인트({path})를 보고 작업을 이어 가세요. "
+        "어디까지 진행되었는지 먼저 짧게 알려 주세요.",
+    ),
+}
+
+
+def text(name: str, language: str, **values: object) -> str:
+    english, korean = _TEXTS[name]
+    return (korean if language == "ko" else english).format(**values)

@@ -1,0 +1,88 @@
+"""Claude Code: one file of JSON lines per session, and one per subagent."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from cockpit.model import Call, Prompt, Scale, Usage
+from cockpit.parsers.base import Cursor, Places, Presence, Reading, Source, file_source, walk
+from cockpit.parsers.claude.rows import RowDecoder
+from cockpit.parsers.claude.window import config_folder, scale_of
+from cockpit.parsers.shared.documents import read_object
+from cockpit.parsers.shared.folders import folder_named
+from cockpit.parsers.shared.lines import LineParser
+from cockpit.parsers.shared.values import as_int, as_text, as_time
+
+_STATUSES: dict[Any, Literal["waiting", "working", "idle"]] = {
+    "busy": "working",
+    "idle": "idle",
+    "waiting": "waiting",
+}
+
+
+class ClaudeParser(LineParser):
+    name = "claude"
+    label = "Claude Code"
+    start_command = ("claude",)
+    compact_takes_focus = True
+    programs = ("claude",)
+    decoder = RowDecoder
+
+    def roots(self, places: Places) -> list[Path]:
+        folders = [config_folder(places)]
+        if not places.environ.get("CLAUDE_CONFIG_DIR"):
+            folders.append(places.home / ".config/claude")
+        if places.is_copy and not (places.home / ".claude").exists():
+            folders.append(places.home)
+        return [folder / "projects" for folder in folders]
+
+    def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
+        for path in walk(root, (".jsonl",), 5, problems):
+            folders = path[len(str(root)) + 1 :].split(os.sep)
+            name = folders.pop()
+            is_subagent = name.startswith("agent-") and not name.startswith("agent-acompact-")
+            is_session = len(folders) == 1 and not name.startswith("agent-")
+            if (is_session or is_subagent) and (source := file_source(self.name, path)):
+                yield source
+
+    def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
+        reading = super().read(source, cursor)
+        is_at_work = any(isinstance(event, Prompt | Call) for event in reading.events)
+        if reading.info.parent and reading.replaces and not is_at_work:  # a warm-up, with no task
+            reading.events, reading.cursor = [], None
+        elif reading.info.id and not reading.info.parent:
+            reading.info.cwd = reading.info.cwd or folder_named(source.path.parent.name)
+        return reading
+
+    def resume_command(self, session: str, source: Source | None = None) -> list[str]:
+        return ["claude", "--resume", session]
+
+    def scale(self, usage: Usage, places: Places, cwd: str) -> Scale:
+        return scale_of(usage, places, cwd)
+
+    def presence_folder(self, places: Places) -> Path:
+        return config_folder(places) / "sessions"
+
+    def running(self, places: Places) -> list[Presence]:
+        files = walk(self.presence_folder(places), (".json",), 0, [])  # never the keys beside them
+        return [
+            Presence(
+                session=session,
+                pid=pid,
+                status=_STATUSES.get(as_text(entry.get("status")), "unknown"),
+                since=as_time(entry.get("statusUpdatedAt") or entry.get("updatedAt")),
+                started=as_time(entry.get("startedAt")),
+                cwd=as_text(entry.get("cwd")),
+                title=as_text(entry.get("name")),
+                pane=as_text(entry.get("tmux")).rpartition(".")[2],
+                waiting_for=as_text(entry.get("waitingFor")),
+            )
+            for entry in (read_object(Path(file)) for file in files)
+            if (session := as_text(entry.get("sessionId"))) and (pid := as_int(entry.get("pid")))
+        ]
+
+
+PARSER = ClaudeParser()

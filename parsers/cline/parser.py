@@ -1,0 +1,63 @@
+"""Cline: JSON documents that it rewrites on every change, from its command or its extension."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from cockpit.parsers.base import (
+    Cursor,
+    Parser,
+    Places,
+    Reading,
+    Source,
+    file_source,
+    find_source,
+    subfolders,
+    walk,
+)
+from cockpit.parsers.cline.sessions import MESSAGES, read_session
+from cockpit.parsers.cline.tasks import CONVERSATION, SCREEN, read_task
+
+_EXTENSION = "User/globalStorage/saoudrizwan.claude-dev"
+_EDITORS = ("Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf")
+
+
+class ClineParser(Parser):
+    name = "cline"
+    label = "Cline"
+    programs = ("cline",)
+    records_compactions = False
+
+    def roots(self, places: Places) -> list[Path]:
+        data = places.store("CLINE_DIR", ".cline") / "data"
+        if places.environ.get("CLINE_DATA_DIR"):
+            data = places.folder("CLINE_DATA_DIR", "")
+        sessions = data / "sessions"
+        if places.environ.get("CLINE_SESSION_DATA_DIR"):
+            sessions = places.folder("CLINE_SESSION_DATA_DIR", "")
+        editors = [folder / name for folder in places.application_folders() for name in _EDITORS]
+        editors.append(places.home / ".vscode-server/data")
+        return [sessions, data / "tasks", *(editor / _EXTENSION / "tasks" for editor in editors)]
+
+    def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
+        for folder in subfolders(root, problems):
+            if root.name == "tasks":
+                files = (os.path.join(folder, name) for name in (CONVERSATION, SCREEN))
+                sources = [find_source(self.name, problems, *files)]
+            else:
+                manifest = os.path.join(folder, f"{os.path.basename(folder)}.json")
+                paths = walk(folder, (MESSAGES,), 0, problems)
+                sources = [file_source(self.name, path, manifest) for path in paths]
+            yield from filter(None, sources)
+
+    def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
+        return read_task(source) if source.path.name == CONVERSATION else read_session(source)
+
+    def resume_command(self, session: str, source: Source | None = None) -> list[str] | None:
+        """A task of the extension reopens only there."""
+        return None if source and source.path.name == CONVERSATION else ["cline", "--id", session]
+
+
+PARSER = ClineParser()

@@ -1,0 +1,97 @@
+"""Codex CLI: rollout files. A rewind starts a new file that points back into the old one."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cockpit.model import Scale, Usage
+from cockpit.parsers.base import (
+    Cursor,
+    Places,
+    Reading,
+    Source,
+    file_source,
+    file_stamp,
+    guess_window,
+)
+from cockpit.parsers.codex.records import RecordDecoder
+from cockpit.parsers.codex.rollouts import ids_in_name, rollouts, store_of
+from cockpit.parsers.shared.documents import read_document, read_optional
+from cockpit.parsers.shared.lines import LineParser
+from cockpit.parsers.shared.values import as_object, as_objects, as_text, embedded_object
+
+_BASELINE = 12_000  # the UI leaves the fixed prompt out of its percentage
+
+
+class CodexParser(LineParser):
+    name = "codex"
+    label = "Codex"
+    start_command = ("codex",)
+    programs = ("codex",)
+    decoder = RecordDecoder
+
+    def roots(self, places: Places) -> list[Path]:
+        return [places.folder("CODEX_HOME", ".codex"), *([places.home] if places.is_copy else [])]
+
+    def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
+        latest: dict[str, str] = {}
+        for path in sorted(rollouts(root, problems), key=_order_written):
+            latest[(ids_in_name(path) or [path])[0]] = path
+        for session, path in latest.items():
+            if source := file_source(self.name, path):
+                yield _named(replace(source, key=f"{root}#{session}", part=session), root)
+
+    def refresh(self, source: Source) -> Source | None:
+        found = super().refresh(source)
+        return found and _named(found, store_of(source.path))
+
+    def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
+        if source.path.suffix == ".json":
+            return self._read_document(source)
+        reading = super().read(source, cursor)
+        reading.info.title = _thread_names(store_of(source.path)).get(reading.info.id, "")
+        return reading
+
+    def _read_document(self, source: Source) -> Reading:
+        """The oldest layout: one JSON document."""
+        document = as_object(read_document(source.path))
+        records = [as_object(document.get("session")), *as_objects(document.get("items"))]
+        return RecordDecoder.fresh(source).read(records)
+
+    def resume_command(self, session: str, source: Source | None = None) -> list[str]:
+        return ["codex", "resume", session]
+
+    def scale(self, usage: Usage, places: Places, cwd: str) -> Scale:
+        window = usage.window or guess_window(usage)
+        return Scale(window, not usage.window, min(_BASELINE, window // 2))
+
+
+def _order_written(path: str) -> tuple[list[str], str]:
+    """A rewind's id grows with time, whereas the local time in the name can go back."""
+    return ids_in_name(path)[1:], os.path.basename(path).removesuffix(".zst")
+
+
+def _named(source: Source, store: Path) -> Source:
+    """A renamed thread counts as changed."""
+    name = _thread_names(store).get(source.part, "")
+    return replace(source, stamp=f"{source.stamp}|{zlib.crc32(name.encode())}") if name else source
+
+
+def _thread_names(store: Path) -> dict[str, str]:
+    index = os.path.join(store, "session_index.jsonl")
+    return _read_names(index, file_stamp(index))
+
+
+@lru_cache(maxsize=8)
+def _read_names(index: str, stamp: str) -> dict[str, str]:
+    entries = map(embedded_object, read_optional(Path(index)).split("\n"))
+    return {as_text(entry.get("id")): as_text(entry.get("thread_name")) for entry in entries}
+
+
+PARSER = CodexParser()

@@ -1,0 +1,74 @@
+"""Grok Build: a folder per session, with a log of updates and small files that describe it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+from cockpit.model import SessionInfo
+from cockpit.parsers.base import Cursor, Places, Reading, Source, find_source, subfolders
+from cockpit.parsers.grok.chat import ChatDecoder
+from cockpit.parsers.grok.signals import SIGNALS
+from cockpit.parsers.grok.updates import UpdateDecoder
+from cockpit.parsers.shared.documents import read_object, read_optional
+from cockpit.parsers.shared.lines import LineParser, read_lines
+from cockpit.parsers.shared.values import Json, as_text, as_time, at
+
+_UPDATES, _CHAT, _SUMMARY = "updates.jsonl", "chat_history.jsonl", "summary.json"
+
+
+class GrokParser(LineParser):
+    name = "grok"
+    label = "Grok Build"
+    programs = ("grok",)
+    decoder = UpdateDecoder
+
+    def roots(self, places: Places) -> list[Path]:
+        return [places.store("GROK_HOME", ".grok") / "sessions"]
+
+    def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
+        for folder in subfolders(root, problems, 2):
+            beside = [os.path.join(folder, name) for name in (_SUMMARY, SIGNALS)]
+            for name in (_UPDATES, _CHAT):  # the second is derived from the first
+                if source := find_source(self.name, problems, os.path.join(folder, name), *beside):
+                    yield source
+                    break
+
+    def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
+        summary = read_object(source.path.with_name(_SUMMARY))
+        if source.path.name == _UPDATES:
+            reading = super().read(source, cursor)
+        else:
+            reading = read_lines(ChatDecoder, source)
+            reading.cursor = None
+            for event in reading.events:
+                event.time = as_time(summary.get("updated_at"))
+            if reading.events:
+                reading.events[0].time = as_time(summary.get("created_at"))
+        reading.info = _describe(source.path.parent, summary)
+        reading.mark_subagent()
+        return reading
+
+    def resume_command(self, session: str, source: Source | None = None) -> list[str]:
+        return ["grok", "--resume", session]
+
+
+def _describe(folder: Path, summary: Json) -> SessionInfo:
+    decoded = unquote(folder.parent.name)
+    info = SessionInfo(
+        id=as_text(at(summary, "info", "id")) or folder.name,
+        cwd=as_text(at(summary, "info", "cwd"))
+        or read_optional(folder.parent / ".cwd").strip()
+        or (decoded if decoded != folder.parent.name else ""),
+        title=as_text(summary.get("generated_title") or summary.get("session_summary")),
+    )
+    if as_text(summary.get("session_kind")).startswith("subagent"):
+        sessions = map(Path, subfolders(folder.parents[1], [], 2))
+        parents = (s.name for s in sessions if os.path.isdir(s / "subagents" / folder.name))
+        info.parent = as_text(summary.get("parent_session_id")) or next(parents, "")
+    return info
+
+
+PARSER = GrokParser()
