@@ -158,6 +158,7 @@ class Watcher(Struct, Generic[C], omit_defaults=True):
             attempts=tuple(step for step in case.attempts if step not in (fix or ())),
             fix=fix or (),
             cost=cost,
+            weight="major" if self.kind in ("failure_loop", "user_correction") else "minor",
         )
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from cockpit.analysis.actions import Action
 from cockpit.analysis.struggle import speech
 from cockpit.analysis.struggle.cases import DetectorState, Watcher
-from cockpit.analysis.struggle.episodes import Episode, Evidence
+from cockpit.analysis.struggle.episodes import Episode, Evidence, Problem, problems
 from cockpit.analysis.struggle.kinds.churn import Churn
 from cockpit.analysis.struggle.kinds.corrections import Corrections
 from cockpit.analysis.struggle.kinds.failures import Failures
@@ -43,6 +43,21 @@ class Detector(Struct, omit_defaults=True):
         watchers = (*self._watchers_of_calls, self.corrections)
         ongoing = [episode for watcher in watchers for episode in watcher.episodes]
         return sorted(self.book.closed + ongoing, key=lambda episode: episode.position)
+
+    @property
+    def problems(self) -> list[Problem]:
+        """The episodes grouped by what they are about, major and minor, earliest first."""
+        return problems(self.episodes)
+
+    @property
+    def major_problems(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.major]
+
+    @property
+    def stuck(self) -> Episode | None:
+        """What the main thread is stuck on. Its `count` says how often it has failed."""
+        stuck = (episode for episode in self.episodes if episode.stuck and not episode.subagent)
+        return max(stuck, key=lambda episode: episode.count, default=None)
 
     @property
     def errors(self) -> list[Evidence]:

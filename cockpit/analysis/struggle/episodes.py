@@ -18,6 +18,7 @@ Kind = Literal[
     "re_ask",
     "user_correction",
 ]
+Weight = Literal["major", "minor"]  # only what is major is worth the person's attention
 # In order of weight: the first kind among a problem's episodes names the problem.
 LABELS: dict[Kind, str] = {
     "failure_loop": "failed",
@@ -76,6 +77,8 @@ class Episode(Struct, frozen=True, omit_defaults=True):
     attempts: tuple[Step, ...] = ()  # what did not help
     fix: tuple[Step, ...] = ()
     cost: Cost = Cost()
+    weight: Weight = "minor"
+    subagent: str = ""  # its name, or else its id; empty on the main thread
 
     @property
     def key(self) -> str:
@@ -89,6 +92,10 @@ class Episode(Struct, frozen=True, omit_defaults=True):
     @property
     def status(self) -> Literal["open", "resolved", "unresolved"]:
         return "resolved" if self.resolved else "open" if self.open else "unresolved"
+
+    @property
+    def stuck(self) -> bool:
+        return self.open and self.weight == "major" and self.kind == "failure_loop"
 
     @property
     def fix_text(self) -> str | None:
@@ -117,8 +124,12 @@ class Problem(Struct, frozen=True):
         return not self.lead.resolved and any(episode.open for episode in self.episodes)
 
     @property
+    def major(self) -> bool:
+        return any(episode.weight == "major" for episode in self.episodes)
+
+    @property
     def stuck(self) -> bool:
-        return self.lead.kind == "failure_loop" and self.lead.open
+        return self.lead.stuck
 
     @property
     def cost(self) -> Cost:
