@@ -72,6 +72,7 @@ class Call(_Event):
     todos: tuple[Todo, ...] = ()  # the whole list, as of this call
     folder: str = ""  # where a command ran, if the call names it apart from the command
     unsandboxed: bool = False  # it asks for leave to run outside the sandbox
+    plan: bool = False  # an `ask` whose subject is a plan for the person to approve
 
     @property
     def paths(self) -> list[str]:
@@ -133,6 +134,7 @@ class TurnEnd(_Event):
     """The agent finished, and waits for a prompt."""
 
     error: str = ""  # the API error or usage limit that stopped it
+    exited: bool = False  # the program was closed, so it waits for nothing
 
 
 Event = (

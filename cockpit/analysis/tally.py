@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from cockpit.analysis.wants import Wants
 from cockpit.model import (
     FAILURES,
     REFUSALS,
@@ -14,6 +15,7 @@ from cockpit.model import (
     Compaction,
     Event,
     Interrupt,
+    Permission,
     Prompt,
     Reply,
     Result,
@@ -21,11 +23,12 @@ from cockpit.model import (
     TurnEnd,
     Usage,
 )
-from cockpit.text.display import one_line
+from cockpit.text.display import line_end, one_line
 from cockpit.text.reference import without_references
 
 BREAK_SECONDS = 300  # a longer silence is a break, not work
 _TITLE_WORTH = 12  # a shorter prompt, such as "hi", names a session only until a longer one comes
+_REPLY_KEPT = 400
 _OPEN_CALLS_KEPT = 256  # more than a model asks for in one response
 
 
@@ -92,6 +95,9 @@ class Tally(Struct):
     usage: Usage | None = None  # until the first reply, and after a compaction of unknown size
     activity: Literal["working", "replied", "idle"] = "idle"  # replied: idle, unless more follows
     activity_since: float | None = None
+    last_reply: str = ""  # its end, on one line
+    wants: Wants = field(default_factory=Wants)
+    has_exited: bool = False  # the agent recorded that it was closed
 
     @property
     def has_conversation(self) -> bool:
@@ -105,6 +111,8 @@ class Tally(Struct):
         self.events += 1
         self._advance_clock(event.time)
         self.messages += type(event) in (Prompt, Reply)
+        asked = self.main.open.get(event.call) if isinstance(event, Permission) else None
+        self.wants.add(event, asked.subject or asked.name if asked else "")
         if not event.subagent:
             self._add_main(event)
         elif isinstance(event, Call):
@@ -138,6 +146,7 @@ class Tally(Struct):
                 self._add_prompt(event)
             case Reply():
                 self._become("replied", event)
+                self.last_reply = line_end(event.text, _REPLY_KEPT) or self.last_reply
             case Thought():
                 self._become("working", event)
             case Compaction():
@@ -162,3 +171,4 @@ class Tally(Struct):
         if (activity == "idle") != (self.activity == "idle") or self.activity_since is None:
             self.activity_since = event.time
         self.activity = activity
+        self.has_exited = isinstance(event, TurnEnd) and event.exited

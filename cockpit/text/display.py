@@ -30,6 +30,12 @@ def one_line(text: str, limit: int = 120) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def line_end(text: str, limit: int) -> str:
+    """As `one_line`, but a long text loses its start."""
+    line = " ".join(inert(text.rstrip()[-8 * limit :]).split())
+    return line if len(line) <= limit else "…" + line[1 - limit :].lstrip()
+
+
 def clip_middle(text: str, limit: int) -> str:
     """The head and tail of long text, `limit` characters in all, with a mark between."""
     if len(text) <= limit:
