@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 
 from cockpit.analysis.actions import Action, Actions
+from cockpit.analysis.checks import Checks
 from cockpit.analysis.context_usage import ContextUsage
 from cockpit.analysis.phase import Phase
 from cockpit.analysis.progress import Progress
@@ -25,6 +26,7 @@ class Analysis(Struct):
     settings: StruggleSettings = StruggleSettings()
     tally: Tally = field(default_factory=Tally)
     actions: Actions = field(default_factory=Actions)
+    checks: Checks = field(default_factory=Checks)
     struggle: Detector = field(default_factory=Detector)
     phase: Phase = field(default_factory=Phase)
     progress: Progress = field(default_factory=Progress)
@@ -35,6 +37,7 @@ class Analysis(Struct):
         position = self.tally.events
         self.tally.add(event)
         action = self.actions.add(position, event)
+        self.checks.add(event, action)
         self.struggle.add(position, event, action, self.settings)
         self.phase.add(position, event, action)
         self.progress.add(event, action)

@@ -8,7 +8,9 @@ from cockpit.analysis.shell.edits import printed_text, shell_edits
 from cockpit.analysis.shell.outputs import blaming_lines
 from cockpit.analysis.shell.programs import (
     FILTERS,
+    CheckKind,
     Purpose,
+    check_kind,
     name_and_arguments,
     purpose_of,
     unwrapped,
@@ -30,6 +32,7 @@ class Run(Struct, frozen=True, omit_defaults=True, gc=False):
     targets: tuple[str, ...] = ()
     folder: str = ""  # where the line went with cd
     purpose: Purpose = "run"
+    kind: CheckKind | None = None  # of a check
 
     def is_same(self, other: "Run") -> bool:
         return self.is_same_program(other) and self.targets == other.targets
@@ -89,7 +92,8 @@ def parse_command(line: str) -> Command:
             folder = arguments[0].rstrip("/").rpartition("/")[2]
         own_edits = shell_edits(name, arguments, part)
         purpose = "run" if own_edits else purpose_of(name, arguments, part.script)
-        runs.append(Run(name, _targets(name, arguments, part.script), folder, purpose))
+        kind = check_kind(name, arguments) if purpose == "check" else None
+        runs.append(Run(name, _targets(name, arguments, part.script), folder, purpose, kind))
         edits += own_edits
         if purpose != "look":
             words.update(name.split() if name == "git commit" else part.words)

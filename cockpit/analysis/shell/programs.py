@@ -10,6 +10,7 @@ Purpose = Literal[
     "check",  # a test, build or lint
     "run",  # anything else, which may change things
 ]
+CheckKind = Literal["tests", "lint", "types", "build"]
 
 
 def _names(text: str) -> frozenset[str]:
@@ -27,12 +28,28 @@ LOOKS = FILTERS | _names(
     select-object cockpit"""
 )
 _PROBES = _names("curl wget http nc ping dig nslookup pg_isready invoke-webrequest")
-_CHECKS = _names(
-    """pytest unittest tox nox mypy pyright ruff flake8 pylint jest vitest mocha ava playwright
-    cypress tsc vue-tsc eslint biome stylelint rspec rubocop phpunit phpstan golangci-lint
-    staticcheck shellcheck ctest ninja gcc g++ cc clang clang++ javac rustc xcodebuild webpack
-    make gradle gradlew mvn mvnw pre-commit act"""
-)
+# Programs that check, and the words that scripts and tasks which check are named with.
+_CHECK_PROGRAMS: dict[CheckKind, frozenset[str]] = {
+    "tests": _names(
+        "pytest unittest tox nox jest vitest mocha ava playwright cypress rspec phpunit ctest act"
+    ),
+    "types": _names("mypy pyright basedpyright ty tsc tsgo vue-tsc svelte-check phpstan"),
+    "lint": _names(
+        """ruff flake8 pylint eslint oxlint biome stylelint rubocop golangci-lint staticcheck
+        shellcheck swiftlint ktlint actionlint pre-commit prek"""
+    ),
+    "build": _names(
+        """ninja gcc g++ cc clang clang++ javac rustc xcodebuild webpack make gradle gradlew mvn
+        mvnw"""
+    ),
+}
+_CHECK_WORDS: dict[CheckKind, frozenset[str]] = {
+    "tests": _names("test tests spec e2e nextest"),
+    "types": _names("typecheck tsc types dialyzer"),
+    "build": _names("build compile assemble"),
+    "lint": _names("lint check vet clippy verify validate credo analyze"),
+}
+_CHECKS = frozenset[str]().union(*_CHECK_PROGRAMS.values())
 # Their first argument is a subcommand, a target or a script, and so is part of what they are.
 _WITH_SUBCOMMAND = _names(
     """git gh glab go cargo npm pnpm yarn bun deno pip uv poetry conda gem bundle composer mix
@@ -50,10 +67,6 @@ _LOOKING_VERBS = _names(
 )
 _LOOKING_FLAGS = _names("--version --help --collect-only --co --dry-run --list --listTests")
 _REWRITING_FLAGS = _names("--fix --write --apply --update-snapshots --snapshot-update")
-_CHECKING_WORDS = _names(
-    """test tests spec e2e lint check typecheck build compile vet clippy verify validate assemble
-    credo dialyzer analyze"""
-)
 _WRAPPERS = _names(
     "sudo time timeout nice nohup exec xvfb-run npx bunx uvx xargs do then else if while until"
     " env ! { &"
@@ -129,15 +142,20 @@ def purpose_of(name: str, arguments: list[str], script: str) -> Purpose:
         return "probe"
     if not _REWRITING_FLAGS.isdisjoint(arguments):
         return "run"
-    return "check" if _is_check(program, verbs, arguments) else "run"
+    return "check" if check_kind(name, arguments) else "run"
 
 
-def _is_check(program: str, verbs: str, arguments: list[str]) -> bool:
-    if "--check" in arguments or (program in _CHECKS and not verbs):
-        return True
+def check_kind(name: str, arguments: list[str]) -> CheckKind | None:
+    program, _, verbs = name.partition(" ")
     is_launcher = program in _INTERPRETERS or program in ("bash", "sh")
     named = arguments[0].rpartition("/")[2] if is_launcher and arguments else verbs or program
-    return not _CHECKING_WORDS.isdisjoint(map(str.lower, re.findall("[A-Z]?[a-z2]+", named)))
+    words = re.findall("[a-z2]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", named).lower())
+    if {"type", "check"} <= set(words) or name == "cargo check":
+        return "types"
+    if program in _CHECKS and (not verbs or program in _CHECK_PROGRAMS["lint"]):
+        return next(kind for kind, programs in _CHECK_PROGRAMS.items() if program in programs)
+    kinds = (kind for kind, known in _CHECK_WORDS.items() if not known.isdisjoint(words))
+    return next(kinds, "lint" if "--check" in arguments else None)
 
 
 def _runs(runner: str, verb: str) -> bool:

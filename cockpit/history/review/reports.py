@@ -14,6 +14,7 @@ from cockpit.text.display import day, one_line, rfc3339
 from cockpit.text.markdown import escaped, fenced
 
 _TIMELINE_WIDTH = 48
+_CHECK_FIELDS = ("call", "position", "command", "kind", "verdict")
 
 
 def review_text(review: Review) -> str:
@@ -50,6 +51,9 @@ def review_json(review: Review) -> dict[str, Any]:
         "started": rfc3339(review.started),
         "cost": _cost(review.spent),
         "episodes": episodes,
+        "checks": [
+            {name: getattr(check, name) for name in _CHECK_FIELDS} for check in review.checks
+        ],
         "timeline": review.timeline,
     }
 

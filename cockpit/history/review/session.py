@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from cockpit.analysis.checks import Check, checks_in
 from cockpit.analysis.session import Analysis
 from cockpit.analysis.struggle.episodes import Cost, Problem, problems
 from cockpit.history.archive import UNTITLED, Archive, Session
@@ -27,6 +28,7 @@ class Review(Struct, frozen=True):
     timeline: Timeline
     problems: list[Problem]
     waiting: list[Problem]  # those that are not dismissed
+    checks: list[Check]
 
     @property
     def numbered(self) -> dict[int, Problem]:
@@ -46,8 +48,10 @@ def review_latest(workspace: Workspace, agent: str, session_id: str) -> Review:
 
 def _review(workspace: Workspace, agent: str, info: SessionInfo, events: Iterable[Event]) -> Review:
     analysis, timeline = Analysis(workspace.settings.struggle), Timeline()
+    checks: list[Check] = []
     for event in events:
-        analysis.add(event)
+        if action := analysis.add(event):
+            checks += checks_in(action, event.time)
         timeline.add(event)
     tally, found = analysis.tally, problems(analysis.struggle.episodes)
     return Review(
@@ -60,4 +64,5 @@ def _review(workspace: Workspace, agent: str, info: SessionInfo, events: Iterabl
         timeline=timeline,
         problems=found,
         waiting=Marks(workspace.paths, agent, info.id).waiting(found),
+        checks=checks,
     )
