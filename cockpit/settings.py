@@ -77,6 +77,7 @@ class HistorySettings(Table, frozen=True):
 
     roots: tuple[str, ...] = ()  # more folders to look in, each as if it were a home folder
     exclude: tuple[str, ...] = ()  # projects never to keep: names, paths or globs
+    host: str = ""  # what this machine is called on others; empty for its own name
 
 
 Minutes = Annotated[float, Meta(ge=0)]  # 0 turns the behaviour off

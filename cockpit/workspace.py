@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
 
 from msgspec import Struct
@@ -43,6 +44,12 @@ class Workspace(Struct, frozen=True):
             usage = replace(usage, window=reported.size)
         scale = parser_for(agent).scale(usage, self.places, cwd)
         return measure_context(agent, usage, scale, self.settings.context, reported)
+
+    @property
+    def host(self) -> str:
+        """What this machine is called."""
+        name = os.environ.get("COMPUTERNAME", "") if sys.platform == "win32" else os.uname()[1]
+        return self.settings.history.host or name.partition(".")[0]
 
     @property
     def language(self) -> str:

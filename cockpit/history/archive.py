@@ -21,7 +21,8 @@ from cockpit.paths import Paths
 
 UNTITLED = "(no prompt)"
 _COLUMNS = f"""session, agent, coalesce(nullif(title, ''), '{UNTITLED}'), cwd, project, started,
-updated, subagent, team, number, length, tally, source"""  # as in Session
+updated, subagent, team, number, length, tally, source, host, branch, name, internal,
+moved_to"""  # as in Session
 _CHUNKS_AT_ONCE = 64
 
 
@@ -41,6 +42,11 @@ class Session(msgspec.Struct, frozen=True):
     length: int = 0  # in events
     tally: Tally = msgspec.field(default_factory=Tally)
     source: Source | None = None  # where it was last read; the file may be gone
+    host: str = ""  # the machine that it ran on; empty if that is unknown
+    branch: str = ""  # these four as in SessionInfo
+    name: str = ""
+    internal: bool = False
+    moved_to: tuple[str, ...] = ()
 
     @property
     def short_id(self) -> str:
@@ -51,6 +57,7 @@ class Session(msgspec.Struct, frozen=True):
 
 _decode_tally = msgspec.msgpack.Decoder(Tally).decode
 _decode_source = msgspec.msgpack.Decoder(Source).decode
+decode_folders = msgspec.json.Decoder(tuple[str, ...]).decode
 
 
 class Archive:
@@ -197,10 +204,11 @@ class Archive:
 
 
 def _session(row: Sequence[Any]) -> Session:
-    fields = list(row)
     try:
-        fields[-2] = _decode_tally(row[-2])
+        tally = _decode_tally(row[11])
     except msgspec.DecodeError:  # another version's: the next catch-up derives it again
-        fields[-2] = Tally()
-    fields[-1] = row[-1] and _decode_source(row[-1])
+        tally = Tally()
+    source, host, branch, name, internal, moved_to = row[12:]
+    rest = (source and _decode_source(source), host, branch, name, bool(internal))
+    fields: Sequence[Any] = (*row[:11], tally, *rest, decode_folders(moved_to))
     return Session(*fields)

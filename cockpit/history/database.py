@@ -72,6 +72,13 @@ MIGRATIONS = (
     );
     CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     """,
+    """
+    ALTER TABLE transcripts ADD host TEXT NOT NULL DEFAULT '';  -- empty if it is unknown
+    ALTER TABLE transcripts ADD branch TEXT NOT NULL DEFAULT '';
+    ALTER TABLE transcripts ADD name TEXT NOT NULL DEFAULT '';
+    ALTER TABLE transcripts ADD internal INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE transcripts ADD moved_to TEXT NOT NULL DEFAULT '[]';  -- folders, as JSON
+    """,
 )
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 

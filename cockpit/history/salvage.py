@@ -78,10 +78,8 @@ def _copy(old: sqlite3.Connection, writer: Writer) -> int:
         chunks.setdefault(transcript, []).append((first, row))
     saved = 0
     for number, *fields in _rows(old, "transcripts", f"number, {HEADING_COLUMNS}"):
-        with suppress(msgspec.ValidationError, TypeError):
-            heading = msgspec.convert(
-                dict(zip(Heading.__struct_fields__, fields, strict=True)), Heading
-            )
+        with suppress(msgspec.DecodeError, TypeError):
+            heading = msgspec.convert(msgspec.to_builtins(Heading.of_row(fields)), Heading)
             content = Content().extend(_events(old, sorted(chunks.get(number, []))))
             if content.chunks:
                 writer.save(heading, content, None)

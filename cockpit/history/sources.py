@@ -81,6 +81,11 @@ def _heading(writer: Writer, intake: Intake) -> Heading:
         team=state.team if state else "",
         started=tally.started or source.modified,
         updated=tally.updated or source.modified,
+        host=writer.workspace.host,
+        branch=info.branch,
+        name=info.name,
+        internal=info.internal,
+        moved_to=info.moved_to,
     )
 
 

@@ -46,7 +46,7 @@ def export_archive(archive: Archive, target: Path) -> int:
         out.write(encode([_Header(_FORMAT)]))
         sql = f"SELECT number, {HEADING_COLUMNS} FROM transcripts WHERE NOT hidden"
         for number, *fields in archive.rows(sql):
-            heading, events = Heading(*fields), archive.events(number)
+            heading, events = Heading.of_row(fields), archive.events(number)
             out.write(encode([_Entry(heading, len(events)), *events]))
             sessions += not heading.subagent
         out.write(b"null\n")  # the end, so that a copy cut short is noticed

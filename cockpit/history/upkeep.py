@@ -18,7 +18,7 @@ def apply_rules(writer: Writer) -> None:
     if outdated:
         ask_for_scrub(writer)
     for number, *fields in outdated:
-        heading = Heading(*fields)
+        heading = Heading.of_row(fields)
         heading = msgspec.structs.replace(heading, title=safe_line(heading.title))
         writer.save(heading, Content().extend(writer.archive.stream(number)), None)
         writer.connection.commit()

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import lru_cache
+from typing import Any
 
 import msgspec
 
 from cockpit.errors import CockpitError
 from cockpit.files import make_private_folder
-from cockpit.history.archive import Archive
+from cockpit.history.archive import Archive, decode_folders
 from cockpit.history.database import open_for_writing
 from cockpit.history.discovery import is_excluded
 from cockpit.history.intake import RULES, Content
@@ -40,6 +41,20 @@ class Heading(msgspec.Struct, frozen=True):
     team: str
     started: float
     updated: float
+    host: str = ""
+    branch: str = ""
+    name: str = ""
+    internal: bool = False
+    moved_to: tuple[str, ...] = ()
+
+    @classmethod
+    def of_row(cls, row: Sequence[Any]) -> Heading:
+        """From the values of HEADING_COLUMNS."""
+        fields: Sequence[Any] = (*row[:-2], bool(row[-2]), decode_folders(row[-1]))
+        return cls(*fields)
+
+    def row(self) -> tuple[object, ...]:
+        return (*msgspec.structs.astuple(self)[:-1], msgspec.json.encode(self.moved_to).decode())
 
 
 HEADING_COLUMNS = ", ".join(Heading.__struct_fields__)
@@ -93,7 +108,7 @@ class Writer:
         """Returns the transcript's number."""
         execute, pack = self.connection.execute, msgspec.msgpack.encode
         derived = (content.tally.events, RULES, pack(content.tally), pack(content.finder))
-        values = (*msgspec.structs.astuple(heading), *derived, source and pack(source))
+        values = (*heading.row(), *derived, source and pack(source))
         execute(
             f"""INSERT INTO transcripts ({HEADING_COLUMNS}, length, rules, tally, finder, source)
             VALUES ({", ".join("?" * len(values))}) ON CONFLICT (session, agent, subagent) DO UPDATE
@@ -102,6 +117,8 @@ class Writer:
                 team = coalesce(nullif(excluded.team, ''), team), started = excluded.started,
                 updated = excluded.updated, length = excluded.length, rules = excluded.rules,
                 tally = excluded.tally, finder = excluded.finder,
+                host = excluded.host, branch = excluded.branch, name = excluded.name,
+                internal = excluded.internal, moved_to = excluded.moved_to,
                 source = coalesce(excluded.source, source)""",
             values,
         )
