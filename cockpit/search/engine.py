@@ -18,11 +18,13 @@ from cockpit.search.dates import mentioned_month
 from cockpit.search.evidence import SearchTerms
 from cockpit.search.filters import Filters
 from cockpit.search.loose import Loosener, Reach
-from cockpit.search.patterns import exact_needle, highlights, pieces_of, unfinished_needle
+from cockpit.search.patterns import exact_needle, highlights, unfinished_needle
 from cockpit.search.plans import Planner
-from cockpit.search.query import Query, Term, parse_query
+from cockpit.search.query import Query, parse_query
 from cockpit.search.ranking import Ranked, Ranker
 from cockpit.search.results import Answer, Found, Match
+from cockpit.text.query import Term
+from cockpit.text.words import whole_words
 from cockpit.workspace import Workspace
 
 _NO_FILTERS = Filters()
@@ -117,7 +119,7 @@ class _Search:
         filters = self._query.filters
         if filters.roles or self._query.excluded or self._ranker.is_full(ranked):
             return ranked
-        word = max((x for term in self._query.terms for x in pieces_of(term.text)), key=len)
+        word = max((x for term in self._query.terms for x in whole_words(term.text)), key=len)
         titled = self._archive.latest(self._transcripts, filters.since, filters.until, titled=word)
         return self._ranker.with_titled(ranked, sought, titled)
 

@@ -10,11 +10,11 @@ from msgspec import Struct
 from cockpit.history.archive import Archive
 from cockpit.history.index.passages import searchable
 from cockpit.model import Event, Role
-from cockpit.search.patterns import Needle, folded
+from cockpit.search.patterns import Needle
 from cockpit.search.results import Hit
 from cockpit.text.display import inert
 from cockpit.text.events import role_of
-from cockpit.text.words import nfc
+from cockpit.text.words import folded, nfc
 
 SPOKEN: tuple[Role, ...] = ("user", "assistant", "thinking")
 _BEFORE, _AFTER = 70, 190  # characters of a snippet around its match

@@ -12,11 +12,11 @@ from cockpit.history.archive import Archive
 from cockpit.history.index.passages import searchable
 from cockpit.history.reader import Family
 from cockpit.model import Role
-from cockpit.search.patterns import Span, folded
+from cockpit.search.patterns import Span
 from cockpit.search.query import Query
 from cockpit.search.results import Highlighter
 from cockpit.text.events import role_of
-from cockpit.text.words import STOP_WORDS, nfc, words
+from cockpit.text.words import STOP_WORDS, folded, nfc, words
 
 _JOINING = re.compile(r"[^\w\n]{0,3}")
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from enum import IntEnum
-from functools import cache
 
 import tantivy
 from tantivy import Query
@@ -16,13 +15,20 @@ from cockpit.search.patterns import (
     all_of,
     best_of,
     exact_needle,
-    pieces_of,
     term,
     whole_word,
     word_start,
 )
-from cockpit.search.query import Term
-from cockpit.text.words import STOP_WORDS, has_cjk, identifier_parts, korean_stem, words
+from cockpit.text.query import Term
+from cockpit.text.words import (
+    STOP_WORDS,
+    has_cjk,
+    identifier_parts,
+    is_korean_ending,
+    stem,
+    whole_words,
+    words,
+)
 
 _MOST_FORMS, _MOST_SPELLINGS, _MOST_WHOLES = 8, 12, 3000
 _HIRAGANA_ENDING = re.compile("(?<=[^ぁ-ゖ]{2})[ぁ-ゖ]+$")
@@ -47,7 +53,7 @@ class Loosener:
         exact = exact_needle(typed.text)
         if exact is None or typed.quoted:
             return exact
-        pieces = _without_particles(pieces_of(typed.text))
+        pieces = _without_particles(whole_words(typed.text))
         loose = [self._piece(piece, reach) for piece in pieces]
         # resolve_encoded_path and resolveEncodedPath stand for one another.
         respelt = {" ".join(identifier_parts(typed.text)), "".join(pieces)} - {" ".join(pieces)}
@@ -63,8 +69,8 @@ class Loosener:
 
     def related(self, text: str, limit: int) -> list[Needle]:
         """One needle for each word that tells something, in any of its forms."""
-        stems = _without_particles(pieces_of(text))
-        tokens = list(dict.fromkeys(token for stem in stems for token in words(stem)))
+        stems = _without_particles(whole_words(text))
+        tokens = list(dict.fromkeys(token for root in stems for token in words(root)))
         telling = [token for token in tokens if token not in STOP_WORDS] or tokens
         # A pasted error says most at its end.
         return [self._piece(token, Reach.FORMS) for token in telling[-limit:]]
@@ -103,11 +109,11 @@ class Loosener:
         if word not in self._forms:
             forms = [word]
             if word.isascii() and word.isalpha() and len(word) >= 3 and word not in STOP_WORDS:
-                stem = _stem(word)
-                prefix = stem[:-1] if len(stem) > 3 and stem[-1] in "eiy" else stem
+                root = stem(word)
+                prefix = root[:-1] if len(root) > 3 and root[-1] in "eiy" else root
                 for field in ("speech", "output"):
                     known = self._searcher.terms_with_prefix(field, prefix, limit=200)
-                    forms += [other for other, _ in known if _stem(other) == stem]
+                    forms += [other for other, _ in known if stem(other) == root]
             self._forms[word] = list(dict.fromkeys(forms))[:_MOST_FORMS]
         return self._forms[word]
 
@@ -122,16 +128,6 @@ def _without_particles(pieces: list[str]) -> list[str]:
     for piece in pieces:
         if not has_cjk(piece):
             stems.append(piece)
-        elif not (stems and korean_stem(f"가가{piece}") == "가가"):  # a particle by itself
-            stems.append(_HIRAGANA_ENDING.sub("", korean_stem(piece)))
+        elif not (stems and is_korean_ending(piece)):
+            stems.append(_HIRAGANA_ENDING.sub("", stem(piece)))
     return stems
-
-
-def _stem(word: str) -> str:
-    return "".join(_stemmer().analyze(word))
-
-
-@cache
-def _stemmer() -> tantivy.TextAnalyzer:
-    builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw())
-    return builder.filter(tantivy.Filter.stemmer("english")).build()

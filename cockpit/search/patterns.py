@@ -10,10 +10,9 @@ from itertools import groupby
 from tantivy import Occur, Query
 
 from cockpit.history.index.schema import ANALYZER, SCHEMA
-from cockpit.text.words import cjk_runs, has_cjk, nfc, split_cjk
+from cockpit.text.words import folded, has_cjk, nfc, split_cjk, whole_words
 
 Span = tuple[int, int]
-_WORD = re.compile(r"[^\W_]+")
 _IN_WORD = "[a-z0-9à-öø-ÿ]"  # not CJK, which may stand right beside a word
 _WORD_END = f"(?!{_IN_WORD})"
 
@@ -29,24 +28,13 @@ class Needle:
         return re.compile(self.pattern)
 
 
-def folded(text: str) -> str:
-    """Lower case, with every character of composed text in its place."""
-    return text.lower() if text.isascii() else text.replace("İ", "i").lower()
-
-
 def tokens_of(text: str) -> list[str]:
     return ANALYZER.analyze(split_cjk(text))
 
 
-def pieces_of(text: str) -> list[str]:
-    """The words of `text`, with each CJK run kept whole."""
-    apart = cjk_runs().sub(r" \g<0> ", text) if not text.isascii() else text
-    return _WORD.findall(folded(apart))
-
-
 def exact_needle(text: str) -> Needle | None:
     """The words of `text` in a row, whatever marks stand between. None if it has no word."""
-    tokens, pieces = tokens_of(text), pieces_of(text)
+    tokens, pieces = tokens_of(text), whole_words(text)
     if not tokens or not pieces:
         return None
     pattern = word_start(pieces[0]) + "".join(rf"[\W_]*+{re.escape(x)}" for x in pieces[1:])

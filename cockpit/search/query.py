@@ -1,71 +1,29 @@
-"""The query language. Nothing in it is a syntax error: what is not an operator is text."""
+"""A query of the history: the shared language, with its filters read."""
 
 from __future__ import annotations
 
-import re
-
 from msgspec import Struct
 
-from cockpit.errors import CockpitError
 from cockpit.search.filters import NAMES, Filters
-from cockpit.text.words import nfc
-
-LENGTH_LIMIT = 20_000
-_PIECE = re.compile(
-    rf"""(?P<name>{"|".join(NAMES)}):(?:"(?P<spaced>[^"]+)"|(?P<value>(?!//)[^\s"]+))(?=\s|$)
-    | (?P<minus>-)?["“](?P<phrase>[^"“”]*)(?:["”]|$)
-    | \S+""",
-    re.VERBOSE,
-)
-_SENTENCE_MARKS = ".,;:!?\"'`()[]{}“”。、"
-
-
-class Term(Struct, frozen=True):
-    text: str
-    quoted: bool = False
-
-    @property
-    def literal(self) -> str:
-        """Its lower-case text, if it has marks that the index leaves out, as `--force` has."""
-        core = self.text.lower().rstrip(_SENTENCE_MARKS).lstrip(_SENTENCE_MARKS[1:])
-        return "" if "".join(core.split()).isalnum() else core
+from cockpit.text import query as language
+from cockpit.text.query import Term
 
 
 class Query(Struct, frozen=True):
     terms: tuple[Term, ...]
     excluded: tuple[Term, ...]
-    as_typed: tuple[Term, ...]  # with each `-word` as text, as in `rm -rf build`
+    as_typed: tuple[Term, ...]
     filters: Filters
 
 
 def parse_query(text: str, filters: Filters, now: float) -> Query:
-    if len(text) > LENGTH_LIMIT:
-        raise CockpitError(f"the query has {len(text):,} characters; the limit is {LENGTH_LIMIT:,}")
-    terms, excluded, as_typed = [], [], []
-    for piece in _PIECE.finditer(nfc(text.encode(errors="replace").decode())):
-        if piece["name"]:
-            try:
-                filters = filters.narrowed(piece["name"], piece["spaced"] or piece["value"], now)
-                continue
-            except ValueError:
-                pass  # such as role:admin in a pasted line
-        quoted = piece["phrase"] is not None
-        term = Term(piece["phrase"] if quoted else piece[0], quoted)
-        if quoted and piece["minus"]:
-            excluded.append(term)
-            as_typed.append(Term(piece[0]))
-        elif not quoted and _is_exclusion(term.text):
-            excluded.append(Term(term.text[1:]))
-            as_typed.append(term)
-        else:
-            terms.append(term)
-            as_typed.append(term)
-    if not terms:
-        terms, excluded = as_typed, []
-    return Query(tuple(terms), tuple(excluded), tuple(as_typed), filters)
+    def narrows(name: str, value: str) -> bool:
+        nonlocal filters
+        try:
+            filters = filters.narrowed(name, value, now)
+        except ValueError:
+            return False
+        return True
 
-
-def _is_exclusion(word: str) -> bool:
-    """Not --flag, nor -x or -1."""
-    is_short_flag = len(word) == 2 and word.isascii()
-    return word.startswith("-") and word[1:2].isalpha() and not is_short_flag
+    query = language.parse_query(text, NAMES, narrows)
+    return Query(query.terms, query.excluded, query.as_typed, filters)

@@ -16,9 +16,8 @@ from cockpit.history.archive import Archive, Session
 from cockpit.history.index.passages import NOWHERE
 from cockpit.history.index.schema import NEIGHBOURS, SCHEMA
 from cockpit.search.evidence import Evidence, SearchTerms, examine
-from cockpit.search.patterns import folded
 from cockpit.search.results import Found, Hit
-from cockpit.text.words import nfc
+from cockpit.text.words import folded, nfc
 
 _PASSAGES_TRIED_PER_TRANSCRIPT = 4
 _EXTRA_PASSAGES_PER_TIER = 150  # read in search of a match as typed

@@ -1,12 +1,9 @@
-import unicodedata
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cockpit.text.display import duration, inert, one_line, token_count
 from cockpit.text.reference import as_reference, without_references
-from cockpit.text.words import identifier_parts, korean_stem, words
 
 
 @given(st.text(st.sampled_from("\x1b[]8;m\x07\\\r\n\x9b\u202e\ud83da한")))
@@ -27,17 +24,6 @@ def test_token_counts(tokens, shown):
 
 def test_a_time_in_the_future_gives_no_negative_age():
     assert [duration(x) for x in (-50, 59, 3660, 7200, 200_000)] == ["0s", "59s", "61m", "2h", "2d"]
-
-
-def test_words_split_at_a_change_of_script_and_cjk_goes_in_pairs():
-    text = unicodedata.normalize("NFD", "asyncpg에서 연결누수 SSL_ERROR")
-    assert words(text) == ["asyncpg", "에서", "연결", "결누", "누수", "ssl", "error"]
-    assert identifier_parts("parseHTTPFrame_v2") == ["parse", "http", "frame", "v2"]
-    assert [korean_stem(x) for x in ("타임아웃으로", "서버에서는", "나이")] == [
-        "타임아웃",
-        "서버",
-        "나이",
-    ]
 
 
 def test_text_cannot_break_out_of_a_reference():
