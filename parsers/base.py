@@ -7,6 +7,7 @@ import stat
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -47,6 +48,19 @@ class Places(Struct, frozen=True):
         if self.is_copy:
             return list(by_platform.values())
         return [by_platform.get(self.platform, by_platform["linux"])]
+
+    def matching(self, pattern: str) -> list[Path]:
+        """What exists at `~/PATH`, `DATA/PATH` or `APPS/PATH`. The path may hold stars."""
+        start, _, path = pattern.partition("/")
+        if start == "APPS":
+            folders = self.application_folders()
+        else:
+            folders = [self.home if start == "~" else self.folder("XDG_DATA_HOME", ".local/share")]
+        found: list[Path] = []
+        for folder in folders:
+            with suppress(OSError):
+                found += sorted(folder.glob(path)) if "*" in path else [folder / path]
+        return list(filter(os.path.lexists, found))
 
 
 class Source(Struct, frozen=True):
@@ -108,6 +122,7 @@ class Parser(ABC):
     version: ClassVar[int] = 1  # raise it, and sources that still exist are read again
     programs: ClassVar[tuple[str, ...]] = ()  # what its process is called
     records_compactions: ClassVar[bool] = True  # else their count is unknown
+    ids_repeat: ClassVar[bool] = False  # another machine gives other sessions the same ids
     compact_command: ClassVar[str] = "/compact"
     compact_takes_focus: ClassVar[bool] = False  # words after the command guide the summary
     start_command: ClassVar[tuple[str, ...]] = ()  # what stands before a new session's prompt

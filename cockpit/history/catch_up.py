@@ -11,13 +11,13 @@ from typing import Literal
 from msgspec import Struct
 
 from cockpit.history.database import DamagedError, damage_report, is_damage
-from cockpit.history.discovery import Store, discover
+from cockpit.history.discovery import Store, discover_installed
 from cockpit.history.index.writing import IndexWriter, abandon_index
 from cockpit.history.sources import due_jobs, keep
 from cockpit.history.upkeep import apply_exclusions, apply_rules, scrub_if_due
 from cockpit.history.workers import take_in_each
 from cockpit.history.writer import BusyError, Writer, open_writer, writer_lock
-from cockpit.parsers import all_parsers
+from cockpit.parsers import AGENTS
 from cockpit.workspace import Workspace
 
 Progress = Callable[[float], None]  # is given the share that is done
@@ -84,9 +84,9 @@ def _run(workspace: Workspace, indexing: Indexing, progress: Progress, outcome: 
             writer.connection.execute("UPDATE sources SET stamp = ''")
         index = None if indexing == "none" else IndexWriter(writer, outcome.repairs)
         try:
-            *central, beside_projects = all_parsers()
-            _take_in(writer, index, discover(workspace, (), central), progress, outcome)
-            stores = discover(workspace, writer.archive.folders(), [beside_projects])
+            *central, beside_projects = AGENTS
+            _take_in(writer, index, discover_installed(workspace, central), progress, outcome)
+            stores = discover_installed(workspace, [beside_projects], writer.archive.folders())
             _take_in(writer, index, stores, lambda _: None, outcome)
             if index:
                 index.add_all_due(progress)

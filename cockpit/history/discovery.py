@@ -10,8 +10,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cockpit.parsers import all_parsers
+from cockpit.parsers import all_parsers, parser_for
 from cockpit.parsers.base import Parser, Places, Source
+from cockpit.parsers.installed import is_installed
 from cockpit.projects import is_within, project_name
 from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
@@ -34,11 +35,17 @@ def discover(
     with_copies: bool = True,
 ) -> list[Store]:
     """`folders` are where agents are known to have worked, for one that keeps its files there."""
-    known = tuple(dict.fromkeys((*workspace.places.folders, *filter(None, folders))))
-    places = [replace(workspace.places, folders=known)]
-    for root in workspace.settings.history.roots if with_copies else ():
-        places.append(Places(Path(os.path.expanduser(root)).absolute(), {}, is_copy=True))
+    places = _places(workspace, folders, with_copies=with_copies)
     return [_store(parser, places) for parser in parsers or all_parsers()]
+
+
+def discover_installed(
+    workspace: Workspace, agents: Iterable[str], folders: Iterable[str] = ()
+) -> list[Store]:
+    """As `discover`, for those of the agents that have left a trace."""
+    places = _places(workspace, folders, with_copies=True)
+    installed = (agent for agent in agents if any(is_installed(agent, place) for place in places))
+    return [_store(parser_for(agent), places) for agent in installed]
 
 
 def is_excluded(workspace: Workspace, cwd: str, project: str = "") -> bool:
@@ -53,6 +60,14 @@ def is_excluded(workspace: Workspace, cwd: str, project: str = "") -> bool:
             if is_within(folder, rule) or fnmatchcase(f"{folder}/", f"{rule}/*"):
                 return True
     return False
+
+
+def _places(workspace: Workspace, folders: Iterable[str], *, with_copies: bool) -> list[Places]:
+    known = tuple(dict.fromkeys((*workspace.places.folders, *filter(None, folders))))
+    places = [replace(workspace.places, folders=known)]
+    for root in workspace.settings.history.roots if with_copies else ():
+        places.append(Places(Path(os.path.expanduser(root)).absolute(), {}, is_copy=True))
+    return places
 
 
 def _store(parser: Parser, places: list[Places]) -> Store:

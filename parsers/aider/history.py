@@ -15,7 +15,6 @@ from cockpit.parsers.shared.caches import until_changed
 from cockpit.parsers.shared.documents import read_optional, read_whole
 from cockpit.parsers.shared.values import Json
 
-HISTORY = ".aider.chat.history.md"
 _INPUTS = ".aider.input.history"
 _TIME = r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"
 _START = re.compile(rf"\n# aider chat started at ({_TIME}) *(?=\n|\Z)")

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from cockpit.model import SessionInfo
 from cockpit.parsers.aider.chat import ChatDecoder
-from cockpit.parsers.aider.history import HISTORY, blocks, sections, typed_times
+from cockpit.parsers.aider.history import blocks, sections, typed_times
+from cockpit.parsers.aider.places import HISTORY, history_files, in_real_folder
 from cockpit.parsers.base import (
     Cursor,
     Parser,
@@ -23,7 +24,6 @@ from cockpit.parsers.base import (
     subfolders,
 )
 
-_FILE_VARIABLE = "AIDER_CHAT_HISTORY_FILE"
 _DEEPEST_PROJECT = 4  # below a configured root
 _NO_PROJECTS_IN = ("node_modules", "venv", "Library", "AppData")
 
@@ -34,16 +34,7 @@ class AiderParser(Parser):
     programs = ("aider",)
 
     def roots(self, places: Places) -> list[Path]:
-        """The file in the current folder, and those that exist in the other known folders."""
-        if places.is_copy:
-            return [places.home]
-        names = [HISTORY]
-        if places.environ.get(_FILE_VARIABLE):  # a relative name is sought in every folder
-            names.append(str(places.folder(_FILE_VARIABLE, "")))
-        folders = _with_repositories([*places.folders, str(places.home)])
-        files = [os.path.join(folder, name) for folder in folders for name in names]
-        found = [*files[:1], *filter(os.path.lexists, files)]
-        return list(dict.fromkeys(Path(_in_real_folder(file)) for file in found))
+        return [places.home] if places.is_copy else history_files(places)
 
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
         is_folder = root.name != HISTORY and root.is_dir()
@@ -87,30 +78,9 @@ class AiderParser(Parser):
         ]
 
 
-def _in_real_folder(file: str) -> str:
-    """A project that is reached through a link is the same project."""
-    folder, name = os.path.split(file)
-    return os.path.join(os.path.realpath(folder), name)
-
-
-def _with_repositories(folders: list[str]) -> list[str]:
-    """Each folder and the root of its repository, which is where aider writes."""
-    found: dict[str, None] = {}
-    passed: set[str] = set()
-    for folder in filter(os.path.isabs, folders):
-        found[folder] = None
-        while folder not in passed:  # a file system's root is its own parent
-            passed.add(folder)
-            if os.path.exists(os.path.join(folder, ".git")):
-                found[folder] = None
-            else:
-                folder = os.path.dirname(folder)
-    return list(found)
-
-
 def _histories(folder: str, depth: int) -> Iterator[str]:
     if os.path.lexists(path := os.path.join(folder, HISTORY)):
-        yield _in_real_folder(path)
+        yield in_real_folder(path)
     for child in subfolders(folder, []) if depth else ():
         name = os.path.basename(child)
         if not name.startswith(".") and name not in _NO_PROJECTS_IN:

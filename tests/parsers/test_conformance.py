@@ -246,6 +246,19 @@ print(*sys.modules)
     assert not {"sqlite3", "ruamel", "zstandard", "textual"} & set(modules)
 
 
+def test_a_search_imports_no_parser_of_an_absent_agent(home):
+    FIXTURES["pi"].write(home)
+    code = """
+import atexit, runpy, sys
+atexit.register(lambda: print(*sys.modules))
+sys.argv[1:] = ["search", "libfrob"]
+runpy.run_module("cockpit", run_name="__main__")
+"""
+    output = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8")
+    assert "Linked libfrob" in output
+    assert re.findall(r"cockpit\.parsers\.(\w+)\.parser\b", output) == ["pi"]
+
+
 @fixtures(".md", ".txt")
 def test_plain_text_saved_with_cr_alone_reads_the_same(fixture, home):
     path = fixture.write(home)

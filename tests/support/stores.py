@@ -18,6 +18,7 @@ from cockpit.analysis.tally import Tally
 from cockpit.model import Call, Result
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Places
+from cockpit.parsers.installed import is_installed
 from cockpit.text.events import text_of
 
 
@@ -82,8 +83,10 @@ def run_sql(path, script):
 def find(agent, home, problems=None, environ=None, **places):
     """The sources under a home folder, as on Linux unless told otherwise."""
     parser, problems = parser_for(agent), [] if problems is None else problems
-    roots = parser.roots(Places(home, environ or {}, **{"platform": "linux", **places}))
-    return [source for root in roots for source in parser.discover(root, problems)]
+    where = Places(home, environ or {}, **{"platform": "linux", **places})
+    sources = [source for root in parser.roots(where) for source in parser.discover(root, problems)]
+    assert is_installed(agent, where) or not sources, "parsers/installed.py lacks this place"
+    return sources
 
 
 class Read:
