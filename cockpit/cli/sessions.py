@@ -44,7 +44,7 @@ def sessions(live: bool, limit: int | None, filters: Filters, as_json: bool) -> 
     if filters == Filters():
         fresh = [one for one in board.running() if not archive.get(one.agent, one.id)]
         listed = [*map(_without_conversation, fresh), *listed]
-    statuses = ((one, board.status(one.agent, one.id, one.tally, one.updated)) for one in listed)
+    statuses = ((one, _status(board, one)) for one in listed)
     chosen = [(one, status) for one, status in statuses if status.is_running or not live]
     shown = chosen[: limit or (None if as_json else _SHOWN_BY_DEFAULT)]
     rows = [
@@ -59,6 +59,12 @@ def sessions(live: bool, limit: int | None, filters: Filters, as_json: bool) -> 
         print_table(header, [_as_cells(*row) for row in rows], right=(5, 6))
         if len(shown) < len(chosen):
             warn(f"{len(chosen) - len(shown):,} more; --limit shows them.")
+
+
+def _status(board: StatusBoard, session: Session) -> Status:
+    modified = min(session.updated, session.source.modified) if session.source else session.updated
+    key = session.agent, session.id
+    return board.status(*key, session.tally, modified, is_teammate=bool(session.name))
 
 
 def _without_conversation(running: Running) -> Session:
@@ -85,9 +91,14 @@ def _as_json(session: Session, status: Status, context: Context | None) -> dict[
         "cwd": session.cwd,
         "project": session.project,
         "team": session.team or status.team or None,
+        "branch": session.branch or None,
+        "model": (tally.usage and tally.usage.model) or None,
+        "host": session.host or None,
         "started": rfc3339(session.started),
         "updated": rfc3339(session.updated),
         "state": status.state,
+        "wants": (status.want and status.want.text) or None,
+        "last_reply": tally.last_reply or None,
         "context": context and {name: getattr(context, name) for name in shown},
         "tool_calls": total.calls,
         "failed_calls": total.failed if knows_outcomes else None,

@@ -112,7 +112,10 @@ class Monitor:
         appended, grew_at = self._growth.get(main.identity, (0, 0))
         if main.appended != appended:
             self._growth[main.identity] = _, grew_at = main.appended, now
-        status = self._board.status(*main.identity, main.tally, main.source.modified, now, grew_at)
+        modified, is_teammate = main.source.modified, bool(main.info.name)
+        status = self._board.status(
+            *main.identity, main.tally, modified, now, grew_at, is_teammate=is_teammate
+        )
         context = self._board.context(*main.identity, main.info.cwd, main.tally)
         found, paths = problems(main.analysis.struggle.episodes), self._workspace.paths
         return replace(

@@ -1,6 +1,6 @@
 """Each session's state and context, light enough to ask of thousands.
 
-The agent's own list is believed first, then the hook's state file, and last the transcript's age.
+The agent's own list is believed first, then the hook's state file, and last the transcript.
 """
 
 from __future__ import annotations
@@ -13,9 +13,11 @@ from msgspec.structs import replace
 
 from cockpit.analysis.context import Context
 from cockpit.analysis.tally import Tally
+from cockpit.analysis.wants import Want
 from cockpit.live.presence import Signs
 from cockpit.parsers.base import Presence
 from cockpit.state.sessions import State
+from cockpit.text.display import one_line
 from cockpit.workspace import Workspace
 
 SessionState = Literal["waiting", "working", "idle", "ended", "unknown"]
@@ -28,12 +30,13 @@ _MAY_BE_CLOSED = 3600
 _SURELY_CLOSED = 86400
 _UNLISTED_GRACE = 120  # an agent in a container writes transcripts, but its list does not hold it
 _WRITE_LAG = 2  # between a hook's event and the transcript lines that belong to it
+_CLOCK_SKEW = 600  # a line dated further ahead says nothing of when the session was at work
 
 
 class Status(Struct, frozen=True):
     state: SessionState
     since: float | None = None
-    waiting_for: str = ""  # in the agent's words, such as "permission prompt"
+    want: Want | None = None  # while it waits
     pid: int | None = None  # only while the process is known to run
     pane: str = ""  # with the socket, where the hook last saw it
     tmux_socket: str = ""
@@ -70,6 +73,8 @@ class StatusBoard:
         modified: float | None = None,
         now: float | None = None,
         grew_at: float = 0,
+        *,
+        is_teammate: bool = False,
     ) -> Status:
         """`modified` is the transcript's time, which counts where its events carry none.
 
@@ -78,7 +83,7 @@ class StatusBoard:
         now = time.time() if now is None else now
         state = self.signs.states.get((agent, session_id))
         presence = self.signs.presence.get((agent, session_id))
-        last = tally.updated or modified or 0
+        last = last_active(tally, modified, now)
         if presence and self._is_present(agent, presence):
             status = replace(_by_presence(presence, state, tally, last, now), pid=presence.pid)
         elif ended := self._end(agent, state, presence, tally, last):
@@ -86,7 +91,10 @@ class StatusBoard:
         elif state and state.pid and self._has_process(state):
             status = replace(_by_hook(state, tally, last, now), pid=state.pid)
         else:
-            status = self._by_age(agent, state, tally, max(last, grew_at), now)
+            would_be_listed = agent in self.signs.self_listing and not is_teammate
+            status = _by_age(state, tally, max(last, grew_at), now, would_be_listed)
+        if status.since and status.since > now + _CLOCK_SKEW:
+            status = replace(status, since=last or None)
         if state is None:
             return status
         return replace(status, pane=state.pane, tmux_socket=state.tmux_socket, team=state.team)
@@ -123,6 +131,8 @@ class StatusBoard:
         """When it ended, if that is certain and its transcript has not gone on since."""
         if state and state.ended:
             return state.ended if last <= state.ended + _WRITE_LAG else None
+        if tally.has_exited and not (state and (state.started or 0) > last):
+            return last or None
         if state and state.pid:
             latest = max(last, state.updated or 0, state.started or 0)
             if state.updated and last > state.updated + _REPLY_IS_FINAL:
@@ -132,48 +142,82 @@ class StatusBoard:
             return latest if was_left or not self._has_process(state) else None
         return max(last, presence.since or 0) if presence else None
 
-    def _by_age(
-        self, agent: str, state: State | None, tally: Tally, last: float, now: float
-    ) -> Status:
-        state = state if state and not state.ended else None
-        last_sign = max(last, state.updated or 0) if state else last
-        status = _by_hook(state, tally, last, now) if state else _by_events(tally, last, now)
-        silence = now - last_sign
-        if agent in self.signs.self_listing and not state:
-            is_active = status.state == "working" and silence < _UNLISTED_GRACE
-            return status if is_active else Status("ended", last_sign or None)
-        if silence >= _SURELY_CLOSED:
-            return Status("ended", last_sign or None)
-        if silence >= (_WORK_HAS_STOPPED if status.state == "working" else _MAY_BE_CLOSED):
-            return Status("unknown", last_sign)
-        return status
+
+def last_active(tally: Tally, modified: float | None, now: float) -> float:
+    """The time of its latest event, or of its file where that is missing or lies ahead."""
+    if tally.updated and tally.updated <= now + _CLOCK_SKEW:
+        return tally.updated
+    return min(modified or 0, now + _CLOCK_SKEW)
+
+
+def _by_age(
+    state: State | None, tally: Tally, last: float, now: float, would_be_listed: bool
+) -> Status:
+    state = state if state and not state.ended else None
+    last_sign = max(last, state.updated or 0) if state else last
+    status = _by_hook(state, tally, last, now)
+    silence = now - last_sign
+    if would_be_listed and not state:
+        is_active = status.state != "idle" and silence < _UNLISTED_GRACE
+        return status if is_active else Status("ended", last_sign or None)
+    if silence >= _SURELY_CLOSED:
+        return Status("ended", last_sign or None)
+    if silence >= (_WORK_HAS_STOPPED if status.state == "working" else _MAY_BE_CLOSED):
+        return Status("unknown", last_sign)
+    return status
 
 
 def _by_presence(
     presence: Presence, state: State | None, tally: Tally, last: float, now: float
 ) -> Status:
-    by_hook = _by_hook(state, tally, last, now) if state else _by_events(tally, last, now)
-    asked_since = by_hook.state == "waiting" and (by_hook.since or 0) > (presence.since or 0)
-    if presence.status == "unknown" or (asked_since and presence.status == "working"):
+    by_hook = _by_hook(state, tally, last, now)
+    if presence.status == "unknown":
         return by_hook
-    return Status(presence.status, presence.since, presence.waiting_for)
+    if want := by_hook.want:
+        is_newer = (want.since or 0) > (presence.since or 0)
+        # After an API error the agent lists itself as idle.
+        agrees = presence.status == ("idle" if want.kind == "error" else "waiting")
+        if agrees or (is_newer and presence.status == "working"):
+            return by_hook
+    if presence.status != "waiting":
+        return Status(presence.status, presence.since)
+    if "permission" in presence.waiting_for:
+        return _waiting(Want("permission", _held_up(tally), presence.since))
+    return _waiting(Want("question", presence.waiting_for, presence.since))
 
 
-def _by_hook(state: State, tally: Tally, last: float, now: float) -> Status:
-    if state.waiting and (tally.updated or 0) <= state.waiting + _WRITE_LAG:
-        was_refused = tally.activity == "idle" and (tally.activity_since or 0) > state.waiting
-        if not was_refused:
-            return Status("waiting", state.waiting, "permission prompt")
-    if state.idle and last <= state.idle + _WRITE_LAG:
-        return Status("idle", state.idle)
+def _by_hook(state: State | None, tally: Tally, last: float, now: float) -> Status:
     by_events = _by_events(tally, last, now)
-    if by_events.state == "idle" and not state.idle and (state.updated or 0) > last + _WRITE_LAG:
+    if state is None:
+        return by_events
+    want = by_events.want
+    if state.waiting and (not tally.updated or last <= state.waiting + _WRITE_LAG):
+        was_refused = tally.activity == "idle" and (tally.activity_since or 0) > state.waiting
+        if want and want.kind != "error":  # a question or a plan is asked as a permission
+            return by_events
+        if not was_refused:
+            return _waiting(Want("permission", _held_up(tally), state.waiting))
+    if state.idle and last <= state.idle + _WRITE_LAG:
+        return by_events if want and want.kind == "error" else Status("idle", state.idle)
+    if tally.activity != "working" and not state.idle and (state.updated or 0) > last + _WRITE_LAG:
         return Status("working", state.updated)  # the transcript has yet to show the prompt
     return by_events
 
 
 def _by_events(tally: Tally, last: float, now: float) -> Status:
+    if want := tally.wants.first:
+        return _waiting(replace(want, since=want.since or last or None))
     if tally.activity == "idle" or (tally.activity == "replied" and now - last > _REPLY_IS_FINAL):
         since = tally.activity_since if tally.activity == "idle" else None
         return Status("idle", since or last or None)
     return Status("working", tally.activity_since or last or None)
+
+
+def _waiting(want: Want) -> Status:
+    return Status("waiting", want.since, want)
+
+
+def _held_up(tally: Tally) -> str:
+    """The call that a permission prompt is most likely about."""
+    call = next(reversed(tally.main.open.values()), None)
+    return one_line(call.subject or call.name, 200) if call else ""

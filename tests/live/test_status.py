@@ -5,6 +5,7 @@ import pytest
 
 from cockpit.analysis.tally import Tally
 from cockpit.live.status import StatusBoard
+from cockpit.model import TurnEnd
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import file_source
 from support.agents import claude_lists, dead_pid, hook_says
@@ -75,6 +76,50 @@ def test_waiting_ends_with_a_refusal_that_fires_no_hook(workspace, talk):
     assert status(workspace, talk).state == "waiting"
     talk.prompt("[Request interrupted by user for tool use]")
     assert status(workspace, talk).state == "idle"
+
+
+def test_the_hooks_wait_names_the_call_and_a_question_stays_a_question(workspace, talk):
+    talk.call("Bash", {"command": "rm -r build"}, None)
+    hook_says(workspace, talk, waiting=talk.time)
+    want = status(workspace, talk).want
+    assert (want.kind, want.text) == ("permission", "rm -r build")
+    talk.call("AskUserQuestion", {"questions": [{"question": "Which one?"}]}, None)
+    hook_says(workspace, talk, waiting=talk.time)
+    want = status(workspace, talk).want
+    assert (want.kind, want.text) == ("question", "Which one?")
+
+
+@pytest.mark.parametrize(
+    ("listed", "later", "expected"),
+    [("idle", 1, "waiting"), ("busy", -60, "waiting"), ("busy", 3, "working")],
+)
+def test_an_error_is_a_wait_until_the_agent_works_again(workspace, talk, listed, later, expected):
+    tally = tally_of(talk)
+    tally.add(TurnEnd(error="Overloaded", time=talk.time))
+    claude_lists(talk, listed, since=talk.time + later)
+    found = StatusBoard(workspace).status("claude", talk.id, tally, now=talk.time + 5)
+    assert found.state == expected
+
+
+def test_an_exit_that_the_transcript_records_is_an_end(workspace, talk):
+    tally = tally_of(talk)
+    tally.add(TurnEnd(exited=True, time=talk.time))
+    assert StatusBoard(workspace).status("copilot", "x", tally, now=talk.time).state == "ended"
+
+
+def test_a_teammate_need_not_be_listed(workspace, home, talk):
+    claude_lists(Claude(home))
+    known = "claude", talk.id, tally_of(talk), None, talk.time + 300
+    assert StatusBoard(workspace).status(*known).state == "ended"
+    assert StatusBoard(workspace).status(*known, is_teammate=True).state == "working"
+
+
+@pytest.mark.parametrize(("age", "expected"), [(5, "working"), (3 * 86400, "ended")])
+def test_with_a_line_from_the_future_the_files_time_counts(workspace, talk, age, expected):
+    written = talk.time
+    talk.reply("done").wait(90 * 86400).prompt("from a wrong clock")
+    found = StatusBoard(workspace).status("claude", talk.id, tally_of(talk), written, written + age)
+    assert (found.state, found.since) == (expected, written)
 
 
 def test_an_end_holds_until_the_transcript_goes_on(workspace, talk):

@@ -126,8 +126,9 @@ def _state(session: SessionView, now: float, width: int) -> Content:
     status = session.status
     seconds = now - (status.since or now)
     age = "" if not status.since else " <1m" if seconds < 60 else f" {duration(seconds)}"
-    if status.state == "waiting":
-        need = "needs permission" if "permission" in status.waiting_for else "needs an answer"
+    if status.want:
+        is_permission = status.want.kind == "permission"
+        need = "needs permission" if is_permission else "needs an answer"
         choices = [Content.styled(text, NOTICE) for text in (need + age, f"waiting{age}")]
     elif stuck := session.stuck:
         alarm = Content.styled(f"STUCK {stuck.count}x", ALARM)
