@@ -6,11 +6,12 @@ from typing import TypeVar
 from msgspec import Struct
 
 from cockpit.analysis.actions import Action
+from cockpit.analysis.own_calls import is_own_call
 from cockpit.analysis.shell.commands import Run
 from cockpit.analysis.shell.outputs import error_of
 from cockpit.model import REFUSALS, Event, Outcome, Prompt, Reply
 from cockpit.text.display import one_line
-from cockpit.text.reference import OPENING, is_own_call, without_references
+from cockpit.text.reference import OPENING, without_references
 
 _GOAL_WORTH = 20  # a shorter prompt, such as "hi", is the goal only until a longer one comes
 _ASSENT = (  # says nothing without the question, and would push real requests out

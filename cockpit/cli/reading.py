@@ -31,6 +31,8 @@ _FILTER_HELP = {
     "role": ("ROLE", "Only user, assistant, thinking, tool_input, tool_output or tool."),
     "file": ("PATH", "Only sessions that read or edited this file."),
     "session": ("ID", "Only this session."),
+    "branch": ("NAME", "Only sessions on this git branch; * works."),
+    "host": ("NAME", "Only sessions that ran on this machine."),
     "since": ("DATE", f"From then on: {EXAMPLES}."),
     "until": ("DATE", "Up to the end of then."),
 }

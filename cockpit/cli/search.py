@@ -55,9 +55,11 @@ def search(
     searcher = Searcher(workspace, current_archive(workspace, "none" if regex else "quick"))
     ask: Callable[[str], Answer] = partial(searcher.search, filters=filters, limit=limit)
     if regex:
-        from cockpit.search.scan import scan
+        from cockpit.search.regex_search import search_by_regex
 
-        ask = partial(scan, searcher.archive, filters=filters, cwd=workspace.cwd, limit=limit)
+        ask = partial(
+            search_by_regex, searcher.archive, filters=filters, cwd=workspace.cwd, limit=limit
+        )
     notes = [] if regex else readable_notes(workspace)
     from_stdin = query == ("-",)
     lines: Iterable[str] = sys.stdin if from_stdin else [" ".join(query)]
@@ -87,14 +89,14 @@ def search(
 @filter_options(*NAMES)
 @click.option("--budget", type=click.IntRange(400), default=4000, show_default=True, help="Bytes.")
 def context(query: tuple[str, ...], filters: Filters, budget: int) -> None:
-    """Print a digest of past work, to pipe into a prompt."""
-    from cockpit.search.digest import digest
+    """Print excerpts of past work, to pipe into a prompt."""
+    from cockpit.search.excerpts import excerpts_within
 
     workspace = Workspace.load()
     searcher = Searcher(workspace, current_archive(workspace, "quick"))
     answer = retry_after_repair(workspace, lambda: searcher.search(" ".join(query), filters))
     _explain(answer, searcher)
-    if text := digest(searcher.archive, answer, budget - len("\n")):
+    if text := excerpts_within(searcher.archive, answer, budget - len("\n")):
         click.echo(text)
 
 

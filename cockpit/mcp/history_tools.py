@@ -23,7 +23,7 @@ from cockpit.notes.match import covering_notes
 from cockpit.notes.note import Note
 from cockpit.notes.render import note_summary
 from cockpit.search import blame as blaming
-from cockpit.search.digest import excerpt, heading
+from cockpit.search.excerpts import excerpt, heading
 from cockpit.search.filters import Filters
 from cockpit.search.results import Answer, Found, Highlighter, Match
 

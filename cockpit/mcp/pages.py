@@ -8,7 +8,7 @@ from cockpit.history.archive import Archive, Session
 from cockpit.history.index.passages import searchable
 from cockpit.mcp.answers import ROOM, clipped, head
 from cockpit.model import Call
-from cockpit.search.digest import heading, label_of
+from cockpit.search.excerpts import heading, label_of
 from cockpit.text.display import inert
 from cockpit.text.events import as_diff
 

@@ -16,9 +16,9 @@ from cockpit.history.index.vocabulary import WORDS_FILE, Vocabulary
 from cockpit.parsers.base import file_stamp
 from cockpit.search.dates import mentioned_month
 from cockpit.search.evidence import SearchTerms
-from cockpit.search.filters import Filters
+from cockpit.search.filters import NAMES, Filters
 from cockpit.search.loose import Loosener, Reach
-from cockpit.search.patterns import exact_needle, highlights, unfinished_needle
+from cockpit.search.patterns import exact_pattern, highlights, unfinished_pattern
 from cockpit.search.plans import Planner
 from cockpit.search.query import Query, parse_query
 from cockpit.search.ranking import Ranked, Ranker
@@ -49,6 +49,15 @@ class Searcher:
 
     def search(self, text: str, filters: Filters = _NO_FILTERS, limit: int = 20) -> Answer:
         query = parse_query(text, filters, time.time())
+        answer = self._answer(query, limit)
+        if not answer.results and query.filters != filters:
+            # The host:localhost of a pasted error is text, if history holds it.
+            plain = parse_query(text, filters, time.time(), set(NAMES) - {"branch", "host"})
+            if plain != query and (pasted := self._answer(plain, limit)).match == "exact":
+                return pasted
+        return answer
+
+    def _answer(self, query: Query, limit: int) -> Answer:
         transcripts = query.filters.transcripts(self.archive, self.workspace.cwd)
         if not query.terms:
             return self._latest(query.filters, transcripts, limit)
@@ -90,81 +99,81 @@ class _Search:
         self._transcripts = transcripts
         self._ranker = ranker
         self._loosener = loosener
-        excluded = [needle for term in query.excluded if (needle := exact_needle(term.text))]
+        excluded = [pattern for term in query.excluded if (pattern := exact_pattern(term.text))]
         self._planner = Planner(query.filters, transcripts, excluded)
 
     def answer(self) -> Answer:
-        sought = self._exactly(self._query.terms)
-        if not sought.needles:
+        wanted = self._exactly(self._query.terms)
+        if not wanted.patterns:
             return Answer("none", [])
         if self._query.excluded and (pasted := self._as_pasted()):
             return pasted
         match: Match = "exact"
-        ranked = self._ranker.by_tiers(self._planner.exact(sought), sought)
-        ranked = self._with_titled(ranked, sought)
+        ranked = self._ranker.by_tiers(self._planner.exact(wanted), wanted)
+        ranked = self._with_titled(ranked, wanted)
         if not ranked:
-            match, (sought, ranked) = "near", self._near()
-        if any(not _is_scattered(one, sought) for one in ranked):
-            ranked.sort(key=lambda one: _is_scattered(one, sought))
-            return _answer(match, ranked, sought)
+            match, (wanted, ranked) = "near", self._near()
+        if any(not _is_scattered(one, wanted) for one in ranked):
+            ranked.sort(key=lambda one: _is_scattered(one, wanted))
+            return _answer(match, ranked, wanted)
         loosely, related = self._related()
         # Common words all turn up somewhere in a long output. What someone said about most of
         # them is the better answer.
-        if ranked and not any(2 * len(x.evidence.spoken) > len(loosely.needles) for x in related):
-            return _answer(match, ranked, sought)
+        if ranked and not any(2 * len(x.evidence.spoken) > len(loosely.patterns) for x in related):
+            return _answer(match, ranked, wanted)
         return _answer("related" if related else "none", related, loosely)
 
-    def _with_titled(self, ranked: list[Ranked], sought: SearchTerms) -> list[Ranked]:
+    def _with_titled(self, ranked: list[Ranked], wanted: SearchTerms) -> list[Ranked]:
         """A session's name is in none of its turns, and counts after them."""
         filters = self._query.filters
         if filters.roles or self._query.excluded or self._ranker.is_full(ranked):
             return ranked
         word = max((x for term in self._query.terms for x in whole_words(term.text)), key=len)
         titled = self._archive.latest(self._transcripts, filters.since, filters.until, titled=word)
-        return self._ranker.with_titled(ranked, sought, titled)
+        return self._ranker.with_titled(ranked, wanted, titled)
 
     def _exactly(self, terms: Sequence[Term]) -> SearchTerms:
         texts = dict.fromkeys(term.text for term in terms)
-        needles = [needle for text in texts if (needle := exact_needle(text))]
-        phrase = exact_needle(" ".join(term.text for term in terms)) if len(needles) > 1 else None
+        patterns = [pattern for text in texts if (pattern := exact_pattern(text))]
+        phrase = exact_pattern(" ".join(term.text for term in terms)) if len(patterns) > 1 else None
         literals = list(dict.fromkeys(term.literal for term in terms if term.literal))
-        return SearchTerms(needles, phrase, literals, self._query.filters.roles)
+        return SearchTerms(patterns, phrase, literals, self._query.filters.roles)
 
     def _as_pasted(self) -> Answer | None:
         """`rm -rf build` is a command, not an exclusion, if history holds it just so."""
         line = " ".join(term.text for term in self._query.as_typed)
-        sought = self._exactly([Term(line, quoted=True)])
-        tiers = Planner(self._query.filters, self._transcripts).exact(sought)
-        ranked = [one for one in self._ranker.by_tiers(tiers, sought) if one.is_literal]
-        return _answer("exact", ranked, sought) if ranked else None
+        wanted = self._exactly([Term(line, quoted=True)])
+        tiers = Planner(self._query.filters, self._transcripts).exact(wanted)
+        ranked = [one for one in self._ranker.by_tiers(tiers, wanted) if one.is_literal]
+        return _answer("exact", ranked, wanted) if ranked else None
 
     def _near(self) -> tuple[SearchTerms, list[Ranked]]:
         terms = self._query.terms
         reaches = [Reach.PARTS, Reach.SPELLINGS]
         if len(terms) > _MOST_TERMS_WITH_PARTS:
             reaches = [Reach.FORMS] if len(terms) <= _MOST_TERMS_WITH_SPELLINGS else []
-        begun = unfinished_needle(" ".join(term.text for term in terms))
+        begun = unfinished_pattern(" ".join(term.text for term in terms))
         for reach in reaches if not all(term.quoted for term in terms) else ():
-            needles = [needle for term in terms if (needle := self._loosener.near(term, reach))]
-            sought = SearchTerms(needles, begun, roles=self._query.filters.roles)
-            if ranked := self._ranker.by_tiers(self._planner.near(sought), sought):
-                return sought, ranked
+            patterns = [pattern for term in terms if (pattern := self._loosener.near(term, reach))]
+            wanted = SearchTerms(patterns, begun, roles=self._query.filters.roles)
+            if ranked := self._ranker.by_tiers(self._planner.near(wanted), wanted):
+                return wanted, ranked
         return SearchTerms([]), []
 
     def _related(self) -> tuple[SearchTerms, list[Ranked]]:
         text = " ".join(term.text for term in self._query.terms)
-        needles = self._loosener.related(text, _MOST_RELATED_WORDS)
-        sought = SearchTerms(needles, roles=self._query.filters.roles)
-        if not needles:
-            return sought, []
-        query = self._planner.related(needles, mentioned_month(text, time.time()))
-        return sought, self._ranker.by_score(query, sought)
+        patterns = self._loosener.related(text, _MOST_RELATED_WORDS)
+        wanted = SearchTerms(patterns, roles=self._query.filters.roles)
+        if not patterns:
+            return wanted, []
+        query = self._planner.related(patterns, mentioned_month(text, time.time()))
+        return wanted, self._ranker.by_score(query, wanted)
 
 
-def _is_scattered(ranked: Ranked, sought: SearchTerms) -> bool:
+def _is_scattered(ranked: Ranked, wanted: SearchTerms) -> bool:
     """Whether a sentence's words are there only by chance, far apart in what tools printed."""
-    return len(sought.needles) >= 3 and len(ranked.evidence.together) < len(sought.needles)
+    return len(wanted.patterns) >= 3 and len(ranked.evidence.together) < len(wanted.patterns)
 
 
-def _answer(match: Match, ranked: list[Ranked], sought: SearchTerms) -> Answer:
-    return Answer(match, [one.found() for one in ranked], partial(highlights, sought.needles))
+def _answer(match: Match, ranked: list[Ranked], wanted: SearchTerms) -> Answer:
+    return Answer(match, [one.found() for one in ranked], partial(highlights, wanted.patterns))

@@ -10,7 +10,7 @@ from msgspec import Struct
 from cockpit.history.archive import Archive
 from cockpit.history.index.passages import searchable
 from cockpit.model import Event, Role
-from cockpit.search.patterns import Needle
+from cockpit.search.patterns import Pattern
 from cockpit.search.results import Hit
 from cockpit.text.display import inert
 from cockpit.text.events import role_of
@@ -24,17 +24,17 @@ _MOST_HITS = 3
 
 
 class SearchTerms(Struct, frozen=True):
-    needles: Sequence[Needle]
-    phrase: Needle | None = None  # all of them in a row
+    patterns: Sequence[Pattern]
+    phrase: Pattern | None = None  # all of them in a row
     literals: Sequence[str] = ()
     roles: Sequence[Role] = ()
 
 
 class Evidence(Struct):
     hits: list[Hit] = []
-    found: set[Needle] = set()
-    spoken: set[Needle] = set()  # by the person or the model
-    together: set[Needle] = set()  # spoken, or close to one another in a tool's text
+    found: set[Pattern] = set()
+    spoken: set[Pattern] = set()  # by the person or the model
+    together: set[Pattern] = set()  # spoken, or close to one another in a tool's text
     literals: set[str] = set()
 
 
@@ -43,7 +43,7 @@ def examine(
 ) -> Evidence:
     """Neighbouring messages are read only if the passage itself lacks something."""
     evidence = Evidence()
-    wanted = len(sought.needles), len(sought.literals)
+    wanted = len(sought.patterns), len(sought.literals)
     ranked: list[tuple[int, Hit]] = []
     for position, event, text in _texts(archive, transcript, own, neighbours):
         role = role_of(event)
@@ -90,7 +90,7 @@ def _weigh(
 ) -> tuple[int, int, int] | None:
     """Note what one folded text holds. Returns its worth as a hit, and the span to show."""
     whole = sought.phrase and sought.phrase.regex.search(text)
-    present = [needle for needle in sought.needles if whole or needle.regex.search(text)]
+    present = [pattern for pattern in sought.patterns if whole or pattern.regex.search(text)]
     if not present:
         return None
     literals = [literal for literal in sought.literals if literal in text]
@@ -109,13 +109,13 @@ def _weigh(
     return 4 * len(literals) + 2 * len(present if is_spoken else close) + is_spoken, *span
 
 
-def _best_spot(text: str, present: list[Needle]) -> tuple[tuple[int, int], list[Needle]]:
-    """Of the places where the heaviest needle is, the one with most of the others near."""
-    anchor = max(present, key=lambda needle: needle.weight)
-    best: tuple[tuple[int, int], list[Needle]] = (0, 0), []
+def _best_spot(text: str, present: list[Pattern]) -> tuple[tuple[int, int], list[Pattern]]:
+    """Of the places where the heaviest pattern is, the one with most of the others near."""
+    anchor = max(present, key=lambda pattern: pattern.weight)
+    best: tuple[tuple[int, int], list[Pattern]] = (0, 0), []
     for spot in islice(anchor.regex.finditer(text), _SPOTS_TRIED):
         around = max(0, spot.start() - _CLOSE), spot.end() + _CLOSE
-        close = [needle for needle in present if needle.regex.search(text, *around)]
+        close = [pattern for pattern in present if pattern.regex.search(text, *around)]
         if len(close) > len(best[1]):
             best = spot.span(), close
         if len(close) == len(present):

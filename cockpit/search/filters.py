@@ -15,7 +15,7 @@ from cockpit.projects import is_within, project_name, project_of
 from cockpit.search.dates import period
 from cockpit.text.words import nfc
 
-NAMES = ("agent", "project", "role", "file", "session", "since", "until")
+NAMES = ("agent", "project", "role", "file", "session", "branch", "host", "since", "until")
 ROLES: dict[str, tuple[Role, ...]] = {
     "user": ("user",),
     "assistant": ("assistant",),
@@ -32,6 +32,8 @@ class Filters(Struct, frozen=True):
     roles: tuple[Role, ...] = ()
     file: str = ""  # sessions that read or edited it
     session: str = ""  # an id or its start
+    branch: str = ""  # this and the next may be a glob
+    host: str = ""
     since: float | None = None
     until: float | None = None
     # These two are the caller's, and no query can change them.
@@ -57,10 +59,11 @@ class Filters(Struct, frozen=True):
     def transcripts(self, archive: Archive, cwd: str) -> list[int] | None:
         """The numbers of the transcripts that pass, or None if all do. Dates are not applied."""
         narrows = self.agents or self.project or self.file or self.session or self.without_session
+        narrows = narrows or self.branch or self.host
         if not (narrows or self.confined_to is not None or archive.mark("exclude")):
             return None
         rows = archive.rows(
-            "SELECT number, agent, session, project, cwd FROM transcripts WHERE NOT hidden"
+            "SELECT number, agent, session, project, branch, host FROM transcripts WHERE NOT hidden"
         )
         if self.project:
             projects = matching_projects(self.project, {row[3] for row in rows}, cwd)
@@ -68,9 +71,13 @@ class Filters(Struct, frozen=True):
         if self.file:
             touching = {(row[1], row[2]) for row in touches(archive, self.file, cwd)}
             rows = [row for row in rows if (row[1], row[2]) in touching]
+        for wanted, column in ((self.branch, 4), (self.host, 5)):
+            if wanted:  # a subagent goes with its session, wherever it worked
+                on_it = {x[1:3] for x in rows if fnmatchcase(x[column].lower(), wanted.lower())}
+                rows = [row for row in rows if row[1:3] in on_it]
         return [
             number
-            for number, agent, session, project, _ in rows
+            for number, agent, session, project, *_ in rows
             if agent in (self.agents or (agent,))
             and session.lower().startswith(self.session.lower())
             and session != self.without_session

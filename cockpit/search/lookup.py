@@ -17,7 +17,7 @@ from cockpit.search.engine import Searcher
 from cockpit.search.filters import NAMES, ROLES, Filters
 from cockpit.search.find_in_transcript import Matcher
 from cockpit.search.notes import matching_notes, readable_notes
-from cockpit.search.patterns import exact_needle, highlights
+from cockpit.search.patterns import exact_pattern, highlights
 from cockpit.search.query import Query, parse_query
 from cockpit.search.results import Found, Match
 from cockpit.workspace import Workspace
@@ -119,5 +119,5 @@ def _finished_part(text: str) -> str:
 
 def _typed(query: Query) -> Matcher:
     """For notes, when no session matches."""
-    needles = [needle for term in query.terms if (needle := exact_needle(term.text))]
-    return Matcher.of_query(query, partial(highlights, needles))
+    patterns = [pattern for term in query.terms if (pattern := exact_pattern(term.text))]
+    return Matcher.of_query(query, partial(highlights, patterns))

@@ -1,4 +1,4 @@
-"""Needles for when nothing matches exactly: word forms, parts of words and near spellings."""
+"""Patterns for when nothing matches exactly: word forms, parts of words and near spellings."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from tantivy import Query
 from cockpit.history.index.schema import SCHEMA
 from cockpit.history.index.vocabulary import Vocabulary
 from cockpit.search.patterns import (
-    Needle,
+    Pattern,
     all_of,
     best_of,
-    exact_needle,
+    exact_pattern,
     term,
     whole_word,
     word_start,
@@ -48,49 +48,49 @@ class Loosener:
         self._vocabulary = vocabulary
         self._forms: dict[str, list[str]] = {}
 
-    def near(self, typed: Term, reach: Reach) -> Needle | None:
+    def near(self, typed: Term, reach: Reach) -> Pattern | None:
         """A quoted phrase stays as it is."""
-        exact = exact_needle(typed.text)
+        exact = exact_pattern(typed.text)
         if exact is None or typed.quoted:
             return exact
         pieces = _without_particles(whole_words(typed.text))
         loose = [self._piece(piece, reach) for piece in pieces]
         # resolve_encoded_path and resolveEncodedPath stand for one another.
         respelt = {" ".join(identifier_parts(typed.text)), "".join(pieces)} - {" ".join(pieces)}
-        whole = [exact, *filter(None, map(exact_needle, () if has_cjk(typed.text) else respelt))]
+        whole = [exact, *filter(None, map(exact_pattern, () if has_cjk(typed.text) else respelt))]
 
         def query(field: str) -> Query:
-            by_pieces = all_of(needle.query(field) for needle in loose)
-            return best_of([*(needle.query(field) for needle in whole), by_pieces])
+            by_pieces = all_of(pattern.query(field) for pattern in loose)
+            return best_of([*(pattern.query(field) for pattern in whole), by_pieces])
 
-        telling = max(loose, key=lambda needle: needle.weight)
-        pattern = "|".join(dict.fromkeys(needle.pattern for needle in (*whole, telling)))
-        return Needle(query, pattern, exact.weight)
+        telling = max(loose, key=lambda pattern: pattern.weight)
+        source = "|".join(dict.fromkeys(pattern.source for pattern in (*whole, telling)))
+        return Pattern(query, source, exact.weight)
 
-    def related(self, text: str, limit: int) -> list[Needle]:
-        """One needle for each word that tells something, in any of its forms."""
+    def related(self, text: str, limit: int) -> list[Pattern]:
+        """One pattern for each word that tells something, in any of its forms."""
         stems = _without_particles(whole_words(text))
         tokens = list(dict.fromkeys(token for root in stems for token in words(root)))
         telling = [token for token in tokens if token not in STOP_WORDS] or tokens
         # A pasted error says most at its end.
         return [self._piece(token, Reach.FORMS) for token in telling[-limit:]]
 
-    def _piece(self, piece: str, reach: Reach) -> Needle:
+    def _piece(self, piece: str, reach: Reach) -> Pattern:
         if has_cjk(piece):
-            needle = exact_needle(piece)
-            assert needle
-            return needle
+            pattern = exact_pattern(piece)
+            assert pattern
+            return pattern
         forms = self._forms_of(piece)
-        patterns = [whole_word(form) for form in forms]
+        sources = [whole_word(form) for form in forms]
         as_start = reach >= Reach.PARTS and len(piece) >= 2
         wholes: list[str] = []
         if as_start and len(piece) >= 3:
             wholes = self._vocabulary.containing(piece, _MOST_WHOLES)
         if as_start:
-            patterns.append(re.escape(piece) if wholes else word_start(piece))
+            sources.append(re.escape(piece) if wholes else word_start(piece))
         slips = _slips(piece) if reach >= Reach.SPELLINGS else 0
         spellings = self._vocabulary.spelt_like(piece, slips, _MOST_SPELLINGS) if slips else []
-        patterns += [whole_word(word) for word, _ in spellings]
+        sources += [whole_word(word) for word, _ in spellings]
 
         def query(field: str) -> Query:
             choices = [term(field, form) for form in forms]
@@ -102,7 +102,7 @@ class Loosener:
                 choices.append(Query.const_score_query(term(field, word), 1 / (1 + slipped) ** 2))
             return best_of(choices)
 
-        return Needle(query, "|".join(patterns), len(piece))
+        return Pattern(query, "|".join(sources), len(piece))
 
     def _forms_of(self, word: str) -> list[str]:
         """The word, and the commonest words in the index that share its English stem."""

@@ -1,4 +1,4 @@
-"""A needle is one thing to look for: as a query on the index, and as a pattern in the text."""
+"""A pattern is one thing to look for: as a query on the index, and as a regular expression."""
 
 from __future__ import annotations
 
@@ -17,40 +17,40 @@ _IN_WORD = "[a-z0-9à-öø-ÿ]"  # not CJK, which may stand right beside a word
 _WORD_END = f"(?!{_IN_WORD})"
 
 
-class Needle:
-    def __init__(self, query: Callable[[str], Query], pattern: str, weight: int) -> None:
+class Pattern:
+    def __init__(self, query: Callable[[str], Query], source: str, weight: int) -> None:
         self.query = query  # of one field
-        self.pattern = pattern  # of folded text
-        self.weight = weight  # the heaviest needle decides where a snippet is cut
+        self.source = source  # of a regular expression over folded text
+        self.weight = weight  # the heaviest pattern decides where a snippet is cut
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        return re.compile(self.pattern)
+        return re.compile(self.source)
 
 
 def tokens_of(text: str) -> list[str]:
     return ANALYZER.analyze(split_cjk(text))
 
 
-def exact_needle(text: str) -> Needle | None:
+def exact_pattern(text: str) -> Pattern | None:
     """The words of `text` in a row, whatever marks stand between. None if it has no word."""
     tokens, pieces = tokens_of(text), whole_words(text)
     if not tokens or not pieces:
         return None
-    pattern = word_start(pieces[0]) + "".join(rf"[\W_]*+{re.escape(x)}" for x in pieces[1:])
+    source = word_start(pieces[0]) + "".join(rf"[\W_]*+{re.escape(x)}" for x in pieces[1:])
     if not has_cjk(pieces[-1]):
-        pattern += _WORD_END
-    return Needle(lambda field: in_a_row(field, tokens), pattern, len(text))
+        source += _WORD_END
+    return Pattern(lambda field: in_a_row(field, tokens), source, len(text))
 
 
-def unfinished_needle(text: str) -> Needle | None:
+def unfinished_pattern(text: str) -> Pattern | None:
     """The same while the last word is still being typed. None for fewer than two words."""
-    tokens, whole = tokens_of(text), exact_needle(text)
+    tokens, whole = tokens_of(text), exact_pattern(text)
     if len(tokens) < 2 or whole is None or has_cjk(text):
         return None
-    return Needle(
+    return Pattern(
         lambda field: Query.phrase_prefix_query(SCHEMA, field, list(tokens)),
-        whole.pattern.removesuffix(_WORD_END),
+        whole.source.removesuffix(_WORD_END),
         len(text),
     )
 
@@ -102,11 +102,11 @@ def unscored(query: Query) -> Query:
     return Query.const_score_query(query, 0)
 
 
-def highlights(needles: Iterable[Needle], text: str) -> list[Span]:
-    """Where the needles are in composed `text`, in order and without overlap."""
+def highlights(patterns: Iterable[Pattern], text: str) -> list[Span]:
+    """Where the patterns are in composed `text`, in order and without overlap."""
     low = folded(nfc(text))
     spans: list[Span] = []
-    for start, end in sorted(m.span() for needle in needles for m in needle.regex.finditer(low)):
+    for start, end in sorted(m.span() for pattern in patterns for m in pattern.regex.finditer(low)):
         if spans and start <= spans[-1][1]:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         elif start < end:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from msgspec import Struct
 
 from cockpit.search.filters import NAMES, Filters
@@ -16,7 +18,7 @@ class Query(Struct, frozen=True):
     filters: Filters
 
 
-def parse_query(text: str, filters: Filters, now: float) -> Query:
+def parse_query(text: str, filters: Filters, now: float, names: Collection[str] = NAMES) -> Query:
     def narrows(name: str, value: str) -> bool:
         nonlocal filters
         try:
@@ -25,5 +27,5 @@ def parse_query(text: str, filters: Filters, now: float) -> Query:
             return False
         return True
 
-    query = language.parse_query(text, NAMES, narrows)
+    query = language.parse_query(text, names, narrows)
     return Query(query.terms, query.excluded, query.as_typed, filters)

@@ -50,8 +50,8 @@ class Ranker:
         self._limit = limit
         self._owners: dict[int, Session | None] = {}
 
-    def by_tiers(self, tiers: list[Query], sought: SearchTerms) -> list[Ranked]:
-        """Sessions that hold every needle. Those that hold the text as typed come first."""
+    def by_tiers(self, tiers: list[Query], wanted: SearchTerms) -> list[Ranked]:
+        """Sessions that hold every pattern. Those that hold the text as typed come first."""
         literal: dict[tuple[str, str], Ranked] = {}
         others: dict[tuple[str, str], Ranked] = {}
         settled: set[int] = set()
@@ -62,7 +62,7 @@ class Ranker:
                 tries[candidate.transcript] += 1
                 if tries[candidate.transcript] >= _PASSAGES_TRIED_PER_TRANSCRIPT:
                     done.add(candidate.transcript)
-                ranked = self._confirm(candidate, sought)
+                ranked = self._confirm(candidate, wanted)
                 if ranked and ranked.is_literal:
                     literal.setdefault(_key(ranked.session), ranked)
                     settled.add(candidate.transcript)
@@ -76,8 +76,8 @@ class Ranker:
         rest = [ranked for key, ranked in others.items() if key not in literal]
         return [*literal.values(), *rest][: self._limit]
 
-    def by_score(self, query: Query, sought: SearchTerms) -> list[Ranked]:
-        """Sessions that hold some of the needles."""
+    def by_score(self, query: Query, wanted: SearchTerms) -> list[Ranked]:
+        """Sessions that hold some of the patterns."""
         results: dict[tuple[str, str], Ranked] = {}
         seen: set[int] = set()
         while len(results) < self._limit:
@@ -88,7 +88,7 @@ class Ranker:
             seen.update(by_transcript)
             for best, *_ in sorted(by_transcript.values(), key=_combined_score, reverse=True):
                 session = self._owner(best.transcript) if len(results) < self._limit else None
-                if session and (evidence := self._examine(best, sought)).hits:
+                if session and (evidence := self._examine(best, wanted)).hits:
                     results.setdefault(_key(session), Ranked(session, evidence))
             if len(page) < _RELATED_PASSAGES:
                 break
@@ -98,12 +98,12 @@ class Ranker:
         return len(ranked) >= self._limit
 
     def with_titled(
-        self, ranked: list[Ranked], sought: SearchTerms, titled: Iterable[Session]
+        self, ranked: list[Ranked], wanted: SearchTerms, titled: Iterable[Session]
     ) -> list[Ranked]:
-        """Fills the room that is left with sessions whose title holds every needle."""
-        results, every = {_key(one.session): one for one in ranked}, set(sought.needles)
+        """Fills the room that is left with sessions whose title holds every pattern."""
+        results, every = {_key(one.session): one for one in ranked}, set(wanted.patterns)
         for session in titled:
-            if all(needle.regex.search(folded(nfc(session.title))) for needle in every):
+            if all(pattern.regex.search(folded(nfc(session.title))) for pattern in every):
                 hit = Hit("user", session.started, session.title, session.transcript, 0)
                 results.setdefault(
                     _key(session), Ranked(session, Evidence([hit], every, every, every))
@@ -137,19 +137,19 @@ class Ranker:
         rows = zip([score for score, _ in hits], *columns, addresses, strict=True)
         return sorted(map(_Candidate._make, rows), key=lambda one: (-one.score, -one.time))
 
-    def _confirm(self, candidate: _Candidate, sought: SearchTerms) -> Ranked | None:
+    def _confirm(self, candidate: _Candidate, wanted: SearchTerms) -> Ranked | None:
         if (session := self._owner(candidate.transcript)) is None:
             return None
-        evidence = self._examine(candidate, sought)
-        if len(evidence.found) < len(sought.needles):
+        evidence = self._examine(candidate, wanted)
+        if len(evidence.found) < len(wanted.patterns):
             return None
-        return Ranked(session, evidence, len(evidence.literals) == len(sought.literals))
+        return Ranked(session, evidence, len(evidence.literals) == len(wanted.literals))
 
-    def _examine(self, candidate: _Candidate, sought: SearchTerms) -> Evidence:
+    def _examine(self, candidate: _Candidate, wanted: SearchTerms) -> Evidence:
         positions = (self._column(name, [candidate.address])[0] for name in NEIGHBOURS)
         neighbours = (position for position in positions if position != NOWHERE)
         own = range(candidate.start, candidate.stop)
-        return examine(self._archive, sought, candidate.transcript, own, neighbours)
+        return examine(self._archive, wanted, candidate.transcript, own, neighbours)
 
     def _column(self, name: str, addresses: list[DocAddress]) -> list[int]:
         return cast(list[int], self._searcher.fast_field_values(name, addresses))

@@ -12,7 +12,7 @@ from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
 from cockpit.history.export_markdown import export_markdown, suggested_name
 from cockpit.history.resume import resume_launch
-from cockpit.search.digest import excerpt
+from cockpit.search.excerpts import excerpt
 from cockpit.search.find_in_transcript import Matcher, Spot
 from cockpit.text.reference import as_reference
 from cockpit.widgets.common.screen import FAULTS

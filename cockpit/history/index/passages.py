@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from cockpit.analysis.own_calls import is_own_call
 from cockpit.model import Call, Event, Result
 from cockpit.text.events import SPEECH, role_of, text_of
-from cockpit.text.reference import is_own_call, without_references
+from cockpit.text.reference import without_references
 from cockpit.text.words import split_cjk
 
 NOWHERE = -1

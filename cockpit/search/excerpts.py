@@ -14,7 +14,7 @@ from cockpit.text.words import nfc
 
 EXCERPT_SIZE = 1200
 _LOOK_BACK, _LOOK_AHEAD = 80, 120  # events
-_SMALLEST_EXCERPT = 450  # a digest holds fewer sessions rather than shorter excerpts
+_SMALLEST_EXCERPT = 450  # better fewer sessions than shorter excerpts
 
 
 def heading(session: Session, time: float | None = None) -> str:
@@ -53,7 +53,7 @@ def excerpt(
     return "\n".join([*lines, *(parts[at] for at in sorted(parts))])[:size]
 
 
-def digest(archive: Archive, answer: Answer, budget: int) -> str:
+def excerpts_within(archive: Archive, answer: Answer, budget: int) -> str:
     """The best results as one reference block of at most `budget` bytes. Empty if none fits."""
     results = answer.results[: max(1, budget // _SMALLEST_EXCERPT // 2)]
     room = budget - len(as_reference("history", "").encode())
