@@ -43,6 +43,7 @@ class Prompt(_Event):
 
 class Reply(_Event):
     text: str
+    interim: bool = False  # the agent marks it as a remark on the way, so the turn goes on
 
 
 class Thought(_Event):
@@ -89,7 +90,7 @@ class Result(_Event):
     exit_code: int | None = None
     said: str = ""  # the person's own words in it: an answer, or why they said no
     unrun: bool = False  # dropped for another call's sake, so it says nothing of itself
-    background: str = ""  # the id of the task that goes on after it
+    background: str = ""  # the id of a task that goes on, until another result of this call
 
 
 class Permission(_Event):

@@ -17,6 +17,7 @@ from cockpit.model import (
     Interrupt,
     Permission,
     Prompt,
+    Quota,
     Reply,
     Result,
     Thought,
@@ -24,7 +25,7 @@ from cockpit.model import (
     Usage,
 )
 from cockpit.text.display import line_end, one_line
-from cockpit.text.reference import without_references
+from cockpit.text.request import request_in
 
 BREAK_SECONDS = 300  # a longer silence is a break, not work
 _TITLE_WORTH = 12  # a shorter prompt, such as "hi", names a session only until a longer one comes
@@ -83,7 +84,7 @@ class Tally(Struct):
     events: int = 0
     messages: int = 0
     prompts: int = 0
-    first_prompt: str = ""
+    first_prompt: str = ""  # its request, on one line
     started: float | None = None
     updated: float | None = None
     main: ToolCounts = field(default_factory=ToolCounts)
@@ -93,6 +94,10 @@ class Tally(Struct):
     active_seconds: float = 0
     active_since_compact: float = 0
     usage: Usage | None = None  # until the first reply, and after a compaction of unknown size
+    model: str = ""  # the latest on the main thread
+    quotas: tuple[Quota, ...] = ()  # the latest that the agent reported
+    opening_characters: int = 0  # of the prompts before the first request
+    tokens_at_start: int | None = None  # the first request, less an estimate of those prompts
     activity: Literal["working", "replied", "idle"] = "idle"  # replied: idle, unless more follows
     activity_since: float | None = None
     last_reply: str = ""  # its end, on one line
@@ -141,11 +146,11 @@ class Tally(Struct):
             case Result():
                 self.calls_since_compact += self.main.add_result(event)
             case Usage():
-                self.usage = event
+                self._add_usage(event)
             case Prompt():
                 self._add_prompt(event)
             case Reply():
-                self._become("replied", event)
+                self._become("working" if event.interim else "replied", event)
                 self.last_reply = line_end(event.text, _REPLY_KEPT) or self.last_reply
             case Thought():
                 self._become("working", event)
@@ -157,9 +162,17 @@ class Tally(Struct):
     def _add_prompt(self, prompt: Prompt) -> None:
         self.prompts += 1
         self._become("working", prompt)
-        if len(self.first_prompt) < _TITLE_WORTH and self.prompts <= 3:
-            line = one_line(without_references(prompt.text), 100)
-            self.first_prompt = max(self.first_prompt, line, key=len)
+        if self.prompts <= 3:
+            self.first_prompt = _better_title(self.first_prompt, prompt.text)
+        if self.tokens_at_start is None:
+            self.opening_characters += len(prompt.text)
+
+    def _add_usage(self, usage: Usage) -> None:
+        is_first = self.usage is None and not self.compactions and not usage.estimated
+        if is_first and self.prompts:
+            self.tokens_at_start = max(0, usage.tokens - self.opening_characters // 4)
+        self.usage = usage
+        self.model, self.quotas = usage.model or self.model, usage.quotas or self.quotas
 
     def _add_compaction(self, compaction: Compaction) -> None:
         self.compactions += 1
@@ -172,3 +185,14 @@ class Tally(Struct):
             self.activity_since = event.time
         self.activity = activity
         self.has_exited = isinstance(event, TurnEnd) and event.exited
+
+
+def _better_title(title: str, prompt: str) -> str:
+    """A greeting gives way to a later request, and a bare command is followed by it."""
+    is_command = title.startswith("/") and " " not in title
+    if len(title) >= _TITLE_WORTH and not is_command:
+        return title
+    request = one_line(request_in(prompt), 100)
+    if is_command:
+        return one_line(f"{title} {request}", 100) if len(request) > 2 * _TITLE_WORTH else title
+    return max(title, request, key=len)

@@ -26,6 +26,7 @@ _STATUSES: dict[Any, Literal["waiting", "working", "idle"]] = {
 class ClaudeParser(LineParser):
     name = "claude"
     label = "Claude Code"
+    version = 2
     start_command = ("claude",)
     compact_takes_focus = True
     programs = ("claude",)
@@ -53,7 +54,11 @@ class ClaudeParser(LineParser):
         is_at_work = any(isinstance(event, Prompt | Call) for event in reading.events)
         if reading.info.parent and reading.replaces and not is_at_work:  # a warm-up, with no task
             reading.events, reading.cursor = [], None
-        elif reading.info.id and not reading.info.parent:
+        elif reading.info.parent:
+            about = read_object(source.path.with_suffix(".meta.json"))
+            name = about.get("name") or about.get("description") or about.get("agentType")
+            reading.info.name = as_text(name)
+        elif reading.info.id:
             reading.info.cwd = reading.info.cwd or folder_named(source.path.parent.name)
         return reading
 

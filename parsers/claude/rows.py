@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
-from pathlib import Path, PureWindowsPath
 
 from msgspec import Struct
 
 from cockpit.model import (
     Compaction,
     Interrupt,
-    Outcome,
     Prompt,
     Reply,
     Result,
@@ -21,9 +19,16 @@ from cockpit.model import (
     Usage,
 )
 from cockpit.parsers.base import Source
-from cockpit.parsers.claude.prompts import is_command, is_interrupt, typed_text
+from cockpit.parsers.claude.prompts import (
+    LEAD,
+    is_command,
+    is_interrupt,
+    teammate_messages,
+    typed_text,
+)
+from cockpit.parsers.claude.results import task_result, tool_result
 from cockpit.parsers.shared.branches import Branches
-from cockpit.parsers.shared.decoder import OUTPUT_LIMIT, Decoder
+from cockpit.parsers.shared.decoder import REMEMBERED, Decoder
 from cockpit.parsers.shared.tools import make_call
 from cockpit.parsers.shared.values import (
     Json,
@@ -35,40 +40,32 @@ from cockpit.parsers.shared.values import (
     at,
     joined_text,
     total,
-    without_tags,
 )
 
 _BOOKKEEPING = """agent-name agent-color agent-setting last-prompt mode permission-mode cost-state
 queue-operation call-started declined-call tools-used file-history-snapshot file-history-delta
 atis-latch api-request api-request-route api-request-shape api-request-blob progress pr-link tag
-worktree-state"""
+worktree-state bridge-session attribution-snapshot content-replacement speculation-accept
+task-summary marble-origami-commit marble-origami-snapshot"""
 _IGNORED = frozenset(_BOOKKEEPING.split())
 # The rank and the field of each kind of title: the person's own beats the model's.
-_TITLES = {
-    "summary": (1, "summary"),
-    "ai-title": (2, "aiTitle"),
-    "custom-title": (3, "customTitle"),
-}
+_TITLES = {"ai-title": (2, "aiTitle"), "custom-title": (3, "customTitle")}
+_SUMMARY_RANK = 1
 _INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _SESSION_ID = re.compile(r"[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}")
 _REWIND_MARK = "00000000-0000-0000-0000-000000000000"
-_EXIT_CODE = re.compile(r"Exit code (-?\d{1,9})\b")
-_REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
-_FEEDBACK = r"(?s)(?:the user said|reason for the rejection):\s*(.+?)(?:\n\nNote: |\Z)"
-_DENIED = (
-    r"Permission to use |Claude requested permissions to |This command requires approval"
-    r"|PreToolUse:\S+ hook |This Bash command contains multiple operations"
-    r"|.{1,300} was blocked\. For security"
-)
+_ERROR_BODY = r'\{.*?"message": ?"((?:[^"\\]|\\.)*)".*\}'
 
 
 class RowState(Struct):
     recent: list[str] = []
     title_rank: int = 0
+    summaries: dict[str, str] = {}  # by the row that each ends at, which may be another session's
     model: str = ""  # as chosen, with the [1m] that replies leave out
     last_usage: str = ""
     turn_ended: bool = False
     tasks: dict[str, Todo] = {}
+    background: dict[str, str] = {}  # the call that began each task which still runs
     first_prompts: list[str] = []  # the last two that were numbered as the first turn
     was_rewound: bool = False
 
@@ -86,8 +83,13 @@ class RowDecoder(Decoder[RowState]):
         kind = record.get("type")
         if kind in _TITLES:
             rank, field = _TITLES[kind]
-            if rank >= self.state.title_rank and (title := as_text(record.get(field))):
-                self.state.title_rank, self.info.title = rank, title
+            self._title(rank, as_text(record.get(field)))
+        elif kind == "summary":
+            self._summary(as_text(record.get("leafUuid")), as_text(record.get("summary")))
+        elif kind == "relocated":
+            folder = as_text(record.get("relocatedCwd"))
+            earlier = (other for other in self.info.moved_to if other != folder)
+            self.info.moved_to = (*earlier, folder) if folder else self.info.moved_to
         elif kind in ("user", "assistant", "attachment", "system", "progress"):
             if as_text(record.get("uuid")) not in self._branches:
                 self._conversation_row(kind, record)
@@ -99,6 +101,17 @@ class RowDecoder(Decoder[RowState]):
 
     def finish(self) -> None:
         self._branches.finish()
+
+    def _title(self, rank: int, title: str) -> None:
+        if title and rank >= self.state.title_rank:
+            self.state.title_rank, self.info.title = rank, title
+
+    def _summary(self, leaf: str, summary: str) -> None:
+        self.need_whole()
+        if not leaf or leaf in self._branches:
+            self._title(_SUMMARY_RANK, summary)
+        else:
+            _keep(self.state.summaries, leaf, summary)
 
     def _start_over(self) -> None:
         """A rewind to before the first prompt does not branch: the turns count from 1 again."""
@@ -115,7 +128,9 @@ class RowDecoder(Decoder[RowState]):
         self.subagent = as_text(row.get("agentId")) or "inline" if inline else self._own_subagent
         content = as_object(row.get("message")).get("content")
         said = _texts(content) if kind == "user" else []
-        typed = _typed(row, said) if said else ""
+        typed = _typed(row, content, said) if kind == "user" else None
+        if self.state.summaries:
+            self._title(_SUMMARY_RANK, self.state.summaries.pop(as_text(row.get("uuid")), ""))
         if not inline:
             parent = as_text(row.get("parentUuid") or row.get("logicalParentUuid"))
             opens = bool(typed or (said and is_command(said[0])))
@@ -136,6 +151,10 @@ class RowDecoder(Decoder[RowState]):
 
     def _identify(self, row: Json) -> None:
         self.info.cwd = self.info.cwd or as_text(row.get("cwd"))
+        if (branch := as_text(row.get("gitBranch"))) not in ("", "HEAD"):
+            self.info.branch = branch
+        if "teamName" in row:
+            self.info.name = as_text(row.get("agentName")) or self.info.name
         if self.info.id:
             return
         session = as_text(row.get("sessionId"))
@@ -146,51 +165,50 @@ class RowDecoder(Decoder[RowState]):
                 self._name if _SESSION_ID.fullmatch(self._name) else session or self._name
             )
 
-    def _user(self, row: Json, content: object, said: list[str], typed: str) -> None:
+    def _user(self, row: Json, content: object, said: list[str], typed: Prompt | None) -> None:
         for block in as_objects(content):
             if block.get("type") == "tool_result":
-                self._result(row, block)
+                self._result(tool_result(row, block, self.source.path))
         if typed:
             self._prompt(typed)
         elif said and is_interrupt(said[0]):
             self.emit(Interrupt())
+        elif said:
+            self._notice(said[0])
 
-    def _prompt(self, text: str) -> None:
+    def _prompt(self, prompt: Prompt) -> None:
         self.state.turn_ended = False
-        self.emit(Prompt(text))
+        self.emit(prompt)
 
-    def _result(self, row: Json, block: Json) -> None:
-        text = joined_text(block.get("content"))
-        outcome = _outcome(row, text) if block.get("is_error") else "ok"
-        code = _EXIT_CODE.match(text) if outcome == "failed" else None
-        if "<persisted-output>" in text[:60]:
-            text = self._spilled(row, text) or text
-        elif plain := as_text(at(row, "toolUseResult", "file", "content")):
-            text = plain  # has no line numbers, with which 137 would be found in any long file
-        if "<system-reminder>" in text:
-            text = without_tags(text, "system-reminder")
-        call = as_text(block.get("tool_use_id"))
-        self.emit(Result(call, outcome, text, int(code[1]) if code else None))
-        if outcome == "rejected":
-            quoted = re.search(_FEEDBACK, text)
-            if feedback := as_text(row.get("userFeedback")) or (quoted[1] if quoted else ""):
-                self._prompt(feedback.strip())
+    def _notice(self, text: str) -> None:
+        """What a background task or a teammate sent. Only the lead's word is a prompt."""
+        if text.startswith("<task-notification"):
+            self.state.turn_ended = False
+            if ended := task_result(text, self.state.background):
+                self.emit(ended)
+        for sender, body in teammate_messages(text):
+            self.state.turn_ended = False
+            if sender == LEAD:
+                self.say(Prompt, body)
+            else:
+                thread, self.subagent = self.subagent, sender
+                self.say(Reply, body)
+                self.subagent = thread
 
-    def _spilled(self, row: Json, preview: str) -> str:
-        """Output too long for the transcript. Only the session's own folder is looked in."""
-        named = re.search(r"saved to: (.+)", preview)
-        path = as_text(as_object(row.get("toolUseResult")).get("persistedOutputPath"))
-        name = PureWindowsPath(path or (named[1].strip() if named else "")).name
-        own = self.source.path
-        folder = own.parents[1] if own.parent.name == "subagents" else own.with_suffix("")
-        return _head_and_tail(folder / "tool-results" / name)
+    def _result(self, result: Result) -> None:
+        self.emit(result)
+        if result.background:
+            _keep(self.state.background, result.background, result.call)
+        elif result.said and result.outcome == "rejected":
+            self._prompt(Prompt(result.said))
 
     def _assistant(self, row: Json, message: Json) -> None:
         if row.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
             text = joined_text(message.get("content"))
             if row.get("isApiErrorMessage") is False and text != "No response requested.":
                 self.say(Reply, text)  # what was said before the person stopped it
-            self._end_turn()
+            is_error = row.get("isApiErrorMessage") or text.startswith("API Error")
+            self._end_turn(re.sub(_ERROR_BODY, r"\1", text[:2000]) if is_error else "")
             return
         self._usage(message)
         content = message.get("content")
@@ -211,6 +229,10 @@ class RowDecoder(Decoder[RowState]):
         self.state.turn_ended = False
         arguments = as_object(block.get("input"))
         call = make_call(as_text(block.get("id")), as_text(block.get("name")), arguments)
+        if call.name == "ExitPlanMode":
+            call.kind, call.plan = "ask", True
+            call.subject, call.detail = as_text(arguments.get("plan")), ""
+        call.unsandboxed = arguments.get("dangerouslyDisableSandbox") is True
         tasks = self.state.tasks  # these two tools change one task at a time, numbered from 1
         if call.name == "TaskCreate":
             tasks[str(len(tasks) + 1)] = Todo(as_text(arguments.get("subject")))
@@ -238,10 +260,12 @@ class RowDecoder(Decoder[RowState]):
         if attachment.get("type") == "model":
             self.state.model = as_text(as_object(attachment.get("identity")).get("modelId"))
         elif attachment.get("type") == "queued_command":
+            content = attachment.get("prompt")
             is_prompt = attachment.get("commandMode", "prompt") == "prompt"
-            text = typed_text(joined_text(attachment.get("prompt")))
-            if text and is_prompt and _is_human(attachment):
-                self._prompt(text)
+            if is_prompt and (typed := _typed(attachment, content, _texts(content))):
+                self._prompt(typed)
+            else:
+                self._notice(joined_text(content))
 
     def _system(self, row: Json) -> None:
         if row.get("subtype") == "compact_boundary":
@@ -251,10 +275,17 @@ class RowDecoder(Decoder[RowState]):
         elif row.get("subtype") == "turn_duration":
             self._end_turn()
 
-    def _end_turn(self) -> None:
-        if not self.state.turn_ended:
+    def _end_turn(self, error: str = "") -> None:
+        if error or not self.state.turn_ended:
             self.state.turn_ended = not self.subagent
-            self.emit(TurnEnd())
+            self.emit(TurnEnd(error))
+
+
+def _keep(entries: dict[str, str], key: str, value: str) -> None:
+    """Adds to a part of the state, which must stay small."""
+    entries[key] = value
+    if len(entries) > REMEMBERED:
+        del entries[next(iter(entries))]
 
 
 def _is_human(record: Json) -> bool:
@@ -271,33 +302,11 @@ def _texts(content: object) -> list[str]:
     return [as_text(block["text"]) for block in as_objects(content) if "text" in block]
 
 
-def _typed(row: Json, said: list[str]) -> str:
+def _typed(row: Json, content: object, said: list[str]) -> Prompt | None:
     if row.get("isMeta") or row.get("isCompactSummary") or row.get("promptSource") == "system":
-        return ""
+        return None
     if not (_is_human(row) or row.get("isSidechain")):
-        return ""
-    return "\n".join(filter(None, (typed_text(part) for part in said if not is_interrupt(part))))
-
-
-def _outcome(row: Json, text: str) -> Outcome:
-    """Older versions have no marks on the row, only the text."""
-    denial = row.get("toolDenialKind")
-    if row.get("toolCallEnded") == "stopped_during_run" or is_interrupt(text):
-        return "interrupted"
-    if denial == "user-rejected" or text.startswith(_REJECTED):
-        return "rejected"
-    if denial or re.match(_DENIED, text):
-        return "denied"
-    return "invalid" if text.startswith("<tool_use_error>") else "failed"
-
-
-def _head_and_tail(path: Path) -> str:
-    try:
-        if not path.is_file() or path.is_symlink():
-            return ""
-        with path.open("rb") as file:
-            head = file.read(OUTPUT_LIMIT)
-            file.seek(max(len(head), path.stat().st_size - OUTPUT_LIMIT))
-            return (head + file.read(OUTPUT_LIMIT)).decode(errors="replace")
-    except OSError:
-        return ""
+        return None
+    text = "\n".join(filter(None, map(typed_text, said)))
+    pictures = sum(block.get("type") == "image" for block in as_objects(content))
+    return Prompt(text, pictures) if text or pictures else None

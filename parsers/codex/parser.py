@@ -32,6 +32,7 @@ _BASELINE = 12_000  # the UI leaves the fixed prompt out of its percentage
 class CodexParser(LineParser):
     name = "codex"
     label = "Codex"
+    version = 2
     start_command = ("codex",)
     programs = ("codex",)
     decoder = RecordDecoder
@@ -55,6 +56,8 @@ class CodexParser(LineParser):
         if source.path.suffix == ".json":
             return self._read_document(source)
         reading = super().read(source, cursor)
+        if reading.info.internal:
+            reading.events = []
         reading.info.title = _thread_names(store_of(source.path)).get(reading.info.id, "")
         return reading
 

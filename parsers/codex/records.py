@@ -11,6 +11,7 @@ from cockpit.model import (
     Compaction,
     Interrupt,
     Prompt,
+    Quota,
     Reply,
     SessionInfo,
     Thought,
@@ -23,14 +24,19 @@ from cockpit.parsers.codex.rollouts import base_rollout
 from cockpit.parsers.shared.decoder import Decoder
 from cockpit.parsers.shared.lines import feed_lines, open_transcript
 from cockpit.parsers.shared.values import (
+    WRAPPER_TAGS,
     Json,
     as_int,
+    as_list,
     as_object,
     as_objects,
     as_text,
     as_time,
+    at,
+    inside_tag,
     joined_text,
     total,
+    without_tags,
 )
 
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
@@ -40,6 +46,12 @@ _IGNORED = ("world_state", "token_usage_record", "inter_agent_communication_meta
 _INJECTED = re.compile(
     r"\s*(?:<[a-z_]+[ >].*</[a-z_ ]+>\s*\Z|# AGENTS\.md instructions)", re.DOTALL
 )
+_PICTURE_MARK = re.compile(r"<image\b[^<>]*>|</image>")
+_NOT_SPEECH = ("<environment_context>", "<user_instructions>", "<subagent_notification>")
+_BEFORE_THE_REQUEST = re.compile(
+    r"\A\s*# .*^## My request(?: for Codex)?:", re.DOTALL | re.MULTILINE
+)
+_HARMLESS_ERROR = re.compile("thread_rollback_failed|active_turn_not_steerable")  # ends no turn
 _LONGEST_CHAIN = 200
 
 
@@ -50,6 +62,8 @@ class RecordState(Struct):
     model: str = ""
     window: int | None = None
     last_usage: str = ""
+    quotas: tuple[Quota, ...] = ()
+    has_failed: bool = False  # an error has ended this turn already
     # Speech is written twice, as an item and as an event. Items count until an event is seen.
     has_speech_events: bool = False
     last_spoken_item: int = 0
@@ -62,7 +76,7 @@ class RecordDecoder(Decoder[RecordState]):
         self, source: Source, state: RecordState, info: SessionInfo, *, whole: bool
     ) -> None:
         super().__init__(source, state, info, whole=whole)
-        self._calls = Calls(state.calls, self.emit)
+        self._calls = Calls(state.calls, info, self.emit)
         self._bases: set[str] = set()
         self._expects_meta = whole
 
@@ -91,14 +105,24 @@ class RecordDecoder(Decoder[RecordState]):
             return
         self._expects_meta = False
         if not self.info.id:
-            spawn = as_object(as_object(as_object(meta.get("source")).get("subagent")))
-            spawned_by = as_object(spawn.get("thread_spawn")).get("parent_thread_id")
-            self.info.id, self.info.cwd = as_text(meta.get("id")), as_text(meta.get("cwd"))
-            self.info.parent = as_text(meta.get("parent_thread_id") or spawned_by)
+            self._identify(meta)
             self.state.own_from = as_int(meta.get("subagent_history_start_ordinal")) or 0
             self.state.started = self.time
         if (base := as_object(meta.get("history_base"))) and not self.info.parent:
             self._inherit(as_text(base.get("thread_id")), as_int(base.get("end_byte_offset")))
+
+    def _identify(self, meta: Json) -> None:
+        info, role = self.info, at(meta, "source", "subagent")
+        spawn = as_object(at(role, "thread_spawn"))
+        info.id, info.cwd = as_text(meta.get("id")), as_text(meta.get("cwd"))
+        info.parent = as_text(meta.get("parent_thread_id") or spawn.get("parent_thread_id"))
+        info.branch = as_text(at(meta, "git", "branch"))
+        task = as_text(meta.get("agent_path") or spawn.get("agent_path")).rpartition("/")[2]
+        nickname = as_text(meta.get("agent_nickname") or spawn.get("agent_nickname"))
+        info.name = (task or nickname or as_text(role)) if info.parent else ""
+        # Codex starts threads of its own to judge approvals, to compact and to keep memories.
+        is_delegated = spawn or (role == "review" and info.parent)
+        info.internal = bool(role or at(meta, "source", "internal")) and not is_delegated
 
     def _inherit(self, thread: str, length: int | None) -> None:
         path = base_rollout(self.source.path, thread)
@@ -119,28 +143,42 @@ class RecordDecoder(Decoder[RecordState]):
             case "item_completed":
                 self._completed_item(as_object(event.get("item")))
             case "user_message":
-                self._speech_event(Prompt(as_text(event.get("message"))))
+                pictures = len(as_list(event.get("images")) + as_list(event.get("local_images")))
+                self._speech_event(Prompt(as_text(event.get("message")), pictures))
             case "agent_message":
-                self._speech_event(Reply(as_text(event.get("message"))))
+                self._speech_event(Reply(as_text(event.get("message")), _is_interim(event)))
             case "exec_command_end":
                 self._calls.command_ended(event)
             case "patch_apply_end":
                 self._calls.patch_ended(event)
             case "token_count":
+                self._quotas(as_object(event.get("rate_limits")))
                 self._usage(as_object(event.get("info")))
-            case "task_complete":
-                self.emit(TurnEnd())
+            case "task_started" | "task_complete" | "error":
+                self._turn(event)
             case "turn_aborted":
                 self.emit(Interrupt() if event.get("reason") == "interrupted" else TurnEnd())
             case "thread_rolled_back":
                 self.drop_turns(as_int(event.get("num_turns")) or 0)
 
+    def _turn(self, event: Json) -> None:
+        """An error ends its turn, whether or not `task_complete` follows."""
+        if event["type"] != "error":
+            if event["type"] == "task_complete" and not self.state.has_failed:
+                self.emit(TurnEnd(as_text(at(event, "error", "message"))))
+            self.state.has_failed = False
+        elif not _HARMLESS_ERROR.search(str(event.get("codex_error_info"))):
+            self.state.has_failed = True
+            self.emit(TurnEnd(as_text(event.get("message"))))
+
     def _completed_item(self, item: Json) -> None:
         match item.get("type"):
             case "UserMessage":
-                self._speech_event(Prompt(joined_text(item.get("content"))))
+                self._speech_event(Prompt(joined_text(item.get("content")), _pictures(item)))
             case "AgentMessage":
-                self._speech_event(Reply(joined_text(item.get("content"))))
+                self._speech_event(Reply(joined_text(item.get("content")), _is_interim(item)))
+            case "Plan":
+                self._speech_event(Reply(as_text(item.get("text"))))
             case "CommandExecution":
                 self._calls.command_ended(item)
             case "FileChange":
@@ -165,21 +203,39 @@ class RecordDecoder(Decoder[RecordState]):
         if item.get("role") == "user":
             if not self.info.cwd and (folder := re.search("<cwd>(.+?)</cwd>", "".join(parts))):
                 self.info.cwd = folder[1]
-            parts = [part for part in parts if not _INJECTED.match(part)]
+            parts = [
+                part for part in parts if not (_INJECTED.match(part) or _PICTURE_MARK.match(part))
+            ]
         elif item.get("role") != "assistant":
             return
-        if text := _spoken("\n".join(filter(None, parts))):
-            self.state.last_spoken_item = zlib.crc32(text.encode())
-            self.emit(Prompt(text) if item["role"] == "user" else Reply(text))
+        text = "\n".join(filter(None, parts))
+        if item["role"] == "user":
+            speech: Prompt | Reply = Prompt(_typed(text), _pictures(item))
+        else:
+            speech = Reply(inside_tag(text, "proposed_plan") or text.strip(), _is_interim(item))
+        if _has_content(speech):
+            self.state.last_spoken_item = _fingerprint(speech)
+            self.emit(speech)
 
     def _speech_event(self, speech: Prompt | Reply) -> None:
-        speech.text = _spoken(speech.text)
-        if speech.text.startswith(("<environment_context>", "<user_instructions>")):
+        speech.text = _typed(speech.text) if isinstance(speech, Prompt) else speech.text.strip()
+        if speech.text.startswith(_NOT_SPEECH):
             return
-        is_echo = zlib.crc32(speech.text.encode()) == self.state.last_spoken_item
+        is_echo = _fingerprint(speech) == self.state.last_spoken_item
         self.state.has_speech_events, self.state.last_spoken_item = True, 0
-        if speech.text and not is_echo:
+        if _has_content(speech) and not is_echo:
             self.emit(speech)
+
+    def _quotas(self, limits: Json) -> None:
+        quotas = []
+        for window in as_objects([limits.get("primary"), limits.get("secondary")]):
+            minutes, used = total(window, "window_minutes"), window.get("used_percent")
+            resets = as_time(window.get("resets_at"))
+            if self.time and (seconds := total(window, "resets_in_seconds")):
+                resets = self.time + seconds
+            if minutes and isinstance(used, int | float):
+                quotas.append(Quota(minutes, float(used), resets))
+        self.state.quotas = tuple(quotas) or self.state.quotas
 
     def _usage(self, info: Json) -> None:
         last = as_object(info.get("last_token_usage"))
@@ -189,11 +245,29 @@ class RecordDecoder(Decoder[RecordState]):
         if tokens and reading != self.state.last_usage:
             self.state.last_usage = reading
             output, estimated = total(last, "output_tokens"), last.get("input_tokens") == 0
-            self.emit(Usage(tokens, self.state.window, output, self.state.model, "", estimated))
+            usage = Usage(tokens, self.state.window, output, self.state.model, "", estimated)
+            usage.quotas = self.state.quotas
+            self.emit(usage)
 
 
-def _spoken(text: str) -> str:
-    """The IDE extension puts the open files in front of a prompt."""
-    if text.lstrip().startswith("# Context from my IDE setup"):
-        text = text.rpartition("## My request for Codex:")[2]
-    return text.strip()
+def _typed(text: str) -> str:
+    """The app and the IDE extension put attachments and open files in front of a prompt."""
+    return _BEFORE_THE_REQUEST.sub("", without_tags(text, *WRAPPER_TAGS)).strip()
+
+
+def _pictures(message: Json) -> int:
+    return sum(
+        "image" in as_text(part.get("type")).lower() for part in as_objects(message.get("content"))
+    )
+
+
+def _is_interim(message: Json) -> bool:
+    return message.get("phase") == "commentary"
+
+
+def _has_content(speech: Prompt | Reply) -> bool:
+    return bool(speech.text or (isinstance(speech, Prompt) and speech.pictures))
+
+
+def _fingerprint(speech: Prompt | Reply) -> int:
+    return zlib.crc32(speech.text.encode(), 1)  # never 0, which stands for none

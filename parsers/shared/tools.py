@@ -83,7 +83,20 @@ def make_result(call_id: str, outcome: Outcome, text: str, exit_code: int | None
     """A non-zero exit is a failure, also where the agent calls it a success."""
     if outcome in ("ok", "unknown") and exit_code is not None:
         outcome = "failed" if exit_code else "ok"
-    return Result(call_id, outcome, text, exit_code)
+    return Result(call_id, outcome, text, exit_code, _said(outcome, text))
+
+
+def _said(outcome: Outcome, text: str) -> str:
+    """The person's reason for a refusal, or their answers, in the forms that agents share."""
+    if outcome == "rejected":
+        reason = re.search(r"(?is)(?:said|reason[\w ]*|feedback):\s*(.+)", text)
+        return reason[1].strip() if reason else ""
+    if text.startswith(("User has answered", '{"answers"')):
+        answers = re.findall(
+            r'(?s)"="(.*?)"(?=[.,] |[.,]?$| user notes)|"answers": ?\["(.*?)"\]', text
+        )
+        return "\n".join(map("".join, answers))
+    return ""
 
 
 def exit_code_in(text: str, pattern: re.Pattern[str]) -> int | None:

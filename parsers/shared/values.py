@@ -14,6 +14,9 @@ from cockpit.text.saved import decode
 
 Json = dict[str, Any]
 
+# What an agent, or an app that runs one, adds to the person's prompt.
+WRAPPER_TAGS = ("system[-_](?:reminder|instructions?)",)
+
 _YEAR_3000 = 32_503_680_000
 _DEEPEST_VALUE = 6
 

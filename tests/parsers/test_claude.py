@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from cockpit.model import Call, Compaction, Interrupt, Prompt, Reply, Result, Usage
+from cockpit.model import Call, Compaction, Interrupt, Prompt, Reply, Result, TurnEnd, Usage
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Places
 from cockpit.parsers.shared import lines
@@ -347,3 +347,92 @@ def test_a_call_that_a_hook_blocked_is_denied_and_one_at_the_provider_ends(talk,
     talk.block({"type": "server_tool_use", "id": "s1", "name": "advisor", "input": {}})
     talk.block({"type": "advisor_tool_result", "tool_use_id": "s1", "content": {"text": "Wait."}})
     assert (read().outcomes, read().texts(Result)[-1]) == (["denied", "ok"], "Wait.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tool loaded.",
+        "Operation stopped by hook: not on Fridays",
+        "Unknown skill: deploy",
+        "<system_instruction>\nYou run inside an app.\n</system_instruction>",
+        "<command-name>/doctor</command-name>\n<command-message>doctor</command-message>",
+        '<teammate-message teammate_id="team-lead">\n{"type": "shutdown"}\n</teammate-message>',
+    ],
+)
+def test_what_the_harness_adds_is_no_prompt(talk, read, text):
+    talk.prompt(text)
+    assert read().texts(Prompt | Reply) == ["Fix the build"]
+
+
+def test_a_bare_command_of_the_persons_names_the_session(home, read):
+    talk = Claude(home)
+    talk.prompt("<command-message>triage</command-message>\n<command-name>/triage</command-name>")
+    talk.prompt("yes")
+    assert read().tally.first_prompt == "/triage"
+    talk.prompt("begin with the tickets about billing")
+    assert read().tally.first_prompt == "/triage begin with the tickets about billing"
+
+
+def test_a_picture_alone_is_a_prompt(talk, read):
+    talk.prompt([{"type": "image"}, {"type": "image"}])
+    assert [(prompt.text, prompt.pictures) for prompt in read().of(Prompt)][1:] == [("", 2)]
+
+
+def test_a_result_tells_the_persons_words_and_whether_it_ran(talk, read):
+    answers = 'User has answered your questions: "Port?"="8080", "Host?"="db". You can go on.'
+    talk.call("AskUserQuestion", {}, answers).reject("rm -r x", userFeedback="keep it")
+    talk.call("Bash", {}, "<tool_use_error>Sibling tool call errored</tool_use_error>", failed=True)
+    talk.call("Bash", {}, "Hook PreToolUse:Bash denied this tool", failed=True)
+    assert [(result.outcome, result.said, result.unrun) for result in read().of(Result)] == [
+        ("ok", "8080\ndb", False),
+        ("rejected", "keep it", False),
+        ("invalid", "", True),
+        ("denied", "", False),
+    ]
+
+
+def test_a_background_task_ends_with_its_notification(talk, read):
+    talk.bash("make", "Command running in background with ID: b7. Output is being written to: x")
+    ending = "<status>failed</status><summary>make failed with exit code 2</summary>"
+    talk.prompt(f"<task-notification><task-id>b7</task-id>{ending}</task-notification>")
+    began, ended = read().of(Result)
+    assert (began.background, ended.background) == ("b7", "")
+    assert (ended.call, ended.outcome, ended.exit_code) == (began.call, "failed", 2)
+
+
+def test_an_api_error_and_a_plan_are_what_the_session_waits_on(talk, read):
+    talk.call("ExitPlanMode", {"plan": "Split the cart"}, None)
+    assert (read().tally.wants.first.kind, read().subjects) == ("plan", ["Split the cart"])
+    error = 'API Error: 529 {"error": {"type": "busy", "message": "Overloaded"}}'
+    talk.reply("Done.").row("assistant", message={"content": error}, isApiErrorMessage=True)
+    assert [end.error for end in read().of(TurnEnd)] == ["", "API Error: 529 Overloaded"]
+
+
+def test_a_session_knows_its_branch_its_model_its_moves_and_its_start(home, read):
+    talk = Claude(home).prompt("x" * 4000, gitBranch="main").reply("Yes.", 31_000)
+    talk.record({"type": "relocated", "relocatedCwd": "/work/web"})
+    talk.prompt("on", gitBranch="fix/cart").prompt("off", gitBranch="HEAD").compact(None)
+    found = read()
+    assert (found.info.branch, found.info.moved_to, found.skipped) == (
+        "fix/cart",
+        ("/work/web",),
+        0,
+    )
+    assert (found.tally.model, found.tally.tokens_at_start) == ("claude-opus-4-6", 30_000)
+
+
+def test_the_leads_brief_is_a_prompt_and_a_teammates_report_is_its_own(home, read):
+    talk = Claude(home, teamName="release", agentName="builder")
+    for sender, text in (("team-lead", "Build it."), ("tester", "All green.")):
+        talk.prompt(f'<teammate-message teammate_id="{sender}">\n{text}\n</teammate-message>')
+    found = read()
+    assert (found.info.name, found.tally.first_prompt) == ("builder", "Build it.")
+    assert [(reply.subagent, reply.text) for reply in found.of(Reply)] == [("tester", "All green.")]
+
+
+def test_a_summary_is_the_title_only_of_the_session_that_it_ends_in(talk, read):
+    talk.record({"type": "summary", "summary": "Avatars", "leafUuid": "elsewhere"})
+    assert read().info.title == ""
+    talk.prompt("more", uuid="elsewhere")
+    assert read().info.title == "Avatars"

@@ -4,7 +4,7 @@ import uuid
 import pytest
 import zstandard
 
-from cockpit.model import Call, Edit, Interrupt, Prompt, Reply, Usage
+from cockpit.model import Call, Edit, Interrupt, Prompt, Quota, Reply, Result, TurnEnd, Usage
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Places, UnreadableError
 from support.stores import find, read_all, read_one, write_file
@@ -167,3 +167,72 @@ def test_a_polled_command_fails_once(talk, read, has_item):
         talk.item(type="CommandExecution", id="run", command=["make"], exit_code=2)
     line("function_call_output", "poll", output="Process exited with code 2\nOutput:\nboom")
     assert read().outcomes.count("failed") == 1
+
+
+def test_a_command_ends_in_the_poll_that_saw_it_exit(talk, read):
+    running = "Wall time: 1.0 seconds\nProcess running with session ID 5\nOutput:\n"
+    talk.call("exec_command", '{"cmd": "make"}', running + "cc cart.c\n")
+    talk.call("write_stdin", '{"session_id": 5}', running + "error: no cart.h\n")
+    talk.call("write_stdin", '{"session_id": 5}', "Process exited with code 2\nOutput:\n")
+    found = read()
+    *_, ending = (result for result in found.of(Result) if result.call == found.of(Call)[0].id)
+    assert (ending.outcome, ending.exit_code) == ("failed", 2)
+    assert ending.text == "cc cart.c\nerror: no cart.h\n"
+    assert (found.tally.main.total.failed, found.tally.main.open) == (1, {})
+
+
+@pytest.mark.parametrize(
+    ("output", "ending"),
+    [
+        (
+            "Command: sh -c 'echo\nOutput:'\nChunk ID: a1\nProcess exited with code 3\nOutput:\nno",
+            ("failed", 3, "no"),
+        ),
+        ("Command blocked by PreToolUse hook: no", ("denied", None, "Command blocked by")),
+    ],
+)
+def test_other_forms_of_a_result(talk, read, output, ending):
+    talk.call("exec_command", '{"cmd": "make"}', output)
+    (result,) = read().of(Result)
+    assert (result.outcome, result.exit_code, result.text[:18]) == ending
+
+
+def test_a_call_tells_its_folder_and_its_sandbox_without_noise(talk, read):
+    escalated = {"workdir": "/work/shop/web", "sandbox_permissions": "require_escalated"}
+    for arguments in ({"workdir": "/work/shop", "yield_time_ms": 1000}, escalated):
+        talk.call("exec_command", json.dumps({"cmd": "make", **arguments}), "ok")
+    plain, other = read().of(Call)
+    assert (plain.folder, plain.unsandboxed, plain.detail) == ("", False, "")
+    assert (other.folder, other.unsandboxed) == ("/work/shop/web", True)
+
+
+def test_a_remark_leaves_it_working_and_an_error_ends_the_turn_once(talk, read):
+    talk.line("event_msg", type="agent_message", message="Testing now.", phase="commentary")
+    assert read().tally.activity == "working"
+    talk.line("event_msg", type="error", message="No credit").line(
+        "event_msg", type="task_complete"
+    )
+    assert [end.error for end in read().of(TurnEnd)] == ["No credit"]
+
+
+def test_quotas_plans_and_the_branch_are_read(home, read):
+    talk = Codex(home, git={"branch": "fix/cart"}).prompt("Plan it")
+    window = {"used_percent": 61, "window_minutes": 300, "resets_at": 1_800_000_000}
+    talk.line("event_msg", type="token_count", rate_limits={"primary": window, "secondary": None})
+    talk.item(type="Plan", text="# Split the cart").reply("Shall I?").line("compacted")
+    found = read()
+    assert found.tally.quotas == (Quota(300, 61, 1_800_000_000),)
+    assert (found.info.branch, found.texts(Reply)) == ("fix/cart", ["# Split the cart", "Shall I?"])
+
+
+def test_attachments_are_not_the_prompt_and_a_picture_alone_is_one(home, read):
+    files = "\n# Files mentioned by the user:\n\n## a.png: /a.png\n\n## My request for Codex:\n"
+    talk = Codex(home).prompt(files + "Centre it")
+    talk.line("event_msg", type="user_message", message="", local_images=["/b.png"])
+    assert [(p.text, p.pictures) for p in read().of(Prompt)] == [("Centre it", 0), ("", 1)]
+
+
+@pytest.mark.parametrize("role", [{"other": "guardian"}, "memory_consolidation"])
+def test_a_thread_of_its_own_housekeeping_is_no_conversation(home, read, role):
+    Codex(home, source={"subagent": role}).prompt("Judge this action").reply("allow")
+    assert (read().info.internal, read().events) == (True, [])

@@ -1,0 +1,50 @@
+"""Finds the request in a prompt, which wrappers, attachments and plans put other text around."""
+
+from __future__ import annotations
+
+import re
+
+from cockpit.text.reference import without_references
+
+_READ = 40_000  # a wrapper's preamble can be long, but no request starts later than this
+# A sentence that goes on after an element is about that markup.
+_ELEMENT = re.compile(r"<([A-Za-z][\w:-]*)(?:\s[^<>]*)?>(.*?)</\1>(?! +\w)\s*", re.DOTALL)
+_TAG = re.compile(r"</?[A-Za-z][\w:-]*(?:\s[^<>]*)?>\s*")
+_HOLDS_THE_REQUEST = re.compile(r"(?i)task|request|query|prompt|message|goal")
+_ATTACHMENT = re.compile(r"\[(?:Image|Pasted text|Pasted Content)\b[^\]\n]*\]:? *")
+_LINK = re.compile(r"\[([^\]\n]+)\]\([^)\s]+\)")
+_RULE = re.compile(r"\A(?:[-=]{3,}[^\n]*\n\s*)+")
+# One line that hands over a document, such as "Implement this plan:", and the document's start.
+_HANDOVER = re.compile(r"\A[^\n]{0,60}\b(?:plan|spec|계획)\w*[^\n]{0,20}:\s*\n\s*", re.IGNORECASE)
+_HEADING = re.compile(r"#{1,6} +([^\n]*)\s*")
+_SECTION = re.compile(
+    r"(?i)(?:implementation )?(?:plan|context|summary|overview|background|goal|task|problem"
+    r"|objective|계획|배경|목표|개요)\s*(?:[:—–-]\s+|:?$)"
+)
+
+
+def request_in(prompt: str) -> str:
+    """The prompt from where it says what is wanted. For a plan, that is the plan's title."""
+    text = _unwrapped(without_references(prompt[:_READ]).strip())
+    text = _LINK.sub(r"\1", _ATTACHMENT.sub("", text)).strip()
+    text, is_document = _HANDOVER.subn("", _RULE.sub("", text))
+    while heading := _HEADING.match(text):
+        section = _SECTION.match(heading[1])
+        title, text = heading[1][section.end() if section else 0 :].strip(), text[heading.end() :]
+        if title:
+            return title if is_document else f"{title}\n{text}".strip()
+    return text
+
+
+def _unwrapped(text: str) -> str:
+    """What follows the leading elements. If nothing does, the request is in one of them."""
+    elements = []
+    while element := _ELEMENT.match(text):
+        elements.append(element)
+        text = text[element.end() :]
+    if not text and elements:
+        named = [element for element in elements if _HOLDS_THE_REQUEST.search(element[1])]
+        text = (named or elements)[-1][2].strip()
+    while elements and (tag := _TAG.match(text)):
+        text = text[tag.end() :]
+    return text
