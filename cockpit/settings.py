@@ -58,6 +58,13 @@ def parse_level(level: str | int, window: int) -> int:
     raise ValueError(f'{level!r} is neither a share such as "25%" nor tokens such as "50k"')
 
 
+def reaches(level: str | int, tokens: int, percent: int) -> bool:
+    """Whether a context has reached a level. A share is compared with the percentage shown."""
+    if "%" in str(level):
+        return 100 * percent >= parse_level(level, 10_000)
+    return tokens >= parse_level(level, 0)
+
+
 class ContextSettings(Table, frozen=True):
     """[context]: the window and the zones of the meter."""
 
@@ -90,6 +97,7 @@ class HygieneSettings(Table, frozen=True):
     repeat_calls: CountOrOff = 25
     compact_minutes: Minutes = 30
     compact_context: str | int = "50%"  # a share or tokens; 0 turns it off
+    worth_compacting: str | int = "35%"  # below it, no other advice is given; 0 for none
     session_minutes: Minutes = 45
     research_calls: CountOrOff = 15
     advise_on_collapse: bool = True
@@ -100,8 +108,8 @@ class HygieneSettings(Table, frozen=True):
     checkpoint_characters: Annotated[int, Meta(ge=500, le=9000)] = 4000  # given to the model
 
     def __post_init__(self) -> None:
-        if self.compact_context:
-            parse_level(self.compact_context, 200_000)
+        for level in filter(None, (self.compact_context, self.worth_compacting)):
+            parse_level(level, 200_000)
 
 
 class NotesSettings(Table, frozen=True):

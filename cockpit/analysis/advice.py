@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import Literal, cast, get_args
+from collections.abc import Iterator
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -11,32 +11,23 @@ from cockpit.analysis.context import Context
 from cockpit.analysis.phase import Phase
 from cockpit.analysis.struggle.episodes import Episode
 from cockpit.analysis.tally import Tally
-from cockpit.settings import HygieneSettings, parse_level
+from cockpit.settings import HygieneSettings, reaches
 from cockpit.text.translations import text
 
-Sign = Literal["rejected_retry", "re_ask", "path_confusion", "failure_loop"]
-Kind = Literal["collapse", "session_time", "context", "work_time", "research"] | Sign
-
-# The most pressing first, each with what to do about it.
-_ACTIONS: dict[Kind, str] = {
-    "collapse": "now",
-    **dict.fromkeys(get_args(Sign), "degraded"),
-    "session_time": "start_anew",
-    "context": "at_a_break",
-    "work_time": "at_a_break",
-    "research": "at_a_break",
-}
+# The most pressing first.
+Kind = Literal["collapse", "struggle", "session_time", "context", "work_time", "research"]
 
 
 class Advice(Struct, frozen=True):
     kind: Kind
-    amount: int = 0  # the percentage, minutes or count that its reason names
-    compactions: int = 0
+    amount: int  # the percentage, minutes or count that its reason names
+    when: Literal["now", "at_a_break", "start_anew"]
+    heeded: int  # how often the person has compacted
 
     @property
     def key(self) -> str:
-        """The same until a compaction, after which the advice can be earned again."""
-        return f"{self.kind}:{self.compactions}"
+        """Names it until the person compacts, after which it can be earned again."""
+        return f"{self.kind}:{self.heeded}"
 
     def reason(self, language: str) -> str:
         return text(
@@ -44,7 +35,7 @@ class Advice(Struct, frozen=True):
         )
 
     def action(self, language: str, compact: str) -> str:
-        return text(_ACTIONS[self.kind], language, compact=compact)
+        return text(self.when, language, compact=compact)
 
     def text(self, language: str, compact: str) -> str:
         return f"{self.reason(language)}. {self.action(language, compact)}"
@@ -53,41 +44,48 @@ class Advice(Struct, frozen=True):
 def due_advice(
     tally: Tally,
     context: Context | None,
-    episodes: Iterable[Episode],
+    episodes: list[Episode],
     phase: Phase,
     settings: HygieneSettings,
 ) -> list[Advice]:
-    """All that holds now, the most pressing first."""
-    amounts = dict(_on_context(context, settings))
-    if settings.advise_on_degradation:
-        amounts.update(_on_degradation(episodes, phase))
-    if 0 < 60 * settings.compact_minutes <= tally.active_since_compact:
-        amounts["work_time"] = max(1, int(tally.active_since_compact // 60))
-    if 0 < 60 * settings.session_minutes <= tally.active_seconds:
-        amounts["session_time"] = max(1, int(tally.active_seconds // 60))
-    if 0 < settings.research_calls <= phase.research_before_edits:
-        amounts["research"] = phase.research_before_edits
-    return [
-        Advice(kind, amounts[kind], 0 if kind == "session_time" else tally.compactions)
-        for kind in _ACTIONS
-        if kind in amounts
-    ]
-
-
-def _on_context(context: Context | None, settings: HygieneSettings) -> Iterator[tuple[Kind, int]]:
+    """All that holds now, the most pressing first. None while the context is unknown."""
     if context is None:
-        return
+        return []
+    amounts = dict(_on_context(context, settings))
+    if amounts or _reaches(context, settings.worth_compacting):
+        amounts.update(_on_work(tally, episodes, phase, settings))
+    moment = phase.moment(tally, episodes)
+    is_bad_moment = moment is not None and not moment.good
+
+    def advice(kind: Kind) -> Advice:
+        if kind == "session_time":
+            return Advice(kind, amounts[kind], "start_anew", phase.heeded)
+        is_urgent = kind == "collapse" and not is_bad_moment
+        return Advice(kind, amounts[kind], "now" if is_urgent else "at_a_break", phase.heeded)
+
+    return [advice(kind) for kind in get_args(Kind) if kind in amounts]
+
+
+def _on_context(context: Context, settings: HygieneSettings) -> Iterator[tuple[Kind, int]]:
     if settings.advise_on_collapse and context.zone == "collapse":
         yield "collapse", context.percent
-    elif level := settings.compact_context:
-        # A share is compared with the percentage shown, which is a share of a window of 100.
-        reading = context.percent if "%" in str(level) else context.tokens
-        if reading >= parse_level(level, 100):
-            yield "context", context.percent
+    elif settings.compact_context and _reaches(context, settings.compact_context):
+        yield "context", context.percent
 
 
-def _on_degradation(episodes: Iterable[Episode], phase: Phase) -> Iterator[tuple[Kind, int]]:
-    for episode in episodes:
-        is_over = episode.kind == "failure_loop" and not episode.open
-        if episode.kind in get_args(Sign) and episode.end >= phase.start and not is_over:
-            yield cast(Sign, episode.kind), episode.count
+def _on_work(
+    tally: Tally, episodes: list[Episode], phase: Phase, settings: HygieneSettings
+) -> Iterator[tuple[Kind, int]]:
+    own = [x for x in episodes if x.weight == "major" and not x.subagent and x.end >= phase.start]
+    if settings.advise_on_degradation and own:
+        yield "struggle", own[-1].count
+    if 0 < 60 * settings.compact_minutes <= tally.active_since_compact:
+        yield "work_time", max(1, int(tally.active_since_compact // 60))
+    if 0 < 60 * settings.session_minutes <= tally.active_seconds:
+        yield "session_time", max(1, int(tally.active_seconds // 60))
+    if 0 < settings.research_calls <= phase.research_before_edits:
+        yield "research", phase.research_before_edits
+
+
+def _reaches(context: Context, level: str | int) -> bool:
+    return not level or reaches(level, context.tokens, context.percent)

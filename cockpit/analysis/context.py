@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cockpit.model import Scale, Usage
-from cockpit.settings import ContextSettings, parse_level
+from cockpit.settings import ContextSettings, parse_level, reaches
 
 Zone = Literal["peak", "declining", "collapse"]
 
@@ -43,9 +43,9 @@ def measure_context(
 
     percent = _percent(usage.tokens, scale)
     zone: Zone = "peak"
-    if _reached(settings.collapse, usage.tokens, percent):
+    if reaches(settings.collapse, usage.tokens, percent):
         zone = "collapse"
-    elif _reached(settings.declining, usage.tokens, percent):
+    elif reaches(settings.declining, usage.tokens, percent):
         zone = "declining"
     return Context(
         tokens=usage.tokens,
@@ -62,13 +62,6 @@ def measure_context(
 def _percent(tokens: int, scale: Scale) -> int:
     share = max(0, tokens - scale.baseline) / (scale.window - scale.baseline)
     return min(100, int(100 * share + 0.5))  # halves round up, as in the agents
-
-
-def _reached(level: str | int, tokens: int, percent: int) -> bool:
-    """A share is compared with the percentage shown, so that the two never disagree."""
-    if "%" in str(level):
-        return 100 * percent >= parse_level(level, 10_000)
-    return tokens >= parse_level(level, 0)
 
 
 def _tokens_at(level: str | int, scale: Scale) -> int:

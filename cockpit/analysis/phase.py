@@ -35,6 +35,7 @@ class Phase(Struct):
     """Follows the main thread since its last compaction."""
 
     start: int = 0  # the position of that compaction
+    heeded: int = 0  # compactions that the person may have asked for
     research: int = 0  # calls that only looked, since the last edit
     research_before_edits: int = 0  # the longest such run that an edit has lately ended
     calls_since_turn: int = 0
@@ -49,11 +50,12 @@ class Phase(Struct):
             self.latest = None
         elif isinstance(event, Compaction):
             self.start, self.latest = position, None
+            self.heeded += not event.automatic
             self.research = self.research_before_edits = 0
 
     def moment(self, tally: Tally, episodes: Iterable[Episode]) -> Moment | None:
         """None while the agent is at ordinary work."""
-        is_stuck = any(episode.open and episode.kind == "failure_loop" for episode in episodes)
+        is_stuck = any(episode.stuck and not episode.subagent for episode in episodes)
         if is_stuck or self.latest == "failing":
             return Moment("failing")
         if self.latest:

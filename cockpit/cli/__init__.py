@@ -17,7 +17,7 @@ from cockpit.text.display import inert
 
 # By task, as --help lists them: each command, and the module here that defines it.
 COMMANDS = {
-    "Watch": {"sessions": "sessions", "stats": "stats", "demo": "app"},
+    "Watch": {"sessions": "sessions", "stats": "stats", "send": "hook", "demo": "app"},
     "Find": {
         "search": "search",
         "context": "search",
@@ -26,7 +26,7 @@ COMMANDS = {
         "resume": "transcripts",
         "fix": "struggle",
     },
-    "Learn": {"review": "struggle", "notes": "notes", "serve": "portal", "log": "log"},
+    "Learn": {"review": "struggle", "notes": "notes", "serve": "portal", "log": "hook"},
     "Keep sessions fresh": {
         "checkpoint": "checkpoints",
         "handoff": "checkpoints",
@@ -43,6 +43,7 @@ COMMANDS = {
         "install": "install",
         "uninstall": "install",
         "doctor": "doctor",
+        "replay": "hook",
         "mcp": "mcp",
         "completion": "completion",
     },

@@ -16,7 +16,7 @@ from typing import TextIO, cast
 import anyio
 from mcp import Client, StdioServerParameters, stdio_client
 
-from cockpit.hook.events import PROBE
+from cockpit.parsers.hooks import PROBE
 from cockpit.parsers.shared.values import embedded_object
 from cockpit.text.display import one_line
 

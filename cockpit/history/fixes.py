@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 
 import msgspec
 
+from cockpit.analysis.actions import Action
 from cockpit.analysis.fixes import Fix
 from cockpit.analysis.signature import signatures
 from cockpit.errors import CockpitError
 from cockpit.history.database import open_for_reading
 from cockpit.paths import Paths
+from cockpit.text.reference import without_references
 
 _ROWS_CONSIDERED = 50
 
@@ -47,6 +50,20 @@ def known_fixes(
     for known in found:
         distinct.setdefault((known.fix.time or known.session, known.fix.error), known)
     return list(distinct.values())[:limit]
+
+
+def fix_to_give(
+    paths: Paths,
+    failure: Action,
+    project: str | None,
+    may_give: Callable[[KnownFix], bool],
+    before: float | None = None,
+) -> KnownFix | None:
+    """The fix that the model gets unasked, if any. With `before`, of those known by then."""
+    for known in known_fixes(paths, without_references(failure.output), project, _ROWS_CONSIDERED):
+        if (before is None or known.time < before) and may_give(known):
+            return known
+    return None
 
 
 def _fixes_of(connection: sqlite3.Connection, key: str, project: str | None) -> list[KnownFix]:

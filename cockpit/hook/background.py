@@ -5,9 +5,23 @@ import os
 import sys
 
 from cockpit.hook.invocation import Invocation
-from cockpit.hook.payload import Payload
+from cockpit.parsers.hooks import Occasion
+from cockpit.state.sessions import State
 
 DIGEST_MODE = "digest"  # a MODE of run.py that only the hook itself uses
+_REFRESH_SECONDS = 30
+_REFRESH_SECONDS_WHEN_STUCK = 3
+
+
+def is_digest_due(state: State, occasion: Occasion, now: float) -> bool:
+    """Whether to advance the digest now, as a long turn has no rarer occasion. Notes a yes."""
+    pause = _REFRESH_SECONDS_WHEN_STUCK if state.stuck else _REFRESH_SECONDS
+    is_fresh = state.digested is not None and 0 <= now - state.digested < pause
+    # Until a handler has set the language, the session may be one to keep off the record.
+    if is_fresh or not state.language or occasion.kind not in ("start", "prompt", "call", "stop"):
+        return False
+    state.digested = now
+    return True
 
 
 def start_index(invocation: Invocation) -> None:
@@ -22,10 +36,11 @@ def start_index(invocation: Invocation) -> None:
     _detach(["-m", "cockpit", "index"], folders)
 
 
-def start_digest(invocation: Invocation, payload: Payload) -> None:
+def start_digest(invocation: Invocation, session: str) -> None:
     script = os.path.join(os.path.dirname(__file__), "run.py")
-    session = json.dumps(payload.session)
-    _detach(["-S", script, DIGEST_MODE, invocation.data, invocation.config, session], {})
+    _detach(
+        ["-S", script, DIGEST_MODE, invocation.data, invocation.config, json.dumps(session)], {}
+    )
 
 
 def _detach(arguments: list[str], variables: dict[str, str]) -> None:

@@ -3,7 +3,8 @@
 import os
 
 from cockpit.hook.invocation import Invocation
-from cockpit.hook.payload import Payload, PayloadError
+from cockpit.hook.libraries import enable_libraries
+from cockpit.parsers.hooks import Occasion, PayloadError
 from cockpit.state.logfile import FAULTS
 
 
@@ -12,7 +13,7 @@ class Guard:
 
     def __init__(self, invocation: Invocation) -> None:
         self._invocation = invocation
-        self.payload: Payload | None = None
+        self.occasion: Occasion | None = None
 
     def __enter__(self) -> None:
         pass
@@ -24,8 +25,8 @@ class Guard:
 
     def log(self, message: str, where: str = "") -> None:
         about = {"agent": self._invocation.mode, "message": message, "where": where}
-        if self.payload and self.payload.kind:
-            about |= {"event": self.payload.event, "session": self.payload.text("session_id")[:256]}
+        if self.occasion:
+            about |= {"event": self.occasion.name, "session": self.occasion.session[:256]}
         try:
             self._invocation.log(FAULTS).append(**about)
         except OSError:  # a full disk or a read-only folder, which doctor finds by itself
@@ -37,8 +38,6 @@ def _message(error: Exception) -> str:
         return str(error)
     name = type(error).__name__
     try:
-        from cockpit.hook.startup.libraries import enable_libraries
-
         enable_libraries()
         from cockpit.text.display import inert, one_line
         from cockpit.text.secrets import redact

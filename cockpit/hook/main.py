@@ -8,27 +8,20 @@ import sys
 import time
 
 from cockpit import __version__
-from cockpit.hook.background import DIGEST_MODE, start_digest, start_index
-from cockpit.hook.events import PROBE, TIMEOUT
+from cockpit.hook.background import DIGEST_MODE, is_digest_due, start_digest, start_index
 from cockpit.hook.faults import Guard
 from cockpit.hook.invocation import Invocation
-from cockpit.hook.payload import SIZE_LIMIT, Payload
-from cockpit.hook.reply import Reply
-from cockpit.hook.session import advise, count_call, record
+from cockpit.hook.libraries import enable_libraries
+from cockpit.hook.session import needs_handler, record
+from cockpit.hook.speech import Speech, conclude
+from cockpit.parsers.hooks import PROBE, SIZE_LIMIT, TIMEOUT, Fields, Occasion, hooks_for
+from cockpit.state.logfile import INJECTIONS
 from cockpit.state.sessions import EditedState, State
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cockpit.hook.startup.modules import ModuleCache
-    from cockpit.hook.startup.patterns import PatternCache
 
 _INPUT_SECONDS = 2
 _WORK_SECONDS = TIMEOUT - _INPUT_SECONDS
 _DIGEST_SECONDS = 600
-# A long turn has no rarer event, so its calls have the digest advanced in the background.
-_REFRESH_SECONDS = 30
-_REFRESH_SECONDS_WHEN_STUCK = 3
-_SHOWN_KINDS = ("prompt", "call", "stop")  # at which advice can reach the person's screen
+_UNKEPT = {"why": "", "text": "(not kept: the session is excluded or forgotten)"}
 
 
 class Watchdog:
@@ -60,7 +53,7 @@ def main(arguments: list[str]) -> None:
         watchdog = Watchdog(guard)
         if invocation.mode == DIGEST_MODE:
             watchdog.allow(_DIGEST_SECONDS, "reading a transcript")
-            _warm_up()
+            enable_libraries()
             from cockpit.hook.handlers.dispatch import digest_in_background
 
             digest_in_background(invocation, guard, json.loads(arguments[-1]))
@@ -72,79 +65,61 @@ def main(arguments: list[str]) -> None:
 
             print_status_line(invocation, guard, data)
         else:
-            answer(invocation, guard, Payload(invocation.mode, data))
+            occasion = hooks_for(invocation.mode).read(Fields.parse(data), os.environ)
+            _answer(invocation, guard, occasion)
 
 
-def answer(invocation: Invocation, guard: Guard, payload: Payload) -> None:
-    guard.payload = payload
-    if payload.event == PROBE:
-        _warm_up()
+def _answer(invocation: Invocation, guard: Guard, occasion: Occasion) -> None:
+    if occasion.name == PROBE:
+        enable_libraries()
         from cockpit.hook.handlers.dispatch import import_all
 
-        import_all(payload.agent)
+        import_all(occasion.agent)
         print(json.dumps({"cockpit": __version__}), flush=True)
-    elif payload.kind:
-        reply = Reply()
-        _handle(invocation, guard, payload, reply)
-        reply.send(invocation, payload)
+    elif occasion.kind:
+        guard.occasion = occasion
+        occasion.check()
+        speech = Speech(occasion)
+        _send(invocation, speech, _decide(invocation, guard, speech))
 
 
-def _handle(invocation: Invocation, guard: Guard, payload: Payload, reply: Reply) -> None:
-    edited = EditedState(invocation.state, payload.session)
+def _decide(invocation: Invocation, guard: Guard, speech: Speech) -> State:
+    occasion = speech.occasion
+    edited = EditedState(invocation.state, occasion.session)
     with edited as state:
         has_ended = state.ended is not None
-        record(state, payload, time.time())
-        is_rare = _is_rare(invocation, payload, state)
-        is_stale = not is_rare and _conclude(state, payload, reply)
+        record(state, occasion, dict(os.environ), time.time())
+        is_rare = needs_handler(occasion, state, rules=invocation.rules)
+        is_stale = not is_rare and _conclude(state, speech)
     if is_rare:
         with guard:
-            caches = _warm_up()
+            enable_libraries()
             from cockpit.hook.handlers.dispatch import handle
 
-            handle(invocation, guard, payload, state, reply)
-            for cache in caches:
-                cache.save()
+            handle(invocation, guard, speech)
         with edited as state:
-            is_stale = _conclude(state, payload, reply)
+            is_stale = _conclude(state, speech)
     with guard:
-        if payload.kind == "end" and not has_ended:  # Gemini CLI says it three times
+        if occasion.kind == "end" and not has_ended:  # an agent may say it several times
             start_index(invocation)
-        elif is_stale:
-            start_digest(invocation, payload)
+        elif is_stale and os.path.isfile(state.transcript):
+            start_digest(invocation, state.id)
+    return state
 
 
-def _is_rare(invocation: Invocation, payload: Payload, state: State) -> bool:
-    if payload.kind == "call":
-        needs_more = not state.language or state.owes_checkpoint
-        return (needs_more and not payload.subagent) or bool(payload.error())
-    if payload.kind == "subagent":
-        return invocation.rules
-    return payload.kind in ("start", "prompt", "brief", "stop")
+def _conclude(state: State, speech: Speech) -> bool:
+    conclude(state, speech, now := time.time())
+    return is_digest_due(state, speech.occasion, now)
 
 
-def _conclude(state: State, payload: Payload, reply: Reply) -> bool:
-    """Counts and advises. True if the digest is to be advanced in the background."""
-    now = time.time()
-    if payload.kind == "call":
-        count_call(state, payload, reply)
-    if payload.kind in _SHOWN_KINDS and not payload.subagent:
-        advise(state, reply, now)
-    pause = _REFRESH_SECONDS_WHEN_STUCK if state.stuck else _REFRESH_SECONDS
-    is_fresh = state.digested is not None and 0 <= now - state.digested < pause
-    # Until a rarer event has set the language, the session may be one to keep off the record.
-    if is_fresh or not state.language or payload.kind not in ("start", *_SHOWN_KINDS):
-        return False
-    state.digested = now
-    return os.path.isfile(state.transcript)
-
-
-def _warm_up() -> "tuple[ModuleCache, PatternCache]":
-    """Call it before importing from `rare`. What the caches learn lasts once they are saved."""
-    from cockpit.hook.startup.deferred import defer_modules
-    from cockpit.hook.startup.libraries import enable_libraries
-    from cockpit.hook.startup.modules import ModuleCache
-    from cockpit.hook.startup.patterns import pattern_cache
-
-    enable_libraries()
-    defer_modules()
-    return ModuleCache(), pattern_cache()
+def _send(invocation: Invocation, speech: Speech, state: State) -> None:
+    """Prints the answer, and only then logs what it holds."""
+    occasion = speech.occasion
+    if answer := hooks_for(occasion.agent).answer(occasion, speech.shown, speech.given):
+        print(json.dumps(answer), flush=True)
+    about = {"agent": occasion.agent, "session": occasion.session, "event": occasion.name}
+    for line in speech.lines:
+        if line["kind"] == "nudge":
+            sys.stderr.buffer.write(f"{line['text']}\n".encode())
+            sys.stderr.flush()
+        invocation.log(INJECTIONS).append(**about, **line | (_UNKEPT if state.off_record else {}))

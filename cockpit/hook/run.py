@@ -7,8 +7,13 @@ import os
 import sys
 
 if __name__ == "__main__":
-    sys.path.append(os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))))
+    root = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    sys.path.append(root)
     try:
+        if not os.path.isdir(os.path.join(root, "cockpit", "parsers")):
+            import cockpit
+
+            cockpit.__path__.append(root)  # a checkout in which git wrote the link as a text file
         from cockpit.hook.main import main
 
         main(sys.argv[1:])

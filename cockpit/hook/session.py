@@ -1,84 +1,76 @@
-"""What each event does to a session's state, and what can be said from the state alone."""
+"""What each occasion does to a session's state, and which occasions need more than the state."""
 
-import os
-
-from cockpit.hook.payload import Payload
-from cockpit.hook.reply import Reply
+from cockpit.parsers.hooks import Occasion
 from cockpit.state.sessions import State
-from cockpit.text.translations import text
 
 _LABEL_LIMIT = 80
+_VIEWERS = ("cat ", "cd ", "echo ", "grep ", "head ", "ls ", "nl ", "rg ", "sed -n ", "tail ")
+_SEPARATORS = str.maketrans("|;&", "\n\n\n")
 
 
-def identify(state: State, payload: Payload) -> None:
-    """Which session this is, and where it runs."""
-    environ = os.environ
-    state.agent = payload.agent
-    project = payload.agent == "claude" and environ.get("CLAUDE_PROJECT_DIR")
-    state.cwd = state.cwd or project or payload.text("cwd")
-    if not payload.subagent:  # in Codex, a subagent's events name its own file
-        state.transcript = payload.text("transcript_path") or state.transcript
+def identify(state: State, occasion: Occasion, environ: dict[str, str]) -> None:
+    """Notes which session this is, and where it runs."""
+    state.agent = occasion.agent
+    state.cwd = state.cwd or occasion.project or occasion.cwd
+    state.pid = occasion.pid or state.pid
+    if not occasion.subagent:  # whose events may name its own file and window
+        state.transcript = occasion.transcript or state.transcript
+        state.window_size = occasion.window or state.window_size
     team = " ".join(environ.get("COCKPIT_TEAM", "").split())
     state.team = "".join(filter(str.isprintable, team))[:_LABEL_LIMIT] or state.team
     state.pane = environ.get("TMUX_PANE", "")
     state.tmux_socket = environ.get("TMUX", "").rsplit(",", 2)[0]
-    if payload.agent == "claude" and (pid := environ.get("CLAUDE_PID", "")).isdecimal():
-        state.pid = int(pid)
-    if size := payload.within("context_window").number("context_window_size"):
-        state.window_size = state.window_size if payload.subagent else int(size)
 
 
-def record(state: State, payload: Payload, now: float) -> None:
-    if payload.kind == "start" and payload.text("source") != "compact":
-        state.started, state.idle, state.pid, state.cwd = now, now, None, payload.text("cwd")
-    elif payload.kind == "start":
+def record(state: State, occasion: Occasion, environ: dict[str, str], now: float) -> None:
+    kind = occasion.kind
+    if kind == "start" and occasion.source != "compact":
+        state.started, state.idle, state.pid, state.cwd = now, now, None, occasion.cwd
+    elif kind == "start":
         forget_context(state)
         state.compacted, state.owes_checkpoint = now, True
-    elif payload.kind == "stop":
+    elif kind in ("stop", "interrupt"):
         state.idle = now
-    elif payload.kind != "end" and not payload.subagent:
+    elif kind != "end" and not occasion.subagent:
         state.idle = None
-    identify(state, payload)
+    identify(state, occasion, environ)
     state.started, state.updated = state.started or now, now
-    state.waiting = now if payload.kind == "wait" else None
-    if payload.kind in ("start", "prompt", "end"):  # a call's hook can outlast the session
-        state.ended = now if payload.kind == "end" else None
+    if kind == "wait":
+        state.waiting, state.waiter, state.wants = now, occasion.subagent, ""
+    elif kind not in ("call", "brief", "subagent") or occasion.subagent == state.waiter:
+        state.waiting, state.wants = None, ""  # another thread's call answers no request
+    if kind in ("start", "prompt", "end"):  # a call's hook can outlast the session
+        state.ended = now if kind == "end" else None
 
 
 def forget_context(state: State) -> None:
-    """After a compaction the count begins anew, and the model has lost what it was given."""
+    """Begins the count anew after a compaction, in which the model lost what it was given."""
     state.calls, state.given, state.advice = 0, [], {}
 
 
-def count_call(state: State, payload: Payload, reply: Reply) -> None:
-    if payload.subagent or payload.was_interrupted:
-        return
-    if (call := payload.text("tool_use_id")) in state.precounted:
-        state.precounted.remove(call)
-        return
-    state.calls += 1
-    past = state.calls - state.compact_calls
-    is_repeat = past > 0 and state.repeat_calls > 0 and past % state.repeat_calls == 0
-    if state.compact_calls and (past == 0 or is_repeat):
-        line = text("nudge", state.language, calls=state.calls, compact=state.compact_command)
-        reply.tell("nudge", line, f"call {state.calls}")
+def needs_handler(occasion: Occasion, state: State, *, rules: bool) -> bool:
+    if occasion.kind == "call":
+        needs_more = not state.language or state.owes_checkpoint
+        return (needs_more and not occasion.subagent) or may_have_failed(occasion)
+    if occasion.kind == "subagent":
+        return rules
+    return occasion.kind in ("start", "prompt", "brief", "wait", "stop")
 
 
-def advise(state: State, reply: Reply, now: float) -> None:
-    """The most pressing advice that is due, unless some was given lately."""
-    if state.advised is not None and 0 <= now - state.advised < state.quiet_seconds:
-        return
-    for key, line in state.advice.items():
-        if is_first_time(state.told, key):
-            state.advised = now
-            reply.tell("advice", line, key.partition(":")[0])
-            return
-
-
-def is_first_time(said: list[str], key: str, limit: int = 500) -> bool:
-    """Adds the key to what was said, which keeps its newest `limit` entries."""
-    if key in said:
+def may_have_failed(occasion: Occasion) -> bool:
+    """A cheap test that every call passes which the analysis would judge to have failed."""
+    if occasion.outcome not in ("ok", "unknown"):
+        return occasion.outcome == "failed"
+    if not (occasion.command and occasion.output) or _only_views(occasion.command):
         return False
-    said.append(key)
-    del said[:-limit]
-    return True
+    from cockpit.analysis.shell.hidden_exit import shows_failure, shows_server_error
+
+    is_request = "curl" in occasion.command or "http" in occasion.command
+    return shows_failure(occasion.output) or (is_request and shows_server_error(occasion.output))
+
+
+def _only_views(command: str) -> bool:
+    """Whether it only prints files, which are full of the words of errors."""
+    line = command.replace("2>&1", "").replace("2>/dev/null", "")
+    parts = filter(None, map(str.strip, line.translate(_SEPARATORS).split("\n")))
+    return ">" not in line and all(f"{part} ".startswith(_VIEWERS) for part in parts)

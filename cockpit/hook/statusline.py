@@ -5,14 +5,14 @@ import sys
 
 from cockpit.hook.faults import Guard
 from cockpit.hook.invocation import Invocation
-from cockpit.hook.payload import Fields, Payload
 from cockpit.hook.session import identify
+from cockpit.parsers.claude.hooks import HOOKS, meter_in, quotas_in
+from cockpit.parsers.hooks import Fields
 from cockpit.state.sessions import EditedState, State, read_state
 from cockpit.text.translations import text
 
 _CELLS = 10
 _COLOURS = {"peak": "32", "declining": "33", "collapse": "31", "stuck": "1;31"}
-_INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _WRAPPED_SECONDS = 5
 
 
@@ -21,12 +21,14 @@ def print_status_line(invocation: Invocation, guard: Guard, data: bytes) -> None
     if invocation.wrap:
         with guard:
             _print(_run_wrapped(invocation.wrap, data))
-    payload = Payload("claude", data)
-    tokens, percent = _reading(payload.within("context_window"))
-    state = read_state(invocation.state, payload.session) or State()
+    occasion = HOOKS.read(status := Fields.parse(data), os.environ)
+    occasion.check()
+    tokens, percent = meter_in(status)
+    state = read_state(invocation.state, occasion.session) or State()
     _print(status_line(state, tokens, percent).encode())
-    with EditedState(invocation.state, payload.session) as state:
-        identify(state, payload)
+    with EditedState(invocation.state, occasion.session) as state:
+        identify(state, occasion, dict(os.environ))
+        state.quotas = quotas_in(status) or state.quotas
         if tokens and percent:
             if _step(state, tokens, percent) != _step(state, state.tokens or 0, state.percent or 0):
                 state.digested = None  # advice may be due, so the next call has it looked into
@@ -46,15 +48,6 @@ def status_line(state: State, tokens: int, percent: float | None) -> str:
     if state.stuck:
         parts.append(_paint("stuck", text("stuck", language, count=state.stuck)))
     return " · ".join(parts)
-
-
-def _reading(window: Fields) -> tuple[int, float | None]:
-    """No tokens before the first reply and after a compaction, when the agent says 0%."""
-    usage = window.within("current_usage")
-    tokens = sum(usage.number(name) or 0 for name in _INPUT_COUNTS)
-    if "current_usage" not in window.raw:
-        tokens = window.number("total_input_tokens") or 0
-    return int(tokens), window.number("used_percentage")
 
 
 def _step(state: State, tokens: int, percent: float) -> tuple[str, float]:

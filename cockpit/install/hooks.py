@@ -6,18 +6,19 @@ import sys
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from cockpit.hook.events import EVENTS, Registration
 from cockpit.install.commands import hook_command, hook_words
 from cockpit.install.config_file import Config, UnfitError, table_at
 from cockpit.install.part import Choices, Part, drop_if_emptied
 from cockpit.install.receipt import FileReceipt
+from cockpit.parsers.hooks import Registration, hooks_for
 from cockpit.parsers.shared.values import as_object, as_objects
 from cockpit.text.display import plural
 
 _RULES = "--rules"
 _CLAUDE_TYPES = ("command", "prompt", "agent", "http", "mcp_tool")
 _CLAUDE_EVENTS = """ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationResult FileChanged
-InstructionsLoaded MessageDisplay Notification PermissionDenied PermissionRequest PostCompact
+InstructionsLoaded Interrupt MessageDisplay Notification PermissionDenied PermissionRequest
+PostCompact PreSkillShellCommand
 PostModelSwitch PostToolBatch PostToolUse PostToolUseFailure PreCompact PreModelSwitch PreToolUse
 SessionEnd SessionStart Setup Stop StopFailure SubagentStart SubagentStop TaskCompleted TaskCreated
 TeammateIdle UserPromptExpansion UserPromptSubmit WorktreeCreate WorktreeRemove"""
@@ -43,7 +44,10 @@ class Hooks(Part):
         self.check(hooks, choices)
         gives_rules = self._gives_rules(config, receipt) if choices.rules is None else choices.rules
         command = hook_command(self.workspace.paths, self.agent, *[_RULES] * gives_rules)
-        placed = [self._place(hooks, registration, command) for registration in EVENTS[self.agent]]
+        placed = [
+            self._place(hooks, registration, command)
+            for registration in hooks_for(self.agent).events
+        ]
         _remove_entries(hooks, receipt, spared=placed)
 
     def remove(self, config: Config, receipt: FileReceipt) -> None:
@@ -59,7 +63,7 @@ class Hooks(Part):
 
     def check(self, hooks: Config, choices: Choices) -> None:
         """Raise UnfitError at what would keep our entries from working."""
-        for registration in EVENTS[self.agent]:
+        for registration in hooks_for(self.agent).events:
             _check_groups(registration.event, hooks.get(registration.event, []))
 
     def timeout(self, registration: Registration) -> int:

@@ -37,8 +37,10 @@ class State:
     started: float | None = None  # the latest start or resume
     updated: float | None = None  # the latest event
     ended: float | None = None
-    # Since when it asks for permission. A refusal fires no event: a later transcript line ends it.
+    # Since when it asks for permission. Where a refusal fires no event, a later line ends it.
     waiting: float | None = None
+    waiter: str = ""  # the subagent that asks; empty for the main thread
+    wants: str = ""  # what for, redacted
     idle: float | None = None  # since when it is at its prompt; None while it works
 
     calls: int = 0  # of the main thread, since the start or the last compaction
@@ -49,8 +51,9 @@ class State:
     window_size: int | None = None  # these three as the agent reported them
     tokens: int | None = None
     percent: float | None = None
+    quotas: list[list[float]]  # each window's minutes, the percentage used, and its reset or 0
 
-    # Copied from the settings by the rarer events, for those that read no TOML.
+    # Copied from the settings by the rarer occasions, for those that read no TOML.
     language: str = ""  # empty until then
     compact_command: str = "/compact"
     compact_calls: int = 50
@@ -69,10 +72,12 @@ class State:
     advised: float | None = None
     told: list[str]  # to the person
     given: list[str]  # to the model, since the last compaction
+    messages: list[dict[str, str]]  # from the person; see queue.py
 
     def __init__(self, **fields: object) -> None:
         self.zones = {"declining": "25%", "collapse": "73%"}
         self.advice, self.told, self.given, self.precounted = {}, [], [], []
+        self.quotas, self.messages = [], []
         vars(self).update(fields)
 
     def __eq__(self, other: object) -> bool:
@@ -134,11 +139,15 @@ def _fits(name: str, value: object) -> bool:
     wanted = State.__annotations__.get(name)
     if wanted is None:
         return not hasattr(State, name)
-    if isinstance(wanted, GenericAlias):  # a list or dict of texts
+    return _is_of_type(value, wanted)
+
+
+def _is_of_type(value: object, wanted: type) -> bool:
+    if isinstance(wanted, GenericAlias):  # a list or a dict
         if not isinstance(value, list | dict) or type(value) is not wanted.__origin__:
             return False
         items = value.values() if isinstance(value, dict) else value
-        return all(isinstance(item, str) for item in items)
+        return all(_is_of_type(item, wanted.__args__[-1]) for item in items)
     return isinstance(value, wanted) or (type(value) is int and isinstance(0.0, wanted))
 
 

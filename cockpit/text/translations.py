@@ -32,21 +32,9 @@ _TEXTS = {
         "컨텍스트가 {percent}%로 붕괴 구간에 들어섰습니다",
     ),
     "context": ("The context is at {percent}%", "컨텍스트가 {percent}% 찼습니다"),
-    "rejected_retry": (
-        "The agent tried again what you rejected",
-        "에이전트가 이미 거절된 작업을 다시 시도했습니다",
-    ),
-    "re_ask": (
-        "The agent asked for what you already gave",
-        "에이전트가 이미 알려 준 내용을 다시 물었습니다",
-    ),
-    "path_confusion": (
-        "The agent used paths that do not exist",
-        "에이전트가 존재하지 않는 경로를 사용했습니다",
-    ),
-    "failure_loop": (
-        "The agent failed {count} times on one problem",
-        "같은 문제로 {count}번 실패했습니다",
+    "struggle": (
+        "The context holds {count} failed attempts at one problem",
+        "컨텍스트에 같은 문제로 실패한 시도가 {count}번 쌓였습니다",
     ),
     "session_time": (
         "This session has had {minutes} min of active work",
@@ -65,10 +53,6 @@ _TEXTS = {
     "at_a_break": (
         "Run {compact} at the next natural break.",
         "작업이 일단락되면 {compact} 명령을 실행하세요.",
-    ),
-    "degraded": (
-        "That is a sign of a degraded context: run {compact}.",
-        "컨텍스트 품질이 떨어진 신호입니다. {compact} 명령을 실행하세요.",
     ),
     "start_anew": (
         "Write a checkpoint (`cockpit checkpoint`) and start a new session (`cockpit handoff`).",

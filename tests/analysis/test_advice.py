@@ -17,7 +17,7 @@ def follow(script):
 def advice(workspace):
     def advise(script, **settings):
         tally, phase, _ = follow(script)
-        context = workspace.context("claude", tally.usage, "")
+        context = workspace.context("claude", tally.usage or Usage(80_000, 200_000), "")
         episodes = script.detector().episodes
         return due_advice(tally, context, episodes, phase, HygieneSettings(**settings))
 
@@ -50,10 +50,10 @@ def at(tokens):
         (at(98_000), []),
         (at(100_000), ["context"]),
         (at(146_000), ["collapse"]),
-        (Script().fail("pytest", ERROR, 3), ["failure_loop"]),
-        (Script().fail("pytest", ERROR, 3).run("pytest", "1 passed"), []),
-        (Script().fail("pytest", ERROR, 3).add(Compaction()), []),
-        (Script().miss("/shop/a.py").miss("/shop/b.py"), ["path_confusion"]),
+        (Script().fail("pytest", ERROR, 4), ["struggle"]),
+        (worked(45).look_around(15).edit("a.py").usage(18_000), []),
+        (Script().fail("pytest", ERROR, 4).add(Compaction()), []),
+        (Script().miss("/shop/a.py").miss("/shop/b.py"), []),
         (Script().look_around(15), []),
         (Script().look_around(15).edit("/shop/plan.md"), []),
         (Script().look_around(15).edit("/shop/a.py"), ["research"]),
@@ -66,14 +66,19 @@ def test_each_piece_of_advice_has_its_threshold(advice, script, wanted):
 
 
 def test_each_can_be_turned_off(advice):
-    script = worked(45).look_around(15).edit("a.py").fail("pytest", ERROR, 3).usage(190_000)
+    script = worked(45).look_around(15).edit("a.py").fail("pytest", ERROR, 4).usage(190_000)
     assert kinds(advice(script)) == [
-        *("collapse", "failure_loop", "session_time", "work_time", "research")
+        *("collapse", "struggle", "session_time", "work_time", "research")
     ]
     off = dict.fromkeys(("compact_minutes", "session_minutes", "research_calls"), 0)
     off |= {"advise_on_collapse": False, "advise_on_degradation": False}
     assert kinds(advice(script, **off)) == ["context"]
     assert advice(script, compact_context=0, **off) == []
+
+
+def test_advice_never_says_now_in_the_middle_of_a_failure(advice):
+    assert advice(at(160_000))[0].when == "now"
+    assert advice(at(160_000).fail("pytest", ERROR))[0].when == "at_a_break"
 
 
 def test_the_context_threshold_may_be_in_tokens(advice):

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from cockpit.doctor import wiring
-from cockpit.hook.events import EVENTS
 from cockpit.parsers.claude.window import PERCENT_VARIABLE
+from cockpit.parsers.hooks import hooks_for
 from cockpit.state.logfile import FAULTS, LogFile
 from cockpit.text.words import identifier_parts
 from cockpit.widgets.faults import record_fault
@@ -158,7 +158,7 @@ def test_codex_hooks_wait_for_trust(cockpit, doctor, settings, home):
     (warning,) = doctor("warning")
     assert "not trusted" in warning
     with (home / ".codex/config.toml").open("a") as config:
-        for registration in EVENTS["codex"]:
+        for registration in hooks_for("codex").events:
             event = "_".join(identifier_parts(registration.event))
             config.write(f'[hooks.state."/a/hooks.json:{event}:0:0"]\ntrusted_hash = "x"\n')
     assert doctor("warning") == []

@@ -5,15 +5,29 @@ from support.notes import LOCK_ERROR
 from support.waiting import eventually
 
 
-def test_advice_comes_once_and_the_most_pressing_first(hook, session, configure):
-    configure("[hygiene]\ncompact_minutes = 1")
-    session.prompt("go").wait(100).reply("done", tokens=160_000)
-    assert "80%, in the collapse zone" in hook.stop().shown
-    assert hook.prompt().shown == ""
-    hook.set(advised=time.time() - 601)
-    assert "1 min of active work" in hook.call().shown
-    hook.set(advised=time.time() - 601)
+def test_unheeded_advice_is_not_repeated_until_the_person_compacts(hook, session, configure):
+    configure("[hygiene]\ncompact_minutes = 1\nquiet_minutes = 0")
+    session.prompt("go").wait(100).reply("done", tokens=20_000)
     assert hook.stop().shown == ""
+    session.reply("more", tokens=90_000)
+    assert "1 min of active work" in hook.stop().shown
+    session.reply("more", tokens=110_000)
+    assert hook.stop().shown == ""
+    session.reply("more", tokens=160_000)
+    assert "80%" in hook.stop().shown
+    session.compact(trigger="auto").reply("more", tokens=160_000)
+    assert hook.stop().shown == ""
+    session.compact().reply("more", tokens=110_000)
+    assert "55%" in hook.stop().shown
+
+
+def test_two_pieces_of_advice_keep_their_distance(hook, session):
+    session.prompt("go").reply("done", tokens=110_000)
+    assert "55%" in hook.stop().shown
+    session.reply("more", tokens=160_000)
+    assert hook.stop().shown == ""
+    hook.set(advised=time.time() - 601)
+    assert "80%" in hook.call().shown
 
 
 def test_advice_is_in_korean_by_locale(session):
@@ -23,20 +37,20 @@ def test_advice_is_in_korean_by_locale(session):
     assert not answer.given
 
 
-def test_the_third_failure_counts_before_the_transcript_has_it(hook, session):
+def test_the_latest_failure_counts_before_the_transcript_has_it(hook, session):
     session.prompt("go")
-    for _ in range(2):
+    for _ in range(3):
         session.bash("make migrate", LOCK_ERROR, failed=True)
-    assert "failed 3 times" in hook.fail(LOCK_ERROR, tool_use_id="third").shown
-    assert hook.status().endswith("STUCK 3x")
+    hook.fail(LOCK_ERROR, tool_use_id="fourth")
+    assert hook.status().endswith("STUCK 4x")
 
 
 def test_in_a_long_turn_a_pass_clears_the_stuck_mark(hook, session):
     session.prompt("go")
-    for _ in range(3):
+    for _ in range(4):
         session.bash("make migrate", LOCK_ERROR, failed=True)
     hook.prompt()
-    assert hook.state.stuck == 3
+    assert hook.state.stuck == 4
     session.bash("make migrate", "3 applied")
     hook.set(digested=time.time() - 5)
     hook.call("make migrate")

@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cockpit.history.archive import Archive
-from cockpit.hook.payload import Payload
-from cockpit.hook.reply import Reply
-from cockpit.hook.session import count_call
+from cockpit.hook.speech import Speech, conclude
+from cockpit.parsers.hooks import Occasion
 from cockpit.state.sessions import State
 from support.hooks import Hooked
+from support.notes import FAKE_KEY
 from support.transcripts import Claude
 from support.waiting import eventually
 
@@ -25,9 +25,8 @@ def work(session, calls):
 def test_the_nudge_comes_at_the_first_mark_and_every_later_one(first, every, wanted):
     state, nudged = State(compact_calls=first, repeat_calls=every), []
     for _ in range(110):
-        reply = Reply()
-        reply.tell = lambda *_: nudged.append(state.calls)
-        count_call(state, Payload("claude", b"{}"), reply)
+        conclude(state, speech := Speech(Occasion("claude", "s", kind="call")), 0)
+        nudged += [state.calls] * len(speech.lines)
     assert nudged == wanted
 
 
@@ -141,6 +140,22 @@ def test_the_state_says_where_the_session_runs_and_what_it_does(session):
     assert hook.state.waiting
     hook.call()
     assert hook.state.waiting is None
+
+
+def test_a_wait_says_what_for_and_only_its_own_thread_ends_it(hook):
+    push = {"tool_name": "Bash", "tool_input": {"command": f"git push {FAKE_KEY}"}}
+    hook.fire("PermissionRequest", **push)
+    hook.call(agent_id="a1")
+    assert hook.state.waiting
+    assert hook.state.wants.startswith("git push ")
+    assert FAKE_KEY not in hook.state.wants
+    hook.fire("Interrupt", reason="permission_denied")
+    assert (hook.state.waiting, hook.state.wants, bool(hook.state.idle)) == (None, "", True)
+    hook.fire("PermissionRequest", agent_id="a1", **push)
+    hook.call()
+    assert hook.state.waiting
+    hook.call(agent_id="a1")
+    assert not hook.state.waiting
 
 
 def test_the_end_of_a_session_takes_it_into_the_archive_with_its_team(home, workspace):

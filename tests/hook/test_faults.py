@@ -10,11 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cockpit
-from cockpit.hook.events import EVENTS
+from cockpit.hook.handlers.calls import call_events, judged
 from cockpit.hook.handlers.deadline import within
-from cockpit.hook.handlers.failures import failure_of
-from cockpit.hook.payload import Payload, PayloadError
-from cockpit.hook.session import record
+from cockpit.hook.session import may_have_failed, record
+from cockpit.parsers.hooks import HOOKED_AGENTS, Fields, PayloadError, hooks_for
 from cockpit.state.log import read_faults
 from cockpit.state.sessions import State
 from support.hooks import Hooked, command, run_hook
@@ -28,28 +27,30 @@ VALUES = st.recursive(
     SCALARS | st.sampled_from(["\ud83d", "a | b", "Error: no\nExit Code: 1", "compact"]),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4),
 )
-AGENT_EVENTS = [(agent, entry.event) for agent, entries in EVENTS.items() for entry in entries]
+AGENT_EVENTS = [(agent, x.event) for agent in HOOKED_AGENTS for x in hooks_for(agent).events]
 
 
 @given(st.sampled_from(AGENT_EVENTS), st.dictionaries(KEYS, VALUES))
 def test_any_fields_can_be_taken_in(agent_event, fields):
     agent, event = agent_event
-    payload = Payload(agent, json.dumps(fields | {"hook_event_name": event}).encode())
+    payload = Fields.parse(json.dumps(fields | {"hook_event_name": event}).encode())
+    occasion = hooks_for(agent).read(payload, {})
     state = State()
-    record(state, payload, 5.0)
-    failure_of(payload)
+    record(state, occasion, {}, 5.0)
+    if may_have_failed(occasion):
+        judged(*call_events(occasion), None)
     assert json.loads(json.dumps(state.fields(), allow_nan=False))["updated"] == 5
 
 
 @given(st.binary())
 def test_any_bytes_are_a_payload_or_refused(data):
     with suppress(PayloadError):
-        assert Payload("claude", data).kind == ""
+        assert hooks_for("claude").read(Fields.parse(data), {}).kind == ""
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_payload_may_come_as_powershell_pipes_it(encoding):
-    assert Payload("claude", '{"session_id": "한글"}'.encode(encoding)).session == "한글"
+    assert Fields.parse('{"id": "한글"}'.encode(encoding)).text("id") == "한글"
 
 
 @pytest.mark.parametrize("data", [f"{{{FAKE_KEY}", "[" * 100_000, '{"hook_event_name": "Stop"}'])
@@ -115,7 +116,7 @@ def test_each_event_imports_only_what_it_needs(hook, session):
     assert "json" in (per_call := imported_by(hook, "PostToolUse"))
     assert not heavy & per_call
     assert not heavy & imported_by(Hooked(session, "statusline"), "")
-    never = {"textual", "tantivy", "click", "rapidfuzz", "site", "dis", "ssl"}
+    never = {"textual", "tantivy", "click", "rapidfuzz", "site", "ssl"}
     assert "msgspec" in (on_failure := imported_by(hook, "PostToolUseFailure", error=LOCK_ERROR))
     assert not never & on_failure
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from cockpit.hook.events import EVENTS
 from cockpit.install.commands import stable_path
+from cockpit.parsers.hooks import hooks_for
 
 THEIR_HOOK = {"matcher": "Edit", "hooks": [{"type": "command", "command": "fmt"}]}
 THEIRS = {
@@ -28,7 +28,7 @@ def commands(settings, event):
 def test_every_event_gets_one_entry_after_the_persons_own(cockpit, settings):
     settings.write(THEIRS)
     cockpit("install")
-    for registration in EVENTS["claude"]:
+    for registration in hooks_for("claude").events:
         assert sum("run.py" in x for x in commands(settings, registration.event)) == 1
     assert settings.read()["hooks"]["PostToolUse"][0] == THEIR_HOOK
     assert list(settings.read()) == list(THEIRS)

@@ -1,5 +1,5 @@
-"""The rarer events: start, prompt, failure, stop and a subagent's brief.
+"""The rarer occasions: a start, a prompt, a failure, a wait, a stop and a subagent's brief.
 
-They may use installed packages, but have 7 interpreter starts to spend: each imports only what
+They may use installed packages, but have 12 interpreter starts to spend: each imports only what
 it needs, when it needs it, and none indexes.
 """

@@ -3,7 +3,6 @@
 import time
 
 from cockpit.analysis.session import analyse
-from cockpit.analysis.struggle.episodes import problems
 from cockpit.history.archive import Archive, Session
 from cockpit.history.review.recurring import Recurring, recurring_errors
 from cockpit.hook.handlers.deadline import within
@@ -51,8 +50,8 @@ def _unfinished(workspace: Workspace, archive: Archive, session: Session) -> lis
     start = max(0, session.length - _EVENTS_READ)
     events = archive.stream(session.transcript, start)
     analysis = analyse(events, workspace.settings.struggle, start)
-    progress, episodes = analysis.progress, analysis.struggle.episodes
-    unsolved = [problem.lead.title for problem in problems(episodes) if problem.open]
+    progress = analysis.progress
+    unsolved = [problem.lead.title for problem in analysis.struggle.major_problems if problem.open]
     left = [
         *(f"- to do: {todo}" for todo in progress.todos[:_LINES_EACH]),
         *(f"- unsolved: {one_line(title, 160)}" for title in unsolved[-_LINES_EACH:]),

@@ -1,53 +1,76 @@
-"""What is done at each of the rarer events. A step that fails does not stop the next."""
+"""Handles a rarer occasion: follows the transcript, looks things up, and then speaks."""
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from cockpit.hook.faults import Guard
-from cockpit.hook.handlers.context import HookContext, copy_settings, load_workspace
 from cockpit.hook.handlers.privacy import is_off_record
+from cockpit.hook.handlers.recall import Recalled, recall
+from cockpit.hook.handlers.speaking import copy_settings, speak
 from cockpit.hook.invocation import Invocation
-from cockpit.hook.payload import Payload
-from cockpit.hook.reply import Reply
+from cockpit.hook.session import may_have_failed
+from cockpit.hook.speech import Speech
 from cockpit.parsers import parser_for
-from cockpit.state.sessions import State, read_state
-
-if TYPE_CHECKING:
-    from cockpit.hook.handlers.digest import Digest
-    from cockpit.model import Call, Result
+from cockpit.parsers.base import Places
+from cockpit.parsers.hooks import Occasion, hooks_for
+from cockpit.paths import Paths
+from cockpit.settings import NotesSettings, RecallSettings, Settings
+from cockpit.state.sessions import EditedState, State, read_state
+from cockpit.workspace import Workspace
 
 _LAZY_MODULES = (
     "cockpit.briefs",
-    "cockpit.history.fixes",
-    "cockpit.hook.handlers.briefing",
-    "cockpit.hook.handlers.failures",
-    "cockpit.hook.handlers.following",
-    "cockpit.hook.handlers.opening",
-    "cockpit.hook.handlers.pruning",
-    "cockpit.hook.handlers.recall",
     "cockpit.guidance.checkpoint",
-    "cockpit.notes.match",
+    "cockpit.history.fixes",
     "cockpit.history.review.marks",
+    "cockpit.hook.handlers.briefing",
+    "cockpit.hook.handlers.calls",
+    "cockpit.hook.handlers.following",
+    "cockpit.hook.handlers.pruning",
+    "cockpit.notes.match",
 )
 _TRANSCRIPT_LAG = 0.5
 
 
-def handle(
-    invocation: Invocation, guard: Guard, payload: Payload, state: State, reply: Reply
-) -> None:
-    workspace = load_workspace(invocation, guard)
-    exchange = HookContext(invocation, guard, workspace, payload, state, reply)
-    is_first = payload.kind == "start" or not state.language
-    reply.off_record = is_off_record(workspace, state, ask_archive=is_first)
-    with exchange.edited() as exchange.state:
-        copy_settings(exchange.state, workspace)
-        exchange.state.off_record = reply.off_record
-    _HANDLERS[payload.kind](exchange)
+def handle(invocation: Invocation, guard: Guard, speech: Speech) -> None:
+    """A step that fails does not stop the next."""
+    occasion, workspace = speech.occasion, _load_workspace(invocation, guard)
+    edited = EditedState(invocation.state, occasion.session)
+    with edited as state:
+        is_new = occasion.kind == "start" or not state.language
+        state.off_record = is_off_record(workspace, state, ask_archive=is_new)
+        copy_settings(state, workspace)
+        if occasion.kind == "wait" and state.waiting and not state.off_record:
+            from cockpit.hook.handlers.calls import asked_for
+
+            state.wants = asked_for(occasion)
+        if not (has_transcript := os.path.isfile(state.transcript)):  # until the first prompt
+            state.owes_checkpoint = False
+
+    analysis, action, recalled = None, None, Recalled()
+    if has_transcript and not occasion.subagent and occasion.kind not in ("brief", "wait"):
+        with guard:
+            from cockpit.hook.handlers.following import follow
+
+            state, analysis = follow(workspace, state, occasion)
+    if occasion.kind == "call" and may_have_failed(occasion):
+        from cockpit.hook.handlers.calls import call_events, judged
+
+        action = judged(*call_events(occasion), analysis)
+    with guard:
+        recall(recalled, workspace, occasion, state, analysis, action)
+    with guard, edited as state:
+        speak(speech, state, analysis, recalled, workspace.settings, rules=invocation.rules)
+    if occasion.kind == "start":
+        from cockpit.hook.handlers.pruning import prune_daily
+
+        with guard:
+            _find_process(occasion, state, edited)
+        prune_daily(workspace.paths)
 
 
 def digest_in_background(invocation: Invocation, guard: Guard, session_id: str) -> None:
@@ -55,7 +78,7 @@ def digest_in_background(invocation: Invocation, guard: Guard, session_id: str) 
 
     time.sleep(_TRANSCRIPT_LAG)  # the call that started this is not in the transcript yet
     if state := read_state(invocation.state, session_id):
-        follow_in_background(load_workspace(invocation, guard), state)
+        follow_in_background(_load_workspace(invocation, guard), state)
 
 
 def import_all(agent: str) -> None:
@@ -64,91 +87,21 @@ def import_all(agent: str) -> None:
         import_module(name)
 
 
-def _on_start(exchange: HookContext) -> None:
-    from cockpit.hook.handlers import opening, pruning
-
-    if (digest := _follow(exchange)) and exchange.payload.text("source") == "fork":
-        from cockpit.hook.handlers.recall import newly_solved
-
-        newly_solved(exchange, digest.analysis.struggle.episodes)  # what it inherits is old news
-    for step in (
-        opening.give_rules,
-        opening.give_briefing,
-        opening.find_agent,
-        pruning.prune_daily,
-    ):
-        with exchange.guard:
-            step(exchange)
+def _load_workspace(invocation: Invocation, guard: Guard) -> Workspace:
+    """With broken settings the counting goes on, but nothing is recalled: they may forbid it."""
+    paths = Paths(Path(invocation.data), Path(invocation.config))
+    with guard:
+        return Workspace.load(paths)
+    silent = Settings(notes=NotesSettings(at_once=0), recall=RecallSettings(fixes=False))
+    return Workspace(paths, silent, Places(Path.home(), dict(os.environ)), str(Path.home()))
 
 
-def _on_subagent(exchange: HookContext) -> None:
-    from cockpit.hook.handlers.opening import give_rules
+def _find_process(occasion: Occasion, known: State, edited: EditedState) -> None:
+    if hooks_for(occasion.agent).is_ancestor:
+        from cockpit.terminal.processes import find_program, lineage
 
-    give_rules(exchange)
-
-
-def _on_prompt(exchange: HookContext) -> None:
-    from cockpit.hook.handlers.recall import give_notes
-
-    _follow(exchange)
-    give_notes(exchange, exchange.payload.text("prompt"), error=False)
-
-
-def _on_call(exchange: HookContext) -> None:
-    """A call that failed, or the first that the hook sees."""
-    from cockpit.hook.handlers.failures import failure_of
-    from cockpit.hook.handlers.recall import give_fix, give_notes
-
-    failure = failure_of(exchange.payload)
-    _follow(exchange, failure)
-    if failure:
-        noted: set[str] = set()
-        with exchange.guard:
-            noted = give_notes(exchange, failure[1].text, error=True)
-        give_fix(exchange, failure[1].text, noted)
-
-
-def _on_stop(exchange: HookContext) -> None:
-    if digest := _follow(exchange):
-        from cockpit.hook.handlers.recall import suggest_note
-
-        suggest_note(exchange, digest.analysis.struggle.episodes)
-
-
-def _on_brief(exchange: HookContext) -> None:
-    from cockpit.briefs import check_brief
-
-    arguments = exchange.payload.within("tool_input")
-    brief = arguments.text("prompt") or arguments.text("message")
-    for warning in check_brief(brief, workspace=exchange.workspace, log=False).warnings:
-        exchange.reply.tell("brief", warning.message, warning.kind)
-
-
-def _follow(exchange: HookContext, failure: tuple[Call, Result] | None = None) -> Digest | None:
-    if exchange.payload.subagent:
-        return None
-    if not os.path.isfile(exchange.state.transcript):  # the agent writes it after the first prompt
-        with exchange.edited() as state:
-            state.owes_checkpoint = False
-        return None
-    with exchange.guard:
-        from cockpit.hook.handlers.following import follow
-
-        digest = follow(exchange, failure)
-        # At a stop, text for the model would force another turn.
-        if digest and exchange.state.owes_checkpoint and exchange.payload.kind != "stop":
-            from cockpit.hook.handlers.opening import give_checkpoint
-
-            give_checkpoint(exchange, digest)
-        return digest
-    return None
-
-
-_HANDLERS: dict[str, Callable[[HookContext], None]] = {
-    "start": _on_start,
-    "subagent": _on_subagent,
-    "prompt": _on_prompt,
-    "call": _on_call,
-    "stop": _on_stop,
-    "brief": _on_brief,
-}
+        programs = parser_for(occasion.agent).programs
+        nearest = lineage(os.getppid())[:2]  # a shell stands between
+        agents = [pid for pid in nearest if find_program(pid, programs, known.cwd) == pid]
+        with edited as state:
+            state.pid = next(iter(agents), None)

@@ -4,12 +4,12 @@ import time
 from contextlib import suppress
 
 from cockpit.analysis.advice import due_advice
-from cockpit.hook.handlers.context import HookContext
+from cockpit.analysis.session import Analysis
 from cockpit.hook.handlers.deadline import within
-from cockpit.hook.handlers.digest import Advance, Digest, TooLongError, advance
-from cockpit.hook.session import forget_context
-from cockpit.model import Call, Result
+from cockpit.hook.handlers.digest import Advance, TooLongError, advance
+from cockpit.hook.session import forget_context, may_have_failed
 from cockpit.parsers.base import UnreadableError, file_source
+from cockpit.parsers.hooks import Occasion
 from cockpit.state.sessions import EditedState, State
 from cockpit.workspace import Workspace
 
@@ -18,12 +18,11 @@ _SECONDS_AT_START, _BYTES_AT_START = 4, 2**25  # a start is rare, and the checkp
 _LOCK_WAIT = 0.3
 
 
-def follow(exchange: HookContext, failure: tuple[Call, Result] | None = None) -> Digest | None:
-    """None if there is no transcript yet, or too much of it: the background then takes over."""
-    workspace, state, payload = exchange.workspace, exchange.state, exchange.payload
+def follow(workspace: Workspace, state: State, occasion: Occasion) -> tuple[State, Analysis | None]:
+    """Returns the new state, and no analysis if too much is unread: the background takes over."""
     source = file_source(state.agent, state.transcript)
     seconds, most_bytes = _SECONDS, _BYTES
-    if payload.kind == "start":
+    if occasion.kind == "start":
         seconds, most_bytes = _SECONDS_AT_START, _BYTES_AT_START
     step, is_deferred = None, False
     try:
@@ -35,21 +34,21 @@ def follow(exchange: HookContext, failure: tuple[Call, Result] | None = None) ->
         is_deferred = True
     except (FileNotFoundError, UnreadableError):
         pass
-    with exchange.edited() as exchange.state:
-        exchange.state.digested = None if is_deferred else time.time()
+    with EditedState(workspace.paths.state, state.id) as current:
+        current.digested = None if is_deferred else time.time()
         if not step:
-            exchange.state.owes_checkpoint &= is_deferred
-            return None
-        digest, own_call = step.digest, payload.text("tool_use_id")
-        if failure and own_call not in digest.ended_calls:  # it is written after the hook
-            call, result = failure
-            for event in (
-                (result,) if call.id in digest.analysis.tally.main.open else (call, result)
-            ):
-                digest.analysis.add(event)
-        is_at_rest = payload.kind != "call"
-        _publish(exchange.state, step, workspace, is_at_rest=is_at_rest, own_call=own_call)
-    return digest
+            current.owes_checkpoint &= is_deferred
+            return current, None
+        _count_from(current, step, is_at_rest=occasion.kind != "call", own_call=occasion.call)
+        analysis, is_written = step.digest.analysis, occasion.call in step.digest.ended_calls
+        if occasion.kind == "call" and not is_written and may_have_failed(occasion):
+            from cockpit.hook.handlers.calls import call_events
+
+            call, result = call_events(occasion)
+            for event in (result,) if call.id in analysis.actions.open else (call, result):
+                analysis.add(event)
+        publish(current, analysis, workspace)
+    return current, analysis
 
 
 def follow_in_background(workspace: Workspace, before: State) -> None:
@@ -59,25 +58,26 @@ def follow_in_background(workspace: Workspace, before: State) -> None:
         step = advance(workspace, before, source, wait=2, most_bytes=float("inf"))
         with EditedState(workspace.paths.state, before.id) as state:
             if state.compacted == before.compacted:
-                _publish(state, step, workspace, is_at_rest=False, later=state.calls - before.calls)
+                _count_from(state, step, is_at_rest=False, later=state.calls - before.calls)
+                publish(state, step.digest.analysis, workspace)
 
 
-def _publish(
-    state: State,
-    step: Advance,
-    workspace: Workspace,
-    *,
-    is_at_rest: bool,
-    own_call: str = "",
-    later: int = 0,
+def publish(state: State, analysis: Analysis, workspace: Workspace) -> None:
+    """Copies into the state what a tool call and the status line say: the stuck mark and advice."""
+    tally, episodes = analysis.tally, analysis.struggle.episodes
+    state.stuck = stuck.count if (stuck := analysis.struggle.stuck) else 0
+    if state.compacted:  # it has yet to reach the transcript
+        return
+    context = workspace.context(state.agent, tally.usage, state.cwd, state.reported)
+    due = due_advice(tally, context, episodes, analysis.phase, workspace.settings.hygiene)
+    state.advice = {x.key: x.text(state.language, state.compact_command) for x in due}
+
+
+def _count_from(
+    state: State, step: Advance, *, is_at_rest: bool, own_call: str = "", later: int = 0
 ) -> None:
-    """`later` calls ended while the transcript was being read."""
+    """Corrects the count of calls. `later` calls ended while the transcript was being read."""
     digest, tally = step.digest, step.digest.analysis.tally
-    episodes = digest.analysis.struggle.episodes
-    loops = [
-        episode.count for episode in episodes if episode.kind == "failure_loop" and episode.open
-    ]
-    state.stuck = max(loops, default=0)
     has_compacted = state.compactions is not None and tally.compactions > state.compactions
     if state.compacted and not has_compacted and (tally.updated or 0) <= state.compacted:
         return  # the compaction has yet to reach the transcript
@@ -85,19 +85,13 @@ def _publish(
     if is_unannounced:
         forget_context(state)
         state.owes_checkpoint = True
-    # The call that this event is for is counted afterwards, so that it can earn the nudge.
-    counted = max(0, tally.calls_since_compact + later - (own_call in digest.ended_calls))
+    # The call that this occasion is for is counted afterwards, so that it can earn the nudge.
+    is_own_counted = bool(own_call) and own_call in digest.ended_calls
+    counted = max(0, tally.calls_since_compact + later - is_own_counted)
     if is_unannounced or _overrules(state.calls, counted, step, is_at_rest=is_at_rest):
         state.calls = counted
         state.precounted = [] if is_at_rest else [x for x in digest.ended_calls if x != own_call]
     state.compactions, state.compacted = tally.compactions, None
-
-    settings = workspace.settings
-    context = workspace.context(state.agent, tally.usage, state.cwd, state.reported)
-    due = due_advice(tally, context, episodes, digest.analysis.phase, settings.hygiene)
-    state.advice = {
-        advice.key: advice.text(workspace.language, state.compact_command) for advice in due
-    }
 
 
 def _overrules(calls: int, counted: int, step: Advance, *, is_at_rest: bool) -> bool:

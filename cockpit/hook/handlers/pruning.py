@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from cockpit.errors import CockpitError
-from cockpit.hook.handlers.context import HookContext
 from cockpit.paths import Paths
 from cockpit.state import log
 from cockpit.state.sessions import SUFFIX, State, read_state_file
@@ -14,8 +13,7 @@ from cockpit.state.sessions import SUFFIX, State, read_state_file
 _DAY = 86400
 
 
-def prune_daily(exchange: HookContext) -> None:
-    paths = exchange.workspace.paths
+def prune_daily(paths: Paths) -> None:
     marker = paths.state / "pruned"
     if not marker.exists() or not 0 <= time.time() - marker.stat().st_mtime < _DAY:
         marker.touch(0o600)

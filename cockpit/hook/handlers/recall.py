@@ -1,107 +1,105 @@
-"""Notes and known fixes, given unasked, and the reminder to write a note."""
+"""Looks up what the hook may bring back on an occasion: notes, a fix, the last session."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
-from cockpit.hook.handlers.context import HookContext
 from cockpit.hook.handlers.privacy import is_excluded_project
-from cockpit.hook.session import is_first_time
-from cockpit.parsers import parser_for
-from cockpit.projects import project_name, project_of
-from cockpit.text.display import clip_middle, day, inert, one_line
-from cockpit.text.reference import as_reference, without_references
+from cockpit.parsers.hooks import Occasion
+from cockpit.projects import project_of
+from cockpit.state.sessions import State
+from cockpit.workspace import Workspace
 
 if TYPE_CHECKING:
-    from cockpit.analysis.struggle.episodes import Episode, Problem
+    from cockpit.analysis.actions import Action
+    from cockpit.analysis.session import Analysis
+    from cockpit.analysis.struggle.episodes import Problem
+    from cockpit.briefs import BriefWarning
     from cockpit.history.fixes import KnownFix
-
-_FIX_LIMIT = 1500
-_FIXES_TRIED = 50
+    from cockpit.notes.match import Match
 
 
-def give_notes(exchange: HookContext, text: str, *, error: bool) -> set[str]:
-    """Returns the sessions, as agent/id, that the matching notes were drafted from."""
+class Recalled:
+    """What was found. A lookup that fails leaves what the earlier ones found."""
+
+    def __init__(self) -> None:
+        self.notes: list[Match] = []
+        self.fix: KnownFix | None = None
+        self.briefing: tuple[str, list[str]] = "", []  # with the sessions that it quotes
+        self.unnoted: list[Problem] = []  # newly solved, not dismissed, and in no note
+        self.warnings: list[BriefWarning] = []
+
+
+def recall(
+    found: Recalled,
+    workspace: Workspace,
+    occasion: Occasion,
+    state: State,
+    analysis: Analysis | None,
+    action: Action | None,
+    before: float | None = None,
+) -> None:
+    """Fills `found`. With `before`, only fixes known by then count, and there is no briefing."""
+    settings = workspace.settings.recall
+    is_briefed = settings.briefing and not state.off_record and before is None
+    if occasion.kind == "prompt":
+        found.notes = _notes(workspace, state, occasion.prompt, error=False)
+    elif action and action.verdict == "failed":
+        from cockpit.analysis.own_calls import is_own_call
+
+        if is_own_call(action.call):
+            return
+        found.fix = _fix(workspace, state, action, before) if settings.fixes else None
+        found.notes = _notes(workspace, state, action.output, error=True)
+    elif occasion.kind == "stop" and analysis and settings.suggest_notes:
+        found.unnoted = _unnoted(workspace, state, newly_solved(state, analysis))
+    elif occasion.kind == "brief":
+        from cockpit.briefs import check_brief
+
+        found.warnings = check_brief(occasion.prompt, workspace=workspace, log=False).warnings
+    elif occasion.source in ("startup", "clear") and is_briefed:
+        from cockpit.hook.handlers.briefing import briefing
+
+        found.briefing = briefing(workspace, state)
+
+
+def newly_solved(state: State, analysis: Analysis) -> list[Problem]:
+    """The solved major problems that the person has not been told of."""
+    solved = [x for x in analysis.struggle.major_problems if x.lead.resolved]
+    worth = [x for x in solved if x.lead.error or x.lead.fix]
+    return [problem for problem in worth if review_key(problem) not in state.told]
+
+
+def review_key(problem: Problem) -> str:
+    return f"review:{problem.lead.key}"
+
+
+def _notes(workspace: Workspace, state: State, text: str, *, error: bool) -> list[Match]:
     from cockpit.notes.match import match_notes
 
-    state, titles = exchange.state, []
-    matches = match_notes(exchange.workspace, text, error=error, agent=state.agent, cwd=state.cwd)
-    for match in (match for match in matches if not exchange.has_given("note", match.note.key)):
-        from cockpit.notes.render import note_for_model
-
-        note = replace(match.note, title=_safe(match.note.title), body=_safe(match.note.body))
-        why = _safe(f"the {'error' if error else 'prompt'} {match.why}")
-        if exchange.give_once("note", note.key, note_for_model(note), why):
-            titles.append(one_line(note.title, 70))
-    if titles:
-        exchange.tell("note", "a note matched", titles="; ".join(titles))
-    return {match.note.session for match in matches}
+    return match_notes(workspace, text, error=error, agent=state.agent, cwd=state.cwd)
 
 
-def give_fix(exchange: HookContext, error: str, noted: set[str]) -> None:
-    """Not one from the sessions in `noted`, for their notes say it better."""
-    known = _known_fix(exchange, error)
-    if known is None or exchange.has_given("fix", known.fix.signature):
-        return
-    if f"{known.agent}/{known.session}" in noted:
-        return
-    from cockpit.analysis.fixes import fix_text
+def _fix(
+    workspace: Workspace, state: State, action: Action, before: float | None
+) -> KnownFix | None:
+    if not workspace.paths.archive.exists():
+        return None
+    from cockpit.history.fixes import fix_to_give
 
-    agent = parser_for(known.agent).label
-    origin = f"on {day(known.time)} in {agent}, project {project_name(known.project)}"
-    steps = clip_middle(_safe(fix_text(known.fix)), _FIX_LIMIT)
-    words = as_reference("fix", f"Fixed before, {origin}, session {known.session}.\n{steps}")
-    why = f"the same error was fixed {origin}"
-    if exchange.give_once("fix", known.fix.signature, words, why, known.session):
-        exchange.tell("fix", "a known error", day=day(known.time), agent=agent)
+    def may_give(known: KnownFix) -> bool:
+        is_in_context = known.session == state.id and not state.compactions
+        return not is_in_context and not is_excluded_project(workspace, known.project)
+
+    project = project_of(state.cwd) if workspace.settings.recall.scope == "project" else None
+    return fix_to_give(workspace.paths, action, project, may_give, before)
 
 
-def newly_solved(exchange: HookContext, episodes: list[Episode]) -> list[Problem]:
-    """Each problem is returned once in a session."""
-    from cockpit.analysis.struggle.episodes import problems
-
-    solved = [x for x in problems(episodes) if x.lead.resolved and (x.lead.error or x.lead.fix)]
-    with exchange.edited() as state:
-        return [x for x in solved if is_first_time(state.told, f"review:{x.lead.key}")]
-
-
-def suggest_note(exchange: HookContext, episodes: list[Episode]) -> None:
-    """Unless a note covers the problem, or the person has dismissed it."""
-    workspace, state = exchange.workspace, exchange.state
-    if not workspace.settings.recall.suggest_notes or not (
-        fresh := newly_solved(exchange, episodes)
-    ):
-        return
+def _unnoted(workspace: Workspace, state: State, solved: list[Problem]) -> list[Problem]:
+    if not solved:
+        return []
     from cockpit.history.review.marks import Marks
     from cockpit.notes.match import covering_notes
 
-    for problem in reversed(Marks(workspace.paths, state.agent, state.id).waiting(fresh)):
-        episode, keys = problem.lead, workspace.settings.app.keys
-        if not covering_notes(workspace, episode.error or episode.subject):
-            review = keys.get("review", "s").partition(",")[0]
-            draft = keys.get("review.note", "t").partition(",")[0]
-            subject = one_line(episode.subject, 70)
-            exchange.tell("review", episode.kind, subject=subject, review=review, draft=draft)
-            return
-
-
-def _safe(text: str) -> str:
-    from cockpit.text.secrets import redact
-
-    return redact(inert(text))
-
-
-def _known_fix(exchange: HookContext, error: str) -> KnownFix | None:
-    workspace, state = exchange.workspace, exchange.state
-    if not workspace.settings.recall.fixes or not workspace.paths.archive.exists():
-        return None
-    from cockpit.history.fixes import known_fixes
-
-    project = project_of(state.cwd) if workspace.settings.recall.scope == "project" else None
-    for known in known_fixes(workspace.paths, without_references(error), project, _FIXES_TRIED):
-        is_in_context = known.session == state.id and not state.compactions
-        if not is_in_context and not is_excluded_project(workspace, known.project):
-            return known
-    return None
+    waiting = Marks(workspace.paths, state.agent, state.id).waiting(solved)
+    return [x for x in waiting if not covering_notes(workspace, x.lead.error or x.lead.subject)]

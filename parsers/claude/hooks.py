@@ -1,0 +1,70 @@
+"""Claude Code's hook events, and the input of its status line."""
+
+from __future__ import annotations
+
+from cockpit.parsers.hooks import Fields, Hooks, Occasion, Registration
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from cockpit.model import Outcome
+
+_INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+_QUOTA_MINUTES = {"five_hour": 300, "seven_day": 10_080}
+
+
+class ClaudeHooks(Hooks):
+    agent = "claude"
+    events = (
+        Registration("SessionStart", "start"),
+        Registration("UserPromptSubmit", "prompt"),
+        Registration("PreToolUse", "brief", "Agent|Task"),
+        Registration("PermissionRequest", "wait"),
+        Registration("PostToolUse", "call"),
+        Registration("PostToolUseFailure", "call"),
+        Registration("SubagentStart", "subagent"),
+        Registration("Interrupt", "interrupt"),
+        Registration("Stop", "stop"),
+        Registration("SessionEnd", "end"),
+    )
+
+    def read(self, payload: Fields, environ: Mapping[str, str]) -> Occasion:
+        occasion = super().read(payload, environ)
+        occasion.project = environ.get("CLAUDE_PROJECT_DIR", "")
+        occasion.pid = int(pid) if (pid := environ.get("CLAUDE_PID", "")).isdecimal() else None
+        occasion.window = int(payload.within("context_window").number("context_window_size") or 0)
+        return occasion
+
+    def ending(self, payload: Fields) -> tuple[Outcome, str]:
+        if payload.raw.get("is_interrupt") is True:
+            return "interrupted", ""
+        if payload.text("hook_event_name") == "PostToolUseFailure":
+            return "failed", payload.text("error")
+        response = payload.within("tool_response")
+        return "ok", "\n".join(filter(None, (response.text("stdout"), response.text("stderr"))))
+
+
+def meter_in(status: Fields) -> tuple[int, float | None]:
+    """The tokens and the percentage. No tokens before the first reply and after a compaction."""
+    window = status.within("context_window")
+    usage = window.within("current_usage")
+    tokens = sum(usage.number(name) or 0 for name in _INPUT_COUNTS)
+    if "current_usage" not in window.raw:
+        tokens = window.number("total_input_tokens") or 0
+    return int(tokens), window.number("used_percentage")
+
+
+def quotas_in(status: Fields) -> list[list[float]]:
+    """Each window's minutes, the percentage used and when it resets. Only subscribers have any."""
+    limits = {
+        minutes: status.within("rate_limits").within(x) for x, minutes in _QUOTA_MINUTES.items()
+    }
+    return [
+        [minutes, used, limit.number("resets_at") or 0]
+        for minutes, limit in limits.items()
+        if (used := limit.number("used_percentage")) is not None
+    ]
+
+
+HOOKS = ClaudeHooks()

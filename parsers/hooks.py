@@ -1,0 +1,154 @@
+"""The contract between the hook and an agent that runs it. Standard library only."""
+
+from __future__ import annotations
+
+import json
+from importlib import import_module
+
+TYPE_CHECKING = False  # importing typing would cost half an interpreter start
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import ClassVar, Literal
+
+    from cockpit.model import Outcome, Result
+
+    Kind = Literal[
+        "", "start", "prompt", "brief", "wait", "call", "subagent", "interrupt", "stop", "end"
+    ]
+
+HOOKED_AGENTS = ("claude", "codex", "gemini")  # their folders have a hooks.py
+PROBE = "CockpitProbe"  # sent by `cockpit doctor`, and answered with {"cockpit": VERSION}
+TIMEOUT = 10  # seconds that the agent waits; the hook gives up sooner by itself
+SIZE_LIMIT = 128 * 2**20
+_ID_LIMIT = 256
+
+
+class PayloadError(Exception):
+    """Unusable input. Its message quotes none of it, for it may hold a secret."""
+
+
+class Fields:
+    """A JSON object in which anything may be missing or of another type."""
+
+    def __init__(self, value: object) -> None:
+        self.raw: dict[str, object] = value if isinstance(value, dict) else {}
+
+    @classmethod
+    def parse(cls, data: bytes) -> Fields:
+        if len(data) > SIZE_LIMIT:
+            raise PayloadError(f"the input is over {SIZE_LIMIT >> 20} MB")
+        try:
+            return cls(json.loads(data.decode(json.detect_encoding(data), "replace")))
+        except (ValueError, RecursionError):
+            raise PayloadError(f"the input ({len(data)} bytes) is not JSON") from None
+
+    def text(self, name: str) -> str:
+        value = self.raw.get(name)
+        return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+
+    def number(self, name: str) -> float | None:
+        value = self.raw.get(name)
+        return value if isinstance(value, int | float) and 0 <= value < 1e12 else None
+
+    def texts(self) -> dict[str, str]:
+        return {name: self.text(name) for name in self.raw if name.isprintable()}
+
+    def within(self, name: str) -> Fields:
+        return Fields(self.raw.get(name))
+
+
+class Registration:
+    """An event to register with an agent."""
+
+    def __init__(self, event: str, kind: Kind, matcher: str = "") -> None:
+        self.event = event  # the agent's name for it
+        self.kind = kind
+        self.matcher = matcher  # a pattern of tool names; empty for all
+        self.timeout = TIMEOUT
+
+
+class Occasion:
+    """What the hook is called for, in the same terms for every agent."""
+
+    kind: Kind = ""
+    name = ""  # the agent's name for the event
+    subagent = ""
+    cwd = ""
+    project = ""  # where the session started, if the agent says so
+    transcript = ""
+    pid: int | None = None
+    window: int | None = None  # the size of the model's context
+    source = ""  # of a start: startup, resume, fork, clear or compact
+    prompt = ""  # the person's, or a subagent's brief
+    call = ""  # the id of a tool call; the rest are that call's too
+    tool = ""
+    arguments = Fields({})
+    command = ""
+    outcome: Outcome = "ok"
+    output = ""
+
+    def __init__(self, agent: str, session: str, **fields: object) -> None:
+        self.agent, self.session = agent, session
+        vars(self).update(fields)
+
+    def check(self) -> None:
+        if not 0 < len(self.session) <= _ID_LIMIT:
+            raise PayloadError(f"the input has no session_id of 1 to {_ID_LIMIT} characters")
+
+
+class Hooks:
+    """How one agent talks to the hook. The defaults are the shapes that most agents share."""
+
+    agent: ClassVar[str]
+    events: ClassVar[tuple[Registration, ...]]
+    room: ClassVar[int] = 9900  # for the model in one answer, as `size` counts it
+    tells_outcomes: ClassVar[bool] = True  # else only a call's output says how it ended
+    is_ancestor: ClassVar[bool] = False  # the session's own process runs the hook
+
+    def size(self, text: str) -> int:
+        return len(text)
+
+    def read(self, payload: Fields, environ: Mapping[str, str]) -> Occasion:
+        """Its kind is empty for an event that is not ours."""
+        name, arguments = payload.text("hook_event_name"), payload.within("tool_input")
+        kind = next((entry.kind for entry in self.events if entry.event == name), "")
+        brief = arguments.text("prompt") or arguments.text("message")
+        occasion = Occasion(
+            self.agent,
+            payload.text("session_id"),
+            kind=kind,
+            name=name,
+            subagent=payload.text("agent_id"),
+            cwd=payload.text("cwd"),
+            transcript=payload.text("transcript_path"),
+            source=payload.text("source"),
+            prompt=brief if kind == "brief" else payload.text("prompt"),
+            call=payload.text("tool_use_id"),
+            tool=payload.text("tool_name"),
+            arguments=arguments,
+            command=arguments.text("command"),
+        )
+        if kind == "call":
+            occasion.outcome, occasion.output = self.ending(payload)
+        return occasion
+
+    def ending(self, payload: Fields) -> tuple[Outcome, str]:
+        """How a call ended as far as the payload says, and what it printed."""
+        return "unknown", payload.text("tool_response")
+
+    def result(self, occasion: Occasion) -> Result:
+        """The call's result as its transcript is about to show it."""
+        from cockpit.model import Result
+
+        return Result(occasion.call, occasion.outcome, occasion.output)
+
+    def answer(self, occasion: Occasion, shown: str, given: str) -> dict[str, object]:
+        """The JSON that puts `shown` on the person's screen and `given` in the model's context."""
+        context = {"hookEventName": occasion.name, "additionalContext": given}
+        parts = {"systemMessage": shown, "hookSpecificOutput": given and context}
+        return {name: part for name, part in parts.items() if part}
+
+
+def hooks_for(agent: str) -> Hooks:
+    hooks: Hooks = import_module(f"cockpit.parsers.{agent}.hooks").HOOKS
+    return hooks
