@@ -6,55 +6,49 @@ pattern over all text costs about thirty times as much.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
-from ahocorasick_rs import AhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from cockpit.text.secret_rules import RULES, Rule
+from cockpit.text.secret_values import Span, compiled
 
 MARK = "[redacted]"
+_BY_PLACE = itemgetter(1, 0)
 
 
 @cache
-def _triggers() -> tuple[AhoCorasick, list[Rule]]:
+def _triggers() -> tuple[BytesAhoCorasick, list[Rule]]:
     rules = [rule for rule in RULES for _ in rule.triggers]
-    triggers = [trigger for rule in RULES for trigger in rule.triggers]
-    return AhoCorasick(triggers, implementation=Implementation.DFA), rules
+    triggers = [trigger.encode() for rule in RULES for trigger in rule.triggers]
+    return BytesAhoCorasick(triggers, implementation=Implementation.DFA), rules
 
 
-_compiled = cache(re.compile)
-
-
-def find_secrets(text: str) -> Iterator[tuple[int, int]]:
+def find_secrets(text: str) -> list[Span]:
     """The start and end of each secret, in order and without overlap."""
-    return _confirmed(text, _hits(text))
-
-
-def _hits(text: str) -> list[tuple[int, int, int]]:
-    return _triggers()[0].find_matches_as_indexes(text, overlapping=True)
-
-
-def _confirmed(text: str, hits: list[tuple[int, int, int]]) -> Iterator[tuple[int, int]]:
-    rules = _triggers()[1]
-    covered = 0
-    for start, trigger in sorted((start, trigger) for trigger, start, _ in hits):
-        rule = rules[trigger]
-        match = _compiled(rule.pattern).match(text, start) if start >= covered else None
-        if match and (rule.confirm is None or rule.confirm(match)):
-            span = match.span("secret" if "secret" in match.re.groupindex else 0)
+    finder, rules = _triggers()
+    data = text.encode(errors="replace")  # searched twice as fast as the text itself
+    hits = finder.find_matches_as_indexes(data, overlapping=True)
+    hits.sort(key=_BY_PLACE)
+    spans = []
+    covered = start = last_byte = 0
+    for trigger, byte, _ in hits:
+        start = byte if len(data) == len(text) else start + len(data[last_byte:byte].decode())
+        last_byte = byte
+        _, pattern, locate = rules[trigger]
+        match = compiled(pattern).match(text, start) if start >= covered else None
+        if match and (span := locate(match)) and span[0] >= covered:
             covered = span[1]
-            yield span
+            spans.append(span)
+    return spans
 
 
 def redact(text: str) -> str:
-    """`text` must hold no lone surrogate; a parser's never does."""
-    if not (hits := _hits(text)):
-        return text
+    """The text with MARK in place of each secret."""
     pieces, kept_from = [], 0
-    for start, end in _confirmed(text, hits):
+    for start, end in find_secrets(text):
         pieces += [text[kept_from:start], MARK]
         kept_from = end
     return "".join(pieces) + text[kept_from:] if pieces else text

@@ -68,6 +68,49 @@ BEGIN, END = (f"-----{edge} OPENSSH PRIVATE " + "KEY-----" for edge in ("BEGIN",
         ("-H 'Cookie: theme=dark; id={}' -v", f"{TAIL}; lang=ko; csrf={TAIL}"),
         ("Set-Cookie: id={}; SameSite=Lax", TAIL),
         ('{{"auth": "{}"}}', TAIL + "=="),
+        # Whatever its length, first character or quoting.
+        ('{{"id_token": "{}", "ttl": 60}}', TAIL * 300),
+        ("REFRESH_TOKEN={}\nPORT=80", TAIL * 300),
+        *(("SMTP_PASSWORD={}\n", first + TAIL[:9]) for first in "$%*<[{(/~!#-@&"),
+        *(("password: '{}'", first + TAIL[:9]) for first in "$%*<[{(/~!#-@&"),
+        *(("DB_PASS={} make", f"ab{inner}cd9") for inner in "&;,'\"\\<"),
+        ("REDIS_PASSWORD={}", "x1"),
+        ('"password": "{}",', r"it\"s mine"),
+        ("password: '{}'", "it''s mine"),
+        ('secret_key = """{}"""', f"\n{TAIL}\n{TAIL}\n"),
+        ('api_key = r"{}"', "tiger"),
+        ('"api_key": "{}', TAIL),
+        ("passphrase: {} # old\nuser: app", "correct horse battery staple"),
+        ("[db]\npassword = {}\n", "swordfish"),
+        ("  POSTGRES_PASSWORD: {}\n", "mysecretpassword"),
+        ("private_key: |\n  {}\nport: 22", f"{TAIL}\n  {TAIL}"),
+        ("${{DB_PASSWORD:-{}", "tiger1234}"),
+        # Headers and DSNs.
+        ("Authorization: {}", TAIL),
+        ("Proxy-Authorization: Custom {}", TAIL),
+        ('headers={{"Authorization": "Token {}"}}', "abc123"),
+        ("curl --cookie 'a=1; sid={}' x", TAIL),
+        ("amqp://app:{}@mq/jobs?from=a@b.example", "a/b#c?d"),
+        ('sql.Open("mysql", "root:{}@unix(/tmp/my.sock)/shop")', "p@ss:word"),
+        ("jdbc:oracle:thin:scott/{}@db:1521", "tiger"),
+        ("host=db password={} dbname=shop", "swordfish"),
+        ("mysql -p'{}' shop", "open sesame"),
+        # Markdown, tables and pairs.
+        ("- **API key**: `{}`", "swordfish"),
+        ("**Client secret:** {}", TAIL),
+        ("Access Token: {}", TAIL),
+        ("| Password | `{}` |", "tiger1234"),
+        ("| API key | {} |", TAIL),
+        ("token       {}", TAIL),
+        ("the root password is `{}`.", "swordfish"),
+        ('{{"Key": "ApiToken",\n "Value": "{}"}}', "swordfish"),
+        ('{{"value": "{}", "name": "DB_PASSWORD"}}', "swordfish"),
+        ('<add key="DbPassword" value="{}"/>', "swordfish"),
+        ("<key>password</key>\n<string>{}</string>", "open sesame"),
+        ("ParameterKey=DBPassword,ParameterValue={}", "swordfish"),
+        ("define('DB_PASSWORD', '{}');", "tiger1234"),
+        ('webhookKey: "{}"', TAIL),
+        ("TOKEN_FOR_CI={}", TAIL),
     ],
 )
 def test_a_secret_is_taken_out_and_its_surroundings_stay(frame, secret):
@@ -94,6 +137,20 @@ def test_a_secret_is_taken_out_and_its_surroundings_stay(frame, secret):
         "reset token 3f2b8c1e-7a4d-4e9b-b1c2-5d6e7f8a9b0c in token base64url.py:12",
         "cache_key 9fceb02d0ae598e95dc970b74767f19372d61af8; password sha256(salt)",
         "az login -p $PASSWORD; 토큰은 4096개, 비밀번호는 필수입니다",
+        "cannot load secret: AccessDeniedException",
+        "failed to refresh token: context-deadline-exceeded",
+        "Error: invalid api key: Unauthorized",
+        "(using password: NO)",
+        '{"password": ["Must be at least 8 characters."], "api_key": "is not valid"}',
+        "password: Option<String>,\n  api_key: SecretStr\n  secret: [u8; 32]\n  token: Token2",
+        "ticket_key: OPS-20411, objectKey: 'img/2031/a1b2c3d4.png', shard_key='eu.west.v2'",
+        'cacheKey = "9fceb02d0ae598e95dc970b74767f19372d61af8"',
+        "shadow_pass = ShadowPass3D",
+        "docker run --user app:app shop; docker exec -u node:staff web sh",
+        "http://127.0.0.1:8080/invite?to=me@example.com",
+        'input("Password: "); print("done")',
+        "connect({ apiKey: config.key, password: userPassword })",
+        "git checkout -b feature/a-long-name-for-a-branch",
     ],
 )
 def test_what_is_no_secret_stays(text):
@@ -106,3 +163,8 @@ def test_what_is_no_secret_stays(text):
 def test_redacting_twice_changes_nothing_more(pieces):
     once = redact("".join(pieces))
     assert redact(once) == once
+
+
+@pytest.mark.parametrize("piece", ["token=", 'password="', "a://b:", "sk-a-", "_key ", "secret>"])
+def test_a_run_of_triggers_leaves_the_next_line_alone(piece):
+    assert redact(piece * 5000 + "\nDB_PASSWORD=tiger\nend").endswith("=[redacted]\nend")
