@@ -1,13 +1,18 @@
-"""Which project a folder belongs to."""
+"""Which project a folder belongs to, and when two paths mean the same folder."""
 
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 import unicodedata
+from fnmatch import fnmatchcase
+from functools import lru_cache
 
 _AGENT_WORKTREE = re.compile(r"[\\/](?:\.claude[\\/]worktrees|\.worktrees)[\\/]")
 _GIT_WORKTREE = re.compile(r"gitdir: (.+?)(?:[\\/]\.git)?[\\/]worktrees[\\/][^\\/]+\s*")
+_DRIVE = re.compile(r"^(?://\?/)?([a-z]):(?=/|$)")
+_MOUNTED_DRIVE = re.compile(r"^/(?:mnt|cygdrive)(?=/[a-z]/)")  # as WSL and Cygwin write it
 
 
 def project_of(cwd: str) -> str:
@@ -30,9 +35,58 @@ def project_name(project: str) -> str:
     return re.split(r"[\\/]", project.rstrip("\\/"))[-1]
 
 
+def folder_key(path: str) -> str:
+    """The same for every spelling of one folder, whichever system wrote it."""
+    return _spellings(path)[-1]
+
+
 def is_within(path: str, folder: str) -> bool:
-    folder = folder.rstrip("\\/")
-    return path == folder or path.startswith((folder + "/", folder + "\\"))
+    """Whether `path` is `folder` or lies below it, as they are written or with links followed."""
+    return any(
+        one.startswith(other) for one in _spellings(path) for other in _spellings(folder) if other
+    )
+
+
+def fits(path: str, rule: str) -> bool:
+    """Whether `path` is or lies below what a person wrote: a path, the end of one, or a glob."""
+    rule = os.path.expanduser(rule)
+    for pattern in filter(None, _spellings(rule)):
+        start = "" if pattern.startswith("/") else "*/"
+        for one in (f"/{x}" if start else x for x in _spellings(path)):
+            is_literal = f"/{pattern}" in one if start else one.startswith(pattern)
+            if is_literal or _fits_glob(one, start, pattern):
+                return True
+    return False
+
+
+def relative_path(path: str, folder: str) -> str:
+    """`path` as seen from `folder`, for display. Whole if it is not written below that."""
+    prefix = folder.rstrip("\\/")
+    is_below = prefix and _folded(path[: len(prefix)]) == _folded(prefix)
+    return (
+        path[len(prefix) + 1 :] or path if is_below and path[len(prefix) :][:1] in "\\/" else path
+    )
+
+
+def _fits_glob(folder: str, start: str, pattern: str) -> bool:
+    if "/" in pattern[:-1]:
+        return fnmatchcase(folder, f"{start}{pattern}*")
+    return any(fnmatchcase(f"{name}/", pattern) for name in folder.split("/") if name)
+
+
+@lru_cache(maxsize=4096)
+def _spellings(path: str) -> tuple[str, ...]:
+    """As written, with its links followed, and with a mounted drive as Windows has it."""
+    real = os.path.realpath(path) if os.path.isabs(path) and "\0" not in path else path
+    return _folded(path), _folded(real), _MOUNTED_DRIVE.sub("", _folded(real))
+
+
+def _folded(path: str) -> str:
+    """In lower case, as a usual Mac or Windows disk compares. C:\\a becomes /c/a/."""
+    if not path:
+        return ""
+    text = unicodedata.normalize("NFC", path).casefold().replace("\\", "/")
+    return posixpath.normpath(_DRIVE.sub(r"/\1", text)).replace("//", "/").rstrip("/") + "/"
 
 
 def _main_repository(marker: str) -> str | None:

@@ -8,7 +8,7 @@ from cockpit.analysis.progress import DeadEnd, Progress
 from cockpit.analysis.steps import Step
 from cockpit.analysis.struggle.episodes import Episode, problems
 from cockpit.parsers import parser_for
-from cockpit.projects import is_within
+from cockpit.projects import relative_path
 from cockpit.text.display import one_line
 from cockpit.text.translations import text
 
@@ -46,7 +46,7 @@ def render_checkpoint(
             *(_dead_end(label, end, language) for label, end in ends),
             *list(_failed_attempts(episodes, cwd, language))[:_ATTEMPTS_KEPT],
         ],
-        "files": [_code(_relative(path, cwd)) for path in reversed(progress.files)],
+        "files": [_code(relative_path(path, cwd)) for path in reversed(progress.files)],
         "worked": [_code(command) for command in reversed(progress.worked)],
         "last_reply": [progress.last_reply],
     }
@@ -96,12 +96,8 @@ def _failed_attempts(episodes: Iterable[Episode], cwd: str, language: str) -> It
 
 
 def _step(step: Step, cwd: str) -> str:
-    subject = _code(one_line(_relative(step.subject, cwd), 100))
+    subject = _code(one_line(relative_path(step.subject, cwd), 100))
     return f"{subject} → {_code(one_line(step.new, 80))}" if step.new.strip() else subject
-
-
-def _relative(path: str, cwd: str) -> str:
-    return path[len(cwd.rstrip("\\/")) + 1 :] or path if cwd and is_within(path, cwd) else path
 
 
 def _code(words: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import zlib
 from collections.abc import Iterable
@@ -31,11 +32,14 @@ def checkpoint_path(workspace: Workspace, cwd: str, session_id: str, task: str =
         return workspace.paths.checkpoints / f"{task or name}.md"
     plain = name.partition(".")[0]
     path = Path(template.replace("{task_id}", task or plain).replace("{session_id}", plain))
-    if (path := path.expanduser()).is_absolute():
-        return path
-    if not cwd or not Path(cwd).is_dir():
+    path = Path(os.path.expanduser(path))
+    if cwd and Path(cwd).is_dir():
+        checkout = _checkout_of(Path(cwd))
+        _refuse_link_out(checkout, checkout / path)
+        return checkout / path
+    if not path.is_absolute():
         raise CockpitError(f"the session's folder {cwd} is gone, so {path} cannot be written")
-    return _checkout_of(Path(cwd)) / path
+    return path
 
 
 def save_checkpoint(path: Path, agent: str, session_id: str, markdown: str) -> None:
@@ -90,6 +94,16 @@ def _without_markers(document: str) -> str:
 
 def _sum(line: str) -> str:
     return f"{zlib.crc32(nfc(line.strip()).encode()):08x}"[:_SUM_DIGITS]
+
+
+def _refuse_link_out(checkout: Path, path: Path) -> None:
+    """A repository can bring a link with it, aimed at any file of whoever checks it out."""
+    if not path.is_relative_to(checkout):
+        return
+    root, real = Path(os.path.realpath(checkout)), Path(os.path.realpath(path))
+    is_linked = real != Path(os.path.normpath(root / path.relative_to(checkout)))
+    if is_linked and (not real.is_relative_to(root) or ".git" in real.relative_to(root).parts):
+        raise CockpitError(f"{path} leads by a link out of the project's files, to {real}")
 
 
 def _checkout_of(folder: Path) -> Path:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,8 +12,7 @@ from msgspec.structs import replace
 from cockpit.parsers import all_parsers, parser_for
 from cockpit.parsers.base import Parser, Places, Source
 from cockpit.parsers.installed import is_installed
-from cockpit.projects import is_within, project_name
-from cockpit.text.words import nfc
+from cockpit.projects import fits, project_of
 from cockpit.workspace import Workspace
 
 
@@ -48,18 +46,11 @@ def discover_installed(
     return [_store(parser_for(agent), places) for agent in installed]
 
 
-def is_excluded(workspace: Workspace, cwd: str, project: str = "") -> bool:
-    """Whether the settings keep this folder, or the project that it belongs to, out of history."""
-    folders = {nfc(folder) for folder in (cwd, project) if folder}
-    for written in workspace.settings.history.exclude:
-        rule = nfc(os.path.expanduser(written)).rstrip("\\/")
-        is_name = project_name(rule) == rule
-        for folder in folders if rule else ():
-            if is_name and any(fnmatchcase(x, rule) for x in folder.replace("\\", "/").split("/")):
-                return True
-            if is_within(folder, rule) or fnmatchcase(f"{folder}/", f"{rule}/*"):
-                return True
-    return False
+def is_excluded(workspace: Workspace, *folders: str) -> bool:
+    """Whether the settings keep any of these folders, or its project, out of history."""
+    rules = workspace.settings.history.exclude
+    places = {x for folder in folders if folder and rules for x in (folder, project_of(folder))}
+    return any(fits(place, rule) for place in places for rule in rules)
 
 
 def _places(workspace: Workspace, folders: Iterable[str], *, with_copies: bool) -> list[Places]:

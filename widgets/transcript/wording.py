@@ -22,7 +22,7 @@ from cockpit.model import (
     Result,
     Thought,
 )
-from cockpit.projects import is_within
+from cockpit.projects import relative_path
 from cockpit.text.display import one_line
 from cockpit.widgets.common.lines import GOOD, MUTED, NOTICE
 from cockpit.widgets.transcript.lines import Line, Mark, split_lines
@@ -88,24 +88,20 @@ def _call(call: Call, cwd: str) -> Iterator[Line]:
         yield from _plain(call.subject, "$text-primary", _COMMAND, _INDENT)
     else:
         name = one_line(call.name, 60) or "Tool"
-        first, *rest = _plain(f"{name} {_within(call.subject, cwd)}", "", _TOOL, _INDENT)
+        first, *rest = _plain(f"{name} {relative_path(call.subject, cwd)}", "", _TOOL, _INDENT)
         yield replace(first, spans=[Span(0, len(name), "bold $text-primary")])
         yield from rest
     yield from _plain(call.detail, MUTED, _INDENT, _INDENT)
     path = call.subject
     for number, edit in enumerate(call.edits):
         if edit.path != path:
-            yield Line(one_line(_within(path := edit.path, cwd), 500), "bold", _INDENT)
+            yield Line(one_line(relative_path(path := edit.path, cwd), 500), "bold", _INDENT)
         elif number:
             yield Line("…", MUTED, _INDENT)
         yield from _diff(edit)
     for todo in call.todos:
         mark = Mark("  [x] " if todo.done else "  [ ] ", " " * 6)
         yield Line(" ".join(split_lines(todo.text)), MUTED if todo.done else "", mark)
-
-
-def _within(path: str, cwd: str) -> str:
-    return path[len(cwd) + 1 :] if len(cwd) > 1 and path != cwd and is_within(path, cwd) else path
 
 
 def _diff(edit: Edit) -> Iterator[Line]:

@@ -14,7 +14,7 @@ from cockpit.analysis.steps import Step, step_lines
 from cockpit.analysis.struggle.episodes import Episode, Problem
 from cockpit.history.review.session import Review
 from cockpit.history.review.timeline import COMPACTION, Timeline
-from cockpit.projects import is_within, project_name
+from cockpit.projects import project_name, relative_path
 from cockpit.text.display import day, inert, one_line, plural, token_count
 
 CLEAN = "Nothing to review: this session had no struggle."
@@ -100,8 +100,6 @@ def _dedented(step: Step) -> Step:
 
 def _relative(steps: Iterable[Step], cwd: str) -> list[Step]:
     return [
-        replace(step, subject=step.subject[len(cwd) :].lstrip("\\/"))
-        if cwd and step.verb != "ran" and is_within(step.subject, cwd)
-        else step
+        replace(step, subject=relative_path(step.subject, cwd)) if step.verb != "ran" else step
         for step in steps
     ]
