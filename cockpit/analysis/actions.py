@@ -6,7 +6,12 @@ from typing import Literal
 from msgspec import Struct
 
 from cockpit.analysis.shell.commands import Command, Run, parse_command
-from cockpit.analysis.shell.hidden_exit import shows_failure, shows_server_error, shows_success
+from cockpit.analysis.shell.hidden_exit import (
+    shows_failure,
+    shows_server_error,
+    shows_success,
+    was_not_taken,
+)
 from cockpit.analysis.shell.outputs import window
 from cockpit.analysis.shell.programs import LOOKS
 from cockpit.analysis.steps import Step, clipped, edit_step
@@ -18,9 +23,6 @@ Verdict = Literal["passed", "failed", "neither"]
 _OPEN_CALLS_KEPT = 32
 _EDITS_KEPT = 12
 _LONGEST_LABEL = 70
-_NEVER_RAN = r"(?i)sibling tool call|cancelled: parallel"
-_REASON = r"(?is)(?:said|reason[\w ]*|feedback): *(.+)"
-_IN_BACKGROUND = ("Command running in background", "Command moved to background")
 _SPEAKER = r"(?m)^(?:/\S*/)?([\w()-]+): ?\S"
 _COMPLAINERS = frozenset(("bash", "zsh", "sh", "(eval)", "fatal", "error", "Error", "ERROR"))
 
@@ -34,6 +36,7 @@ class Action(Struct, gc=False):
     output: str
     verdict: Verdict
     command: Command | None  # for a shell call
+    said: str = ""  # the person's own words in the result
 
     @property
     def run(self) -> Run:
@@ -66,9 +69,8 @@ class Action(Struct, gc=False):
 
     @property
     def reason(self) -> str:
-        """Why the person rejected it, which some agents quote in the result."""
-        quoted = self.outcome == "rejected" and re.search(_REASON, self.output)
-        return quoted[1].strip() if quoted else ""
+        """Why the person rejected it."""
+        return self.said if self.outcome == "rejected" else ""
 
     def settles(self, failed: Run, output: str) -> bool:
         runs = self.command.runs if self.command else (self.run,)
@@ -130,7 +132,7 @@ class Actions(Struct, omit_defaults=True):
         verdict = _verdict(command, result)
         if command and (self.stashed or "git " in call.subject) and self._on_stash(command):
             verdict = "neither"
-        return Action(position, call, result.outcome, result.text, verdict, command)
+        return Action(position, call, result.outcome, result.text, verdict, command, result.said)
 
     def _on_stash(self, command: Command) -> bool:
         """Whether it checks the code with the work set aside, which says nothing of the work."""
@@ -164,15 +166,15 @@ def _adds_to(passed: Command, failed: Command, *, alone: bool) -> bool:
 
 
 def _verdict(command: Command | None, result: Result) -> Verdict:
-    if result.outcome in REFUSALS:
+    if result.outcome in REFUSALS or result.unrun:
         return "neither"
     if result.outcome in FAILURES:
-        if result.outcome == "invalid" and re.search(_NEVER_RAN, result.text[:100]):
-            return "neither"
         return _bad_exit(command, result.text) if command else "failed"
-    if not command or (command.main.purpose == "look" and result.outcome == "ok"):
+    if not command:
         return "passed"
-    if command.detached or result.text.startswith(_IN_BACKGROUND):
+    if command.main.purpose == "look" and result.outcome == "ok":
+        return "passed"
+    if command.detached or result.background:
         return "neither"
     if result.outcome == "unknown" and (command.main.purpose == "look" or not result.text):
         return "neither"
@@ -189,6 +191,8 @@ def _bad_exit(command: Command, output: str) -> Verdict:
         speakers = set(re.findall(_SPEAKER, window(output))) if ":" in output else set()
         if "command not found" in output and command.main.name not in LOOKS:
             return "neither"  # `bun --version` asks whether it is installed
+        if was_not_taken(output):
+            return "failed"
         own = _COMPLAINERS.union(run.name.partition(" ")[0] for run in command.runs)
         return "failed" if speakers & own else "neither"
     if "--continue" in command.words and "CONFLICT" in output:

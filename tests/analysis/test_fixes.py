@@ -2,6 +2,7 @@ import pytest
 
 from cockpit.analysis.fixes import fix_text
 from cockpit.analysis.signature import signatures
+from cockpit.model import Call, Result
 from support.events import Script
 
 NO_YAML = "ModuleNotFoundError: No module named 'yaml'"
@@ -202,7 +203,9 @@ def test_nothing_is_recorded_where_the_fix_would_be_a_guess():
         failed().edit("/a.py").run("pytest tests/test_other.py"),
         failed().edit("/a.py", outcome="rejected").run("pytest"),
         failed().run("git stash").run("pytest").run("git stash pop"),
-        failed().edit("/a.py").run("pytest", "Command running in background with ID: b1"),
+        failed()
+        .edit("/a.py")
+        .add(Call("b", "Bash", "shell", "pytest"), Result("b", background="1")),
         failed().edit("/a.py").run("pytest &"),
         long_way.run("pytest"),
         Script().fail("pytest", "AssertionError").edit("/a.py").run("pytest"),

@@ -13,6 +13,7 @@ from cockpit.analysis.shell.programs import (
     check_kind,
     name_and_arguments,
     purpose_of,
+    rewrites,
     unwrapped,
 )
 from cockpit.analysis.shell.splitting import Part, split_command
@@ -78,11 +79,11 @@ class Command(Struct, frozen=True, gc=False):
 
 @lru_cache(maxsize=256)
 def parse_command(line: str) -> Command:
-    parts = _flattened(split_command(line)) or [Part([""])]
+    parts = simple_commands(line) or [Part([""])]
     runs: list[Run] = []
     edits: list[Edit] = []
     words: set[str] = set()
-    folder, hides_exit = "", False
+    folder, hides_exit, changes = "", False, False
     printed = ""  # the text that the last part piped on
     for part in parts:
         name, arguments = name_and_arguments(unwrapped(part.words))
@@ -95,18 +96,20 @@ def parse_command(line: str) -> Command:
         kind = check_kind(name, arguments) if purpose == "check" else None
         runs.append(Run(name, _targets(name, arguments, part.script), folder, purpose, kind))
         edits += own_edits
+        changes |= purpose == "run" or (purpose == "check" and rewrites(name, arguments))
         if purpose != "look":
             words.update(name.split() if name == "git commit" else part.words)
             words.update(word for word in arguments if word.startswith("--"))
             hides_exit |= part is not parts[-1] and part.then != "&&" and not own_edits
             hides_exit |= name == "psql" and "-c" not in arguments  # a script's error exits 0
+            hides_exit |= part.words[0] == "rtk"  # it condenses output, and may drop the code
     main = runs[0] if len(runs) == 1 else _main(runs)
     return Command(
         runs=tuple(runs),
         main=main,
         words=frozenset([word for word in words if not word.startswith(_VERBOSITY)]),
         edits=tuple(edits),
-        changes=any(run.purpose == "run" for run in runs),
+        changes=changes,
         hides_exit=hides_exit,
         filter=_filter(parts, runs) if len(parts) > 1 else None,
         waits=any(run.name in _WAITS for run in runs),
@@ -114,10 +117,10 @@ def parse_command(line: str) -> Command:
     )
 
 
-def _flattened(parts: list[Part]) -> list[Part]:
+def simple_commands(line: str) -> list[Part]:
     """With `bash -c '...'` and `ssh host '...'` replaced by what they run."""
     flat = []
-    for part in parts:
+    for part in split_command(line):
         words = unwrapped(part.words) if " " in part.words[-1] else []
         is_shell = len(words) > 2 and words[0].endswith("sh")
         if is_shell and (words[-2] in ("-c", "-lc") or words[0] == "ssh"):

@@ -5,26 +5,35 @@ The hook asks this at tool calls, so plain words are looked for before any patte
 
 import re
 
-from cockpit.analysis.shell.outputs import window
+from cockpit.analysis.shell.outputs import NOT_TAKEN, window
 from cockpit.text.display import strip_escapes
 
 _SIGN_TEXT = """error err! err_ fail fatal panic exception traceback fault denied refused cannot
-can't could unable invalid unbound undefined killed conflict emerg reformat halted
-실패 오류 에러 없습니다"""
-_SIGNS = (*_SIGN_TEXT.split(), "not found", "no such", "not ok", "no solution", "issues found")
-# Healthy output is full of the further ones, so the hook does not stop for them.
-_ALL_SIGNS = (*_SIGNS, ".go:", ".kt:", ".py:", "curl: (", "** (", "*** ", "e: ", "exit")
-
-# A run's own summary.
-_FAILED = (
-    r"(?m)\b[1-9]\d* (?:failed|failing|failures?|errors?|fail$)\b(?! \(\d+ fixed, 0)"
-    r"|^\W*(?:FAIL(?:ED|URE)?\b|BUILD FAIL)|(?:result:|\]) (?:BUILD )?FAIL"
-    r"|\*\*\* .*(?:Error \d|Stop\.)"
-    r"|\b(?:Failures|Errors|Failed): +[1-9]|^(?:#|ℹ) fail [1-9]|\b(?:failed|ERROR)=[1-9]|^not ok \d"
-    r"|(?i:^exit(?:(?: ?code)?[:=] ?| status )[1-9])|\.{5}Failed$|^would reformat |issues found in"
+can't could unable invalid unbound undefined killed conflict emerg reformat halted issue exit
+unknown illegal unrecognized .go: .kt: .py: *** 실패 오류 에러 없습니다"""
+_SIGNS = (
+    *_SIGN_TEXT.split(),
+    *("not found", "no such", "not ok", "no solution", "no matches", "curl: (", "** (", "e: "),
 )
+
+# A run's own summary. In "job 3 failed", the number is no count.
+_COUNT = r"(?:(?<![A-Za-z] )|(?<=Tests )|(?<=Files )|(?<=ound )|(?<=with )|(?<=and ))\b[1-9]\d*"
+_TESTS_FAILED = (
+    rf"(?m){_COUNT} (?:tests? )?(?:failed|failing|failures?|fail$)\b"
+    r"|^(?:\[[\w:-]+\])?\W*FAIL(?:ED|URE)?\b|result: FAIL|\b(?:Failures|Errors|Failed): +[1-9]"
+    r"|^(?:#|ℹ) fail [1-9]|^not ok \d|^\(fail\) "
+)
+_FAILED = (
+    r"(?m)BUILD FAIL|\] FAIL|\*\*\* .*(?:Error \d|Stop\.)|\b(?:failed|ERROR)=[1-9]|\.{5}Failed$"
+    r"|(?i:^exit(?:(?: ?code)?[:=] ?| status )[1-9])|^would reformat |issues found in"
+    r"|^(?:\[[\w:-]+\] )?(?:[1-9]\d* issues?:$|ERROR task failed)|^\s?(?:ELIFECYCLE|ERR_PNPM)"
+    r'|^error: (?:script )?"\S+" exited with|^error: Recipe '
+)
+_ERROR_COUNT = rf"{_COUNT} errors?\b(?! \(\d+ fixed, 0)"
+_NONE_FAILED = r"(?m)(?<![\d.])\b0 (?:fail(?:ed|ures|ing)?)\b|^(?:#|ℹ) fail 0"
 _PASSED = (
-    r"(?m)\b\d+ (?:passed|passing)\b|\b0 (?:failures|errors)\b|^(?:ok\s|OK\b|PASS\b)|BUILD SUCCE"
+    rf"{_NONE_FAILED}|\b\d+ (?:passed|passing)\b|\b0 (?:errors|issues)\b|BUILD SUCCE"
+    r"|^(?:\[[\w:-]+\] )?(?:ok\s(?!✓)|OK\b|PASS\b)|\bno issues found"
     r"|(?i:all (?:checks|tests) passed|compiled successfully|successfully (?:built|installed)"
     r"|built in \d)"
 )
@@ -33,9 +42,9 @@ _SERVER_ERROR = r"(?m)\A5\d\d\s*\Z|^(?:< )?HTTP/[\d.]+ 5\d\d\b|Internal Server E
 _BROKE = (
     r"(?m)^(?:#\d+ [\d.]+ |E +|[ \t│✘]*)(?:Traceback \(most|stack traceback:"
     r"|(?:\w+\.)*\w*(?:Error|Exception)\b.{0,40}: |\[(?:ERROR|error)\] |× |ERROR (?:in |\d)"
-    r"|(?:error|ERROR|fatal|FATAL|panic)(?:\[[\w-]+\])?: |npm (?:ERR!|error) |ERR_PNPM|\*\* \(|E: )"
+    r"|(?:error|ERROR|fatal|FATAL|panic)(?:\[[\w-]+\])?: |npm (?:ERR!|error) |\*\* \(|E: )"
     r"|^\S+(?:\(\d+,\d+\)|:\d+)(?::| -) (?:fatal )?error\b|^(?:vet: )?\S+\.go:\d+:\d+: "
-    r"|^curl: \(\d+\)"
+    r"|^curl: \(\d+\)|[Ee]xited with code:? [1-9]"
     r"|^\S+: .*(?:command not found|Permission denied|No such file or dir|error:|ERROR:|오류:)"
     r"|panicked at |^\S+:\d+:\d+: [A-Z]+\d{3}|^(?:[a-z_]\w*\.)+[A-Z]\w+: |^e: \S+\.kt"
     r"|^Exception in thread|^Segmentation fault|^Failed to compile|^! [A-Z]\w+ \w"
@@ -58,27 +67,34 @@ _HARMLESS = (
 )
 
 
-def may_show_failure(output: str) -> bool:
-    """Cheap, and true for nearly all output that `shows_failure`."""
-    text = window(output).lower()
-    return any(sign in text for sign in _SIGNS)
-
-
 def shows_failure(output: str, *, by_last_words: bool = True) -> bool:
     """A run's own summary outweighs its log."""
     text = window(output)
     lowered = text.lower()
-    if not any(sign in lowered for sign in _ALL_SIGNS):
+    if not any(sign in lowered for sign in _SIGNS):
         return False
     text = strip_escapes(text)
-    if re.search(_FAILED, text):
+    if re.search(_TESTS_FAILED, text) or re.search(_FAILED, text):
         return True
-    broke = re.search(_BROKE, text) or (by_last_words and _gave_up(text))
+    if re.search(_ERROR_COUNT, text):
+        *_, ending = re.split(_NONE_FAILED, text)
+        return re.search(_ERROR_COUNT, ending) is not None
+    broke = re.search(_BROKE, text) or was_not_taken(text) or (by_last_words and _gave_up(text))
     return bool(broke) and not shows_success(text)
 
 
+def shows_failed_tests(output: str) -> bool:
+    return re.search(_TESTS_FAILED, strip_escapes(window(output))) is not None
+
+
 def shows_success(output: str) -> bool:
-    return re.search(_PASSED, window(output)) is not None
+    return re.search(_PASSED, strip_escapes(window(output))) is not None
+
+
+def was_not_taken(output: str) -> bool:
+    """Whether it opens with the complaint of a shell or an option parser."""
+    opening = output[:300].removeprefix("Exit code ").lstrip("0123456789\n")
+    return re.match(NOT_TAKEN, opening) is not None
 
 
 def shows_server_error(response: str) -> bool:

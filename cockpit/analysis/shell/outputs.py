@@ -8,6 +8,7 @@ _HEAD, _TAIL = 2000, 6000
 _LONGEST_LINE = 400
 _LINES_KEPT = 3
 _LAST_LINES = 12
+_SHORT_MESSAGE = 3  # lines
 
 EXCEPTION = r"\b[A-Z]\w*(?:Error|Exception|Violation|Failure|Exists?|Found|Denied)\b"
 _RAISED = (
@@ -19,7 +20,7 @@ _REPORTED = (
     r"|^(?:E:|e:|E {3,}|\[ERROR\]) *\S"
     r"|^\S+\.\w+:\d+(?::\d+)?: (?!in |warning|note|\w*Warning)\S|^\d+:\d+ +error |^[A-Z]+\d{3,4} "
     r"|^npm (?:ERR!|error) \S|^expect\(|^assertion |^FAILED \S+ - |^CONFLICT |\bERR_[A-Z_]{4}"
-    r"|\[emerg\]|undefined reference to"
+    r"|\[emerg\]|undefined reference to|^[×✘] \S"
 )
 _COMPLAINT = (
     r"(?i)\b(?:errors?|fail(?:ed|ure|s)?|cannot|can't|could(?: not|n't)|unable to|not found|no such"
@@ -38,13 +39,25 @@ _SUMMARY = (
     r"|^npm (?:err!|error) (?:workspace|location)"
     r"|for more information|^error during|^failures?:$|compilation (?:error|fail)"
     r"|^total errors|failure - |could not resolve all |there are test failures|^execution halted"
-    r"|^pre-commit .*failed|errors occurred|^error in \S+ [\d:-]+$|^error: script .* exited"
+    r"|^pre-commit .*failed|errors occurred|^error in \S+ [\d:-]+$|^error: (?:script )?\S+ exited"
+    r"|^. some (?:errors|warnings) were|^error task failed|^elifecycle|^err_pnpm_recursive"
+    r"|^husky - |^failed: \w+ \w+$|^\d+ (?:fail|issues?:)$|^error: (?:found \d|recipe )"
 )
+# The shell or the program would not take the command, so the work never began.
+NOT_TAKEN = (
+    r"^(?:\S*/)?(?:(?:ba|z)?sh|\(eval\)):.{0,200}"
+    r"(?:not found|no matches found|[Nn]o such file|parse error|syntax error|bad substitution)"
+    r"|^(?:\S+: ){0,2}(?i:unknown|unrecognized|illegal|invalid|unexpected) "
+    r"(?:shorthand )?(?:flag|option|argument|(?:sub)?command)"
+)
+_TASK_PREFIX = r"(?m)^(?:\[[a-z][\w-]*(?::[\w-]+)*\](?<!\[error\])(?<!\[emerg\])(?<!\[warn\]) )"
 _MORE_THAN_TWO_WORDS = "^(?![A-Z]?[a-z]* ?[a-z.]*$)"
 _NOISE = (
-    r"(?i)^(?:at |file \"|raise |except |throw |traceback|hint:|note:|help:|warn|npm warn|✓|✔|ok\b"
+    r"(?i)^(?:at |raise |except |throw |hint:|note:|help:|warn|npm warn|✓|✔|ok\b"
     r"|pass|\{:|exit code -?\d+$|>? ?\d* *\|)|\bwarning:|level=(?:info|warn)|\b0 (?:errors|fail)"
+    r"|^(?:\$ |usage:|error trace:|\(pass\)|--?\w\S*(?:,|  )|[\d ]+│|shell cwd was)|^> \S+@\d"
 )
+_ERROR_MARKS = ("rror", "ERR", "xception", "atal", "anic")
 _BLAME = ("FAIL", "rror", "ERROR", "●", "git ")
 
 
@@ -56,19 +69,41 @@ def window(output: str) -> str:
     return f"{head[: head.rfind(chr(10)) + 1]}{tail[tail.find(chr(10), 0, _HEAD) + 1 :]}"
 
 
-def telling_lines(output: str) -> list[str]:
+def telling_lines(output: str, limit: int = _LINES_KEPT) -> list[str]:
     """The lines that name the cause, best first. Empty if there are only summaries."""
     lines = _lines(output)
-    # The last exception is the one that ended a program, and a compiler's first error the cause.
     found = (
-        _causes(_RAISED, lines[::-1])
-        or _causes(_REPORTED, lines)
+        _causes(NOT_TAKEN, lines[:1])
+        # The last exception is what ended a program, and a compiler's first error the cause.
+        or [*_causes(_RAISED, lines[::-1]), *_causes(_REPORTED, lines)]
         # In the middle of a log, a line with no more than an unhappy word is likely chatter.
         or _causes(_COMPLAINT, lines[:3] + lines[3:][-_LAST_LINES:])[:1]
-        or _causes(_MORE_THAN_TWO_WORDS, lines if len(lines) == 1 else [])
+        or _causes(_MORE_THAN_TWO_WORDS, lines[:1] if _is_one_message(lines) else [])
     )
     found.sort(key=lambda line: line.endswith("..."))  # pytest cuts its summary lines short
-    return list(dict.fromkeys(found))[:_LINES_KEPT]
+    return list(dict.fromkeys(found))[:limit]
+
+
+def error_lines(output: str) -> list[str]:
+    """The lines that have the form of an error, in output that may be healthy."""
+    marked = (x for x in window(output).splitlines() if any(mark in x for mark in _ERROR_MARKS))
+    return _causes(f"{_RAISED}|{_REPORTED}", _lines("\n".join(marked)))
+
+
+def message_lines(text: str) -> list[str]:
+    """The lines that are neither blank nor part of a stack trace."""
+    lines = []
+    frame_indent = None
+    for line in text.splitlines():
+        bare = line.strip()
+        indent = len(line) - len(line.lstrip())
+        if not bare or (frame_indent is not None and indent > frame_indent):
+            continue  # the source line that Python prints under a frame
+        frame_indent = indent if bare.startswith('File "') else None
+        is_frame = indent and bare.startswith(("at ", "from /"))
+        if frame_indent is None and not is_frame and not bare.startswith(("Traceback", "```")):
+            lines.append(bare)
+    return lines
 
 
 def blaming_lines(output: str) -> list[str]:
@@ -85,6 +120,10 @@ def error_of(output: str) -> str:
     return next(filter(re.compile(_SUMMARY).search, lines), lines[-1] if lines else "")
 
 
+def _is_one_message(lines: list[str]) -> bool:
+    return len(lines) == 1 or (0 < len(lines) <= _SHORT_MESSAGE and lines[0].endswith((":", ".")))
+
+
 def _causes(pattern: str, lines: list[str]) -> list[str]:
     matching = filter(re.compile(pattern).search, lines)
     return [line for line in matching if not re.search(_SUMMARY, line)]
@@ -98,6 +137,6 @@ def _lines(output: str) -> list[str]:
         text = text.replace("\\n", "\n")
     if "panicked at" in text:  # Rust gives the message on the next line
         text = re.sub(r"thread '.{0,200} panicked at \S+:\n", "panic: ", text)
-    lines = (line.strip()[:_LONGEST_LINE] for line in text.splitlines())
+    lines = (line[:_LONGEST_LINE] for line in message_lines(re.sub(_TASK_PREFIX, "", text)))
     is_noise = re.compile(_NOISE).search
-    return [line for line in lines if line and not is_noise(line)]
+    return [line for line in lines if not is_noise(line)]

@@ -10,22 +10,6 @@ _QUALIFIED_CLASS = re.compile(
 )
 
 
-def telling_lines(text: str) -> list[str]:
-    """The lines that are neither blank nor stack frames."""
-    lines = []
-    frame_indent = None
-    for line in text.split("\n"):
-        bare = line.strip()
-        indent = len(line) - len(line.lstrip())
-        if not bare or (frame_indent is not None and indent > frame_indent):
-            continue  # the source line that Python prints under a frame
-        frame_indent = indent if bare.startswith('File "') else None
-        is_frame = indent and bare.startswith(("at ", "from /"))
-        if frame_indent is None and not is_frame and not bare.startswith(("Traceback", "```")):
-            lines.append(bare)
-    return lines
-
-
 def steady(line: str) -> str:
     """The line without folders, addresses, line numbers, versions and times."""
     if "/" in line or "\\" in line:

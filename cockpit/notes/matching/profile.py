@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from cockpit.notes.matching.output import steady, telling_lines
+from cockpit.analysis.shell.outputs import message_lines
+from cockpit.notes.matching.output import steady
 from cockpit.notes.matching.terms import Term, lookup_keys, read_terms
 from cockpit.notes.note import Note
 from cockpit.notes.sections import split_sections
@@ -33,7 +34,7 @@ def profile_of(note: Note) -> Profile:
         later = ("Cause", "Resolution", "Evidence")
         seen = "\n".join(part.text for part in sections if part.name not in later)
     explained = [part.text for part in sections if part.name in ("Context", "Cause", "Resolution")]
-    lines = telling_lines(clip_middle(seen, _SYMPTOM_LIMIT))
+    lines = message_lines(clip_middle(seen, _SYMPTOM_LIMIT))
     symptom = read_terms("\n".join(map(steady, lines)))
     title, tags = read_terms(note.title), read_terms("\n".join(note.tags[:30]))
     places: dict[str, float] = {}

@@ -6,7 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from cockpit.notes.matching.output import steady, telling_lines
+from cockpit.analysis.shell.outputs import message_lines
+from cockpit.notes.matching.output import steady
 from cockpit.notes.matching.terms import Term, lookup_keys, read_terms
 from cockpit.text.display import clip_middle, strip_escapes
 from cockpit.text.reference import without_references
@@ -52,11 +53,11 @@ def read_query(text: str, *, error: bool) -> Query:
     """It has no terms if a machine wrote the prompt, or if the text is cockpit's own."""
     text = nfc(strip_escapes(without_references(text))).replace("\r", "\n").strip()
     if error:
-        return Query("error", _terms(_alarming(telling_lines(text[-_READ_LIMIT:]))))
+        return Query("error", _terms(_alarming(message_lines(text[-_READ_LIMIT:]))))
     from cockpit.notes.matching.intent import kind_of  # an error does without it
 
     text = _typed(clip_middle(text, _READ_LIMIT))
-    lines = telling_lines(text)
+    lines = message_lines(text)
     if sum(map(len, lines)) > _PROMPT_LIMIT:  # a few words of the person's, and pasted output
         lines = lines[:_LAST_LINES] + _alarming(lines[_LAST_LINES:])
     terms = _terms(lines)
