@@ -7,14 +7,14 @@ from pathlib import Path
 
 from cockpit.doctor.findings import Finding
 from cockpit.install.agents import Wiring
-from cockpit.install.compaction import DEFAULT_MODEL, PERCENT_KEY
+from cockpit.install.compaction import PERCENT_KEY
 from cockpit.install.config_file import Config, ConfigFile
 from cockpit.install.hooks import ClaudeHooks, Hooks
 from cockpit.install.mcp_server import McpServer
 from cockpit.install.part import Part
 from cockpit.install.receipt import FileReceipt, Receipt
 from cockpit.model import Usage
-from cockpit.parsers.claude.window import PERCENT_VARIABLE, config_folder, scale_of
+from cockpit.parsers.claude.window import DEFAULT_MODEL, PERCENT_VARIABLE, config_folder, scale_of
 from cockpit.parsers.shared.documents import read_object
 from cockpit.parsers.shared.values import as_object
 from cockpit.text.display import token_count

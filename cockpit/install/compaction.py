@@ -6,7 +6,6 @@ it compact later. The window is therefore pinned as well.
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from typing import Any
 
@@ -14,17 +13,22 @@ from cockpit.errors import CockpitError
 from cockpit.install.config_file import Config, table_at
 from cockpit.install.part import Choices, Part, drop_if_emptied
 from cockpit.install.receipt import FileReceipt, Replaced
-from cockpit.model import Usage
+from cockpit.model import Scale, Usage
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import UnreadableError
 from cockpit.parsers.claude.window import (
+    DEFAULT_MODEL,
+    LARGE,
+    LARGE_MARK,
     PERCENT_RESERVE,
     PERCENT_VARIABLE,
     RESERVE,
+    SMALL,
     WINDOW_VARIABLE,
-    scale_of,
+    configured_model,
+    scale_under,
 )
-from cockpit.parsers.shared.values import as_object, as_text
+from cockpit.parsers.shared.values import as_object
 from cockpit.settings import parse_level
 from cockpit.text.display import token_count
 
@@ -32,9 +36,7 @@ OFF = "off"
 WINDOW_KEY, PERCENT_KEY = f"env.{WINDOW_VARIABLE}", f"env.{PERCENT_VARIABLE}"
 _ENABLED_KEY = "autoCompactEnabled"
 _EARLIEST = 40_000  # a session starts near 20k, and must have room to work after a compaction
-_SMALL_WINDOW, _LARGEST_WINDOW = 200_000, 1_000_000
-_LARGE = "[1m]"
-DEFAULT_MODEL = "claude-opus-5"  # it stands for any of today's large ones
+_ALIASES = ("", "default", "best", "opus", "opusplan", "sonnet", "haiku", "fable")
 
 
 class Compaction(Part):
@@ -48,12 +50,12 @@ class Compaction(Part):
     def add(self, config: Config, receipt: FileReceipt, choices: Choices) -> None:
         if choices.compact_at is None:
             return
-        windows = receipt.windows if self.ours(config, receipt) else None
         self.remove(config, receipt)
         if choices.compact_at == OFF:
             return
-        receipt.windows = windows or self._windows(config)
-        window, percent = _window_and_percent(choices.compact_at, *receipt.windows)
+        enabled, models = config | {_ENABLED_KEY: True}, (self._model(config), DEFAULT_MODEL)
+        own, usual = (self._scale(enabled, model).window for model in models)
+        window, percent = _window_and_percent(choices.compact_at, own, usual)
         wanted: dict[str, Any] = {WINDOW_KEY: str(window), PERCENT_KEY: str(percent)}
         if config.get(_ENABLED_KEY) is False:
             wanted[_ENABLED_KEY] = True
@@ -68,29 +70,30 @@ class Compaction(Part):
             _put(config, key, receipt.replaced[key].before)
         if ours.keys() & {WINDOW_KEY, PERCENT_KEY}:
             drop_if_emptied(config, "env", receipt)
-        receipt.replaced, receipt.windows = {}, None
+        receipt.replaced = {}
 
     def remark(self, config: Config, receipt: FileReceipt) -> str:
-        ours = self.ours(config, receipt)
-        if not receipt.windows or not ours.keys() >= {WINDOW_KEY, PERCENT_KEY}:
+        if not self.ours(config, receipt).keys() >= {WINDOW_KEY, PERCENT_KEY}:
             return ""
-        own, large = receipt.windows
-        window = int(ours[WINDOW_KEY]) if own == large else min(own, int(ours[WINDOW_KEY]))
-        point = min(window - RESERVE, int(ours[PERCENT_KEY]) * (window - PERCENT_RESERVE) // 100)
-        return f"near {token_count(point)} tokens of a {token_count(window)} window"
-
-    def _windows(self, config: Config) -> tuple[int, int]:
-        """What the meter shows now: for the person's model, and for a large one."""
-        places = self.workspace.places
-        environ = {**places.environ, **as_object(config.get("env"))}
-        model = as_text(environ.get("ANTHROPIC_MODEL") or config.get("model"))
-        if not re.search(r"-\d", model):  # an alias, such as opus, or the default
-            model = self._latest_model() or DEFAULT_MODEL
-        own, large = (
-            scale_of(Usage(tokens=0, model=name), places, "").window
-            for name in (model, model.removesuffix(_LARGE) + _LARGE)
+        scale = self._scale(config, self._model(config))
+        if scale.compacts_at is None:
+            return "but automatic compaction is turned off"
+        return (
+            f"near {token_count(scale.compacts_at)} tokens of a {token_count(scale.window)} window"
         )
-        return own, large
+
+    def _scale(self, config: Config, model: str) -> Scale:
+        """Run inside Claude Code, this process has the two variables as they were before."""
+        environ = dict(self.workspace.places.environ)
+        for name in (WINDOW_VARIABLE, PERCENT_VARIABLE) if "CLAUDECODE" in environ else ():
+            environ.pop(name, None)
+        return scale_under(config, environ, Usage(0, model=model))
+
+    def _model(self, config: Config) -> str:
+        variables = {**self.workspace.places.environ, **as_object(config.get("env"))}
+        model = configured_model(config, variables)
+        is_alias = model.removesuffix(LARGE_MARK) in _ALIASES
+        return self._latest_model() or DEFAULT_MODEL if is_alias else model
 
     def _latest_model(self) -> str:
         parser = parser_for("claude")
@@ -104,13 +107,14 @@ class Compaction(Part):
         return ""
 
 
-def _window_and_percent(level: str, own: int, large: int) -> tuple[int, int]:
+def _window_and_percent(level: str, own: int, usual: int) -> tuple[int, int]:
     """A share keeps the window as it is. Tokens take one that every model has, if they fit it."""
     point = parse_level(level, own)
     if "%" in level:
-        pinned, window = large, own
+        pinned, window = max(own, usual), own
     else:
-        pinned = window = min(_LARGEST_WINDOW, max(_SMALL_WINDOW, point + RESERVE))
+        pinned = window = min(LARGE, max(SMALL, point + RESERVE))
+        window = min(window, own) if own < SMALL else window
     if not _EARLIEST <= point <= window - RESERVE:
         raise CockpitError(
             f"--compact-at {level} is {token_count(point)} tokens; choose a point from "

@@ -24,7 +24,6 @@ class FileReceipt(Struct, omit_defaults=True):
     created: list[str] = []  # the file, then the folders made for it
     empty: list[str] = []  # keys, such as hooks.Stop, that were there with nothing in them
     replaced: dict[str, Replaced] = {}  # by key, such as env.NAME
-    windows: tuple[int, int] | None = None  # the meter's: for the person's model, and a large one
 
 
 class Receipt(Struct):

@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import Any, Literal
 
 from cockpit.model import Call, Prompt, Scale, Usage
-from cockpit.parsers.base import Cursor, Places, Presence, Reading, Source, file_source, walk
+from cockpit.parsers.base import (
+    Cursor,
+    Places,
+    Presence,
+    Reading,
+    Source,
+    file_source,
+    subfolders,
+    walk,
+)
 from cockpit.parsers.claude.rows import RowDecoder
 from cockpit.parsers.claude.window import config_folder, scale_of
 from cockpit.parsers.shared.documents import read_object
@@ -16,6 +25,7 @@ from cockpit.parsers.shared.folders import folder_named
 from cockpit.parsers.shared.lines import LineParser
 from cockpit.parsers.shared.values import as_int, as_text, as_time
 
+_COWORK = "local-agent-mode-sessions"  # of Claude Desktop
 _STATUSES: dict[Any, Literal["waiting", "working", "idle"]] = {
     "busy": "working",
     "idle": "idle",
@@ -38,9 +48,14 @@ class ClaudeParser(LineParser):
             folders.append(places.home / ".config/claude")
         if places.is_copy and not (places.home / ".claude").exists():
             folders.append(places.home)
-        return [folder / "projects" for folder in folders]
+        cowork = [desktop / "Claude" / _COWORK for desktop in places.application_folders()]
+        return [*(folder / "projects" for folder in folders), *cowork]
 
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
+        if root.name == _COWORK:  # each task, by account and organisation, has its own folder
+            for task in subfolders(root, problems, 3):
+                yield from self.discover(Path(task, ".claude/projects"), problems)
+            return
         for path in walk(root, (".jsonl",), 5, problems):
             folders = path[len(str(root)) + 1 :].split(os.sep)
             name = folders.pop()
@@ -60,10 +75,13 @@ class ClaudeParser(LineParser):
             reading.info.name = as_text(name)
         elif reading.info.id:
             reading.info.cwd = reading.info.cwd or folder_named(source.path.parent.name)
+            if _COWORK in source.path.parts:
+                task = read_object(source.path.parents[3].with_suffix(".json"))
+                reading.info.title = as_text(task.get("title")) or reading.info.title
         return reading
 
-    def resume_command(self, session: str, source: Source | None = None) -> list[str]:
-        return ["claude", "--resume", session]
+    def resume_command(self, session: str, source: Source | None = None) -> list[str] | None:
+        return None if source and _COWORK in source.path.parts else ["claude", "--resume", session]
 
     def scale(self, usage: Usage, places: Places, cwd: str) -> Scale:
         return scale_of(usage, places, cwd)

@@ -11,8 +11,8 @@ LEAD = "team-lead"
 
 _MACHINE_STARTS = (
     "<task-notification",
-    "<local-command-",
-    "<bash-",
+    *(f"<local-command-{part}>" for part in ("stdout", "stderr", "caveat")),
+    *(f"<bash-{part}>" for part in ("input", "stdout", "stderr", "notification")),
     "<user-prompt-submit-hook",
     "<user-memory-input",
     "<teammate-message",
@@ -58,7 +58,7 @@ def teammate_messages(text: str) -> Iterator[tuple[str, str]]:
 
 
 def is_command(text: str) -> bool:
-    return text.startswith("<command-")
+    return text.startswith(("<command-name>", "<command-message>"))
 
 
 def is_interrupt(text: str) -> bool:

@@ -27,6 +27,7 @@ from cockpit.parsers.claude.prompts import (
     typed_text,
 )
 from cockpit.parsers.claude.results import task_result, tool_result
+from cockpit.parsers.claude.window import LARGE_MARK, same_model
 from cockpit.parsers.shared.branches import Branches
 from cockpit.parsers.shared.decoder import REMEMBERED, Decoder
 from cockpit.parsers.shared.tools import make_call
@@ -253,8 +254,9 @@ class RowDecoder(Decoder[RowState]):
         reading = f"{response} {tokens} {output}"
         if tokens and reading != self.state.last_usage:
             self.state.last_usage = reading
-            chosen = self.state.model if self.state.model == f"{model}[1m]" else model
-            self.emit(Usage(tokens, output=output, model=chosen, id=response))
+            if self.state.model.endswith(LARGE_MARK) and same_model(self.state.model, model):
+                model = model.removesuffix(LARGE_MARK) + LARGE_MARK
+            self.emit(Usage(tokens, output=output, model=model, id=response))
 
     def _attachment(self, attachment: Json) -> None:
         if attachment.get("type") == "model":

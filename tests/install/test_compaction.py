@@ -19,6 +19,8 @@ def scale(workspace, model):
         ({}, "50%", LARGE, 200_000),
         ({"model": "opus"}, "50%", LARGE, 200_000),
         ({"model": SMALL}, "50%", SMALL, 100_000),
+        ({"model": "claude-opus-4-8"}, "50%", "claude-opus-4-8", 200_000),
+        ({"model": "glm-5.2"}, "50%", "glm-5.2", 500_000),
         ({"autoCompactWindow": 300_000}, "50%", LARGE, 150_000),
         ({"autoCompactEnabled": False}, "50%", LARGE, 200_000),
         ({}, "100k", LARGE, 100_000),

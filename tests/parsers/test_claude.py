@@ -436,3 +436,52 @@ def test_a_summary_is_the_title_only_of_the_session_that_it_ends_in(talk, read):
     assert read().info.title == ""
     talk.prompt("more", uuid="elsewhere")
     assert read().info.title == "Avatars"
+
+
+@pytest.mark.parametrize(
+    ("model", "settings", "window", "compacts_at"),
+    [
+        ("claude-sonnet-4-5-20250929", {}, 200_000, None),
+        ("claude-3-7-sonnet-20250219", {}, 200_000, None),
+        ("anthropic/claude-sonnet-4.6", {}, 200_000, 167_000),
+        ("us.anthropic.claude-opus-4-8-v1:0", {}, 400_000, 367_000),
+        ("claude-opus-4-6[1m]", {}, 1_000_000, None),
+        ("claude-opus-4-6", {"model": "opus[1m]"}, 1_000_000, None),
+        ("claude-sonnet-4-6", {"model": "opus[1m]"}, 200_000, 167_000),
+        ("glm-5.2", {}, 1_000_000, 967_000),
+        ("glm-5.2", {"env": {"CLAUDE_CODE_MAX_CONTEXT_TOKENS": "128000"}}, 128_000, 95_000),
+        ("claude-opus-5", {"env": {"CLAUDE_CODE_MAX_CONTEXT_TOKENS": "128000"}}, 400_000, 367_000),
+        ("claude-opus-5", {"env": {"CLAUDE_CODE_DISABLE_1M_CONTEXT": "1"}}, 200_000, 167_000),
+        ("claude-opus-5", {"env": {"DISABLE_AUTO_COMPACT": "1"}}, 1_000_000, None),
+        ("claude-opus-5", {"autoCompactEnabled": False}, 1_000_000, None),
+        ("claude-opus-5", {"env": {"CLAUDE_CODE_AUTO_COMPACT_WINDOW": "50000"}}, 100_000, 67_000),
+        ("claude-opus-5", {"env": {"CLAUDE_CODE_AUTO_COMPACT_WINDOW": "300k"}}, 300_000, 267_000),
+        ("claude-opus-5", {"autoCompactWindow": 50_000}, 400_000, 367_000),
+        (
+            "claude-opus-5@20260601",
+            {
+                "autoCompactWindow": 200_000,
+                "modelSettings": {"claude-opus-5": {"autoCompactWindow": "auto"}},
+            },
+            400_000,
+            367_000,
+        ),
+    ],
+)
+def test_the_window_is_the_one_that_claude_code_shows(home, model, settings, window, compacts_at):
+    write_file(home / ".claude/settings.json", json.dumps(settings))
+    scale = parser_for("claude").scale(Usage(60_000, model=model), Places(home, {}), "")
+    assert (scale.window, scale.compacts_at) == (window, compacts_at)
+
+
+def test_a_cowork_task_is_a_session_that_no_terminal_resumes(home, read):
+    desktop = Places(home, {}).application_folders()[0]
+    task = desktop / "Claude/local-agent-mode-sessions/account/team/local_1"
+    write_file(task.with_suffix(".json"), '{"title": "Receipts"}')
+    write_file(task / "audit.jsonl", "{}")
+    Claude(home, path=task / f".claude/projects/-sessions-otter/{uuid.uuid4()}.jsonl").prompt(
+        "Sort"
+    )
+    (source,) = find("claude", home)
+    assert (read().info.title, read().texts(Prompt)) == ("Receipts", ["Sort"])
+    assert parser_for("claude").resume_command(read().info.id, source) is None
