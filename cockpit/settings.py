@@ -103,6 +103,7 @@ class HygieneSettings(Table, frozen=True):
     advise_on_collapse: bool = True
     advise_on_degradation: bool = True
     quiet_minutes: Minutes = 10  # between two pieces of advice on the agent's screen
+    repeat_unheeded: bool = False  # else reminders that are not acted on come ever more rarely
     checkpoint_path: str = ""  # inside the project; empty for the data folder
     checkpoint_after_compaction: bool = True
     checkpoint_characters: Annotated[int, Meta(ge=500, le=9000)] = 4000  # given to the model

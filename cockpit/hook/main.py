@@ -12,6 +12,7 @@ from cockpit.hook.background import DIGEST_MODE, is_digest_due, start_digest, st
 from cockpit.hook.faults import Guard
 from cockpit.hook.invocation import Invocation
 from cockpit.hook.libraries import enable_libraries
+from cockpit.hook.reminders import hush_by_record
 from cockpit.hook.session import needs_handler, record
 from cockpit.hook.speech import Speech, conclude
 from cockpit.parsers.hooks import PROBE, SIZE_LIMIT, TIMEOUT, Fields, Occasion, hooks_for
@@ -99,6 +100,9 @@ def _decide(invocation: Invocation, guard: Guard, speech: Speech) -> State:
             handle(invocation, guard, speech)
         with edited as state:
             is_stale = _conclude(state, speech)
+    with guard:
+        if not state.repeat_unheeded:
+            hush_by_record(speech, invocation.state, time.time())
     with guard:
         if occasion.kind == "end" and not has_ended:  # an agent may say it several times
             start_index(invocation)

@@ -19,6 +19,7 @@ from cockpit.hook.handlers.calls import judged
 from cockpit.hook.handlers.following import publish
 from cockpit.hook.handlers.recall import Recalled, recall
 from cockpit.hook.handlers.speaking import copy_settings, speak
+from cockpit.hook.reminders import Unheeded, hush
 from cockpit.hook.session import may_have_failed, needs_handler, record
 from cockpit.hook.speech import Speech, conclude
 from cockpit.model import Call, Compaction, Event, Prompt, Result, TurnEnd
@@ -26,6 +27,7 @@ from cockpit.parsers.hooks import HOOKED_AGENTS, Occasion, hooks_for
 from cockpit.state.sessions import State
 from cockpit.workspace import Workspace
 
+_Answer = tuple[float, Speech]
 _BRIEF = r"(?ms)^(?:prompt|message): (.*?)(?:\n\w+: \S+)*\Z"  # among the other arguments
 
 
@@ -42,13 +44,22 @@ class Said(Struct, frozen=True):
 def replay(workspace: Workspace, archive: Archive, sessions: list[Session]) -> list[Said]:
     """What the hook would have said in these sessions and their subagents, oldest first."""
     chosen = {(one.agent, one.id) for one in sessions if one.agent in HOOKED_AGENTS}
-    said = [
-        line
+    answers = [
+        answer
         for transcript, own in own_shares(archive, archive.select("1"))
         if (transcript.agent, transcript.id) in chosen
-        for line in _Replay(workspace, archive, transcript, transcript.length - own.events).run()
+        for answer in _Replay(workspace, archive, transcript, transcript.length - own.events).run()
     ]
-    return sorted(said, key=lambda line: line.time)
+    said: list[Said] = []
+    unheeded: Unheeded = {}
+    for now, speech in sorted(answers, key=lambda answer: answer[0]):
+        if not workspace.settings.hygiene.repeat_unheeded:
+            hush(speech, unheeded, now)
+        about = now, speech.occasion.agent, speech.occasion.session, speech.occasion.call or None
+        for line in speech.lines:
+            reader: Literal["model", "person"] = "model" if line["to"] == "model" else "person"
+            said.append(Said(*about, line["kind"], reader, line["text"]))
+    return said
 
 
 class _Replay:
@@ -64,7 +75,7 @@ class _Replay:
         calls = self._analysis.tally.calls_since_compact
         self._state = State(id=transcript.id, agent=transcript.agent, calls=calls)
 
-    def run(self) -> Iterator[Said]:
+    def run(self) -> Iterator[_Answer]:
         source = "fork" if self._analysis.tally.events else "startup"
         yield from self._fire(self._occasion("start", source=source))
         for event in self._events:
@@ -95,7 +106,7 @@ class _Replay:
                 return self._occasion("stop")
         return None
 
-    def _end_call(self, call: Call, result: Result) -> Iterator[Said]:
+    def _end_call(self, call: Call, result: Result) -> Iterator[_Answer]:
         if result.outcome not in ("ok", "failed", "unknown"):  # it never ran to its end
             return
         if not hooks_for(self._state.agent).tells_outcomes:
@@ -108,7 +119,7 @@ class _Replay:
             occasion, judged(call, result, self._analysis) if is_suspect else None
         )
 
-    def _fire(self, occasion: Occasion, action: Action | None = None) -> Iterator[Said]:
+    def _fire(self, occasion: Occasion, action: Action | None = None) -> Iterator[_Answer]:
         workspace, state, now, speech = self._workspace, self._state, self._now, Speech(occasion)
         analysis = None if occasion.subagent or occasion.kind == "brief" else self._analysis
         record(state, occasion, {}, now)
@@ -123,8 +134,5 @@ class _Replay:
         conclude(state, speech, now)
         if is_digest_due(state, occasion, now):
             publish(state, self._analysis, workspace)
-        for line in speech.lines:
-            about = now, state.agent, state.id, occasion.call or None
-            yield Said(
-                *about, line["kind"], "model" if line["to"] == "model" else "person", line["text"]
-            )
+        if speech.lines or speech.was_heeded:
+            yield now, speech

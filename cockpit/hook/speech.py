@@ -16,6 +16,7 @@ class Speech:
     def __init__(self, occasion: Occasion) -> None:
         self.occasion = occasion
         self.lines: list[dict[str, str]] = []
+        self.was_heeded = False  # the person has just compacted, as they had been advised
 
     def tell(self, kind: str, words: str, why: str) -> None:
         """Adds one line on the person's screen."""

@@ -58,6 +58,7 @@ class State:
     compact_command: str = "/compact"
     compact_calls: int = 50
     repeat_calls: int = 25
+    repeat_unheeded: bool = False
     quiet_seconds: float = 600
     zones: dict[str, str]  # where each begins: "25%", or tokens as "50000"
 
@@ -70,6 +71,7 @@ class State:
 
     # What was already said.
     advised: float | None = None
+    heeded: int = 0  # compactions that the person asked for
     told: list[str]  # to the person
     given: list[str]  # to the model, since the last compaction
     messages: list[dict[str, str]]  # from the person; see queue.py

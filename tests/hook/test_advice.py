@@ -1,7 +1,13 @@
 import time
 
+import pytest
+
+from cockpit.hook.reminders import hush
+from cockpit.hook.speech import Speech
+from cockpit.parsers.hooks import Occasion
 from support.hooks import Hooked
 from support.notes import LOCK_ERROR
+from support.transcripts import Claude
 from support.waiting import eventually
 
 
@@ -96,3 +102,34 @@ def test_a_long_brief_is_warned_of_and_not_blocked(hook):
     answer = dispatch("Rename the cart module.\n" * 200)
     assert list(answer.json) == ["systemMessage"]
     assert "characters" in answer.shown
+
+
+def test_reminders_that_go_unheeded_in_session_after_session_come_ever_more_rarely():
+    def is_said(day, heeded=False):
+        speech = Speech(Occasion("claude", "s"))
+        speech.tell("advice", "Compact.", "context")
+        speech.tell("nudge", "50 calls.", "call 50")
+        speech.was_heeded = heeded
+        hush(speech, unheeded, day * 86_400)
+        assert "50 calls." in speech.shown
+        return "Compact." in speech.shown
+
+    unheeded = {}
+    days = [half / 2 for half in range(80)]
+    assert [day for day in days if is_said(day)] == [0, 0.5, 1, 2, 4, 8, 16, 30]
+    assert is_said(40, heeded=True)
+    assert is_said(40)
+
+
+@pytest.mark.parametrize("repeats", [False, True])
+def test_the_record_of_unheeded_advice_spans_sessions(home, configure, repeats):
+    def advised():
+        hook = Hooked(Claude(home).prompt("go").reply("done", tokens=110_000))
+        return hook if hook.stop().shown else None
+
+    configure(f"[hygiene]\nrepeat_unheeded = {str(repeats).lower()}")
+    first, *others = [advised() for _ in range(4)]
+    assert [hook is not None for hook in others] == [True, True, repeats]
+    first.transcript.compact()
+    first.prompt()
+    assert advised()

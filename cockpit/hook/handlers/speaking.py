@@ -38,6 +38,9 @@ def speak(
 ) -> None:
     """Adds to the speech, and notes in the state what must not be said again."""
     occasion = speech.occasion
+    if analysis and analysis.phase.heeded != state.heeded:
+        speech.was_heeded = any(f"{x}:{state.heeded}" in state.told for x in ("any", "collapse"))
+        state.heeded = analysis.phase.heeded
     # At a stop, text for the model would force another turn.
     if analysis and state.owes_checkpoint and occasion.kind != "stop":
         _give_checkpoint(speech, state, analysis, settings)
@@ -73,6 +76,7 @@ def copy_settings(state: State, workspace: Workspace) -> None:
     state.language = workspace.language
     state.compact_command = parser_for(state.agent).compact_command
     state.compact_calls, state.repeat_calls = hygiene.compact_calls, hygiene.repeat_calls
+    state.repeat_unheeded = hygiene.repeat_unheeded
     state.quiet_seconds = 60 * hygiene.quiet_minutes
     state.zones = {"declining": _level(context.declining), "collapse": _level(context.collapse)}
 
