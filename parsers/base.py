@@ -90,11 +90,12 @@ class Reading(Struct):
     replaces: bool = True  # else the events follow those read up to the cursor that was passed
     cursor: Cursor | None = None
     skipped: int = 0  # bad lines and unknown records
-    incomplete: bool = False  # history that it inherits from another file is gone
+    incomplete: bool = False  # some of its text was in another file, which is gone
+    rewound: list[Event] = []  # what the transcript itself says was undone; only if it replaces
 
     def mark_subagent(self) -> None:
         """For a transcript that only another file shows to be a subagent's."""
-        for event in self.events if self.info.parent else ():
+        for event in (*self.events, *self.rewound) if self.info.parent else ():
             event.subagent = self.info.id
 
 
@@ -150,9 +151,13 @@ class Parser(ABC):
 
     def scale(self, usage: Usage, places: Places, cwd: str) -> Scale:
         """The window that the agent measures this usage against."""
-        if usage.window:
-            return Scale(usage.window)
+        if window := usage.window or self.declared_window(usage.model, places, cwd):
+            return Scale(window)
         return Scale(guess_window(usage), estimated=True)
+
+    def declared_window(self, model: str, places: Places, cwd: str) -> int:
+        """What the agent's settings give for the model, or 0."""
+        return 0
 
     def presence_folder(self, places: Places) -> Path | None:
         """Where the agent lists its running sessions, if it does."""
@@ -183,7 +188,10 @@ _FAMILY_WINDOWS = (
     ("gemma", 256_000),
     ("gpt-4o", 128_000),
     ("gpt-5", 272_000),
+    ("k3", 1_048_576),
     ("kimi", 262_144),
+    ("mistral", 262_144),
+    ("devstral", 262_144),
 )
 
 

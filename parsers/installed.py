@@ -8,6 +8,13 @@ from cockpit.parsers.aider.places import history_files
 from cockpit.parsers.base import Places
 
 _CLINE = "User/globalStorage/saoudrizwan.claude-dev"
+# Any editor of VS Code's family: on the desktop, as a remote server, or in a browser.
+CLINE_EDITORS = (
+    f"APPS/*/{_CLINE}",
+    f"~/.*-server*/data/{_CLINE}",
+    f"~/.vscode-remote/data/{_CLINE}",
+    f"DATA/code-server/{_CLINE}",
+)
 # What each leaves under the home folder (~), XDG's data folder (DATA) or the folder of desktop
 # programs (APPS), and how the variables that move its files ($) begin. Every root of a parser
 # lies in one of these.
@@ -23,7 +30,7 @@ TRACES: dict[str, tuple[str, ...]] = {
     "copilot": ("~/.copilot", "$COPILOT_HOME"),
     "pi": ("~/.pi", "$PI_CODING_AGENT_"),
     "kimi": ("~/.kimi-code", "~/.kimi", "$KIMI_CODE_HOME", "$KIMI_SHARE_DIR"),
-    "cline": ("~/.cline", f"APPS/*/{_CLINE}", f"~/.*-server*/data/{_CLINE}", "$CLINE_"),
+    "cline": ("~/.cline", *CLINE_EDITORS, "$CLINE_"),
 }
 
 

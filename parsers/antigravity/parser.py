@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from cockpit.model import Prompt
-from cockpit.parsers.antigravity.steps import StepDecoder
+from cockpit.model import Prompt, Usage
+from cockpit.parsers.antigravity.steps import CLIPPED, FULL, StepDecoder
 from cockpit.parsers.antigravity.tokens import last_usage
 from cockpit.parsers.base import (
     Cursor,
@@ -34,6 +34,7 @@ _CHILD = re.compile(r'conversationId\\": *\\"([\w-]+)')
 class AntigravityParser(Parser):
     name = "antigravity"
     label = "Antigravity"
+    version = 2
     programs = ("agy",)
     records_compactions = False  # its checkpoints come in a chat of one line too
 
@@ -46,9 +47,9 @@ class AntigravityParser(Parser):
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
         for folder in subfolders(root / "brain", problems):
             store = database_files(root / "conversations" / f"{os.path.basename(folder)}.db")
-            for name in ("transcript.jsonl", "transcript_full.jsonl"):  # the same steps
-                path = os.path.join(folder, _LOGS, name)
-                if source := find_source(self.name, problems, path, *store):
+            clipped, full = (os.path.join(folder, _LOGS, name) for name in (CLIPPED, FULL))
+            for path in (clipped, full):  # the same steps
+                if source := find_source(self.name, problems, path, *store, full):
                     yield source
                     break
 
@@ -61,9 +62,12 @@ class AntigravityParser(Parser):
         prompts = [event.text for event in reading.events if isinstance(event, Prompt)]
         info.id, info.parent = folder.name, _parents(folder.parent).get(folder.name, "")
         info.cwd = _workspace(store / "history.jsonl", folder.name, prompts[:1]) or info.cwd
+        counted = [event for event in reading.events if isinstance(event, Usage)]
         if usage := last_usage(Path(source.files[1])):
             usage.time = reading.events[-1].time
-            reading.events.append(usage)
+            for event in counted:
+                event.model = usage.model or event.model
+            reading.events += [] if counted else [usage]
         reading.mark_subagent()
         return reading
 
@@ -93,7 +97,7 @@ def _parents(brain: Path) -> dict[str, str]:
     """Of each subagent. Only the parent's transcript names the other."""
     parents: dict[str, str] = {}
     for folder in subfolders(brain, []):
-        log, name = Path(folder, _LOGS, "transcript.jsonl"), os.path.basename(folder)
+        log, name = Path(folder, _LOGS, CLIPPED), os.path.basename(folder)
         parents |= {child: name for child in _children(log) if child != name}
     return parents
 

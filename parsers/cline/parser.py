@@ -17,18 +17,18 @@ from cockpit.parsers.base import (
     subfolders,
     walk,
 )
-from cockpit.parsers.cline.sessions import MESSAGES, read_session
+from cockpit.parsers.cline.sessions import COMPACTION, MESSAGES, read_session
 from cockpit.parsers.cline.tasks import CONVERSATION, SCREEN, read_task
-
-_EXTENSION = "User/globalStorage/saoudrizwan.claude-dev"
-_EDITORS = ("Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf")
+from cockpit.parsers.installed import CLINE_EDITORS
 
 
 class ClineParser(Parser):
     name = "cline"
     label = "Cline"
     programs = ("cline",)
-    records_compactions = False
+    version = 2
+    start_command = ("cline", "-i")
+    records_compactions = False  # the command keeps only its latest, and the extension none
 
     def roots(self, places: Places) -> list[Path]:
         data = places.store("CLINE_DIR", ".cline") / "data"
@@ -37,9 +37,8 @@ class ClineParser(Parser):
         sessions = data / "sessions"
         if places.environ.get("CLINE_SESSION_DATA_DIR"):
             sessions = places.folder("CLINE_SESSION_DATA_DIR", "")
-        editors = [folder / name for folder in places.application_folders() for name in _EDITORS]
-        editors.append(places.home / ".vscode-server/data")
-        return [sessions, data / "tasks", *(editor / _EXTENSION / "tasks" for editor in editors)]
+        editors = (folder for pattern in CLINE_EDITORS for folder in places.matching(pattern))
+        return [sessions, data / "tasks", *(editor / "tasks" for editor in editors)]
 
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
         for folder in subfolders(root, problems):
@@ -49,7 +48,10 @@ class ClineParser(Parser):
             else:
                 manifest = os.path.join(folder, f"{os.path.basename(folder)}.json")
                 paths = walk(folder, (MESSAGES,), 0, problems)
-                sources = [file_source(self.name, path, manifest) for path in paths]
+                sources = [
+                    file_source(self.name, path, manifest, path.removesuffix(MESSAGES) + COMPACTION)
+                    for path in paths
+                ]
             yield from filter(None, sources)
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from cockpit.model import Outcome, Prompt, Reply, SessionInfo, Thought, TurnEnd, Usage
+from cockpit.model import Outcome, Permission, Prompt, Reply, SessionInfo, Thought, TurnEnd, Usage
 from cockpit.parsers.base import Reading, Source
 from cockpit.parsers.shared.caches import until_changed
 from cockpit.parsers.shared.documents import read_document, read_value
@@ -16,6 +16,8 @@ from cockpit.parsers.shared.messages import MessageDecoder
 from cockpit.parsers.shared.tools import make_result
 from cockpit.parsers.shared.values import (
     Json,
+    as_cost,
+    as_lines,
     as_list,
     as_objects,
     as_text,
@@ -39,6 +41,8 @@ _RESULT = re.compile(r"(?s)\[(\w+)(?: .{0,2000}?)?\] Result:\s*")
 _SPOKEN = re.compile(r"(?s)<(feedback|answer|user_message)>(.*?)(?:</\1>|\Z)")
 _EXIT_CODE = re.compile(r"(?i)Command (?:failed|executed)[\w ]*\(?exit code:? (-?\d{1,9})")
 _HARNESS = ("[TASK RESUMPTION]", "[ERROR]", "# TODO LIST", "# task_progress", "<explicit_instr")
+_FAILED_ASKS = ("api_req_failed", "mistake_limit_reached")
+_IDLE_ASKS = ("completion_result", "plan_mode_respond", "resume_task", "resume_completed_task")
 _OUTCOMES: dict[str, Outcome] = {
     "The user denied this operation": "rejected",
     "The tool execution failed": "failed",
@@ -57,11 +61,13 @@ def read_task(source: Source) -> Reading:
     decoder.requests = [*requests[::-1], *[{}] * sent][:sent]
     decoder.time = as_time(shown[0].get("ts") if shown else about.get("ts"))
     decoder.model = as_text(about.get("modelId"))
+    decoder.last_shown = shown[-1] if shown else {}
     return decoder.read(messages)
 
 
 class TaskDecoder(MessageDecoder):
     requests: list[Json]  # the next comes last
+    last_shown: Json
     model: str
 
     def feed(self, record: Json) -> None:
@@ -70,7 +76,24 @@ class TaskDecoder(MessageDecoder):
         self.message(record.get("role"), record)
         counts = embedded_object(request.get("text"))
         if tokens := total(counts, "tokensIn", "cacheReads", "cacheWrites"):
-            self.emit(Usage(tokens, None, total(counts, "tokensOut"), self.model))
+            cost = as_cost(counts.get("cost"))
+            self.emit(Usage(tokens, None, total(counts, "tokensOut"), self.model, cost=cost))
+
+    def finish(self) -> None:
+        """A screen that ends on a request waits for the person."""
+        last = self.last_shown
+        ask, text = as_text(last.get("ask")), as_text(last.get("text"))
+        if not ask or last.get("partial") or not self.events:
+            return
+        self.time, about = as_time(last.get("ts")) or self.time, embedded_object(text)
+        if about or text == "{}":
+            text = as_lines([about.get(key) for key in ("question", "path", "toolName", "message")])
+        if ask in _FAILED_ASKS:
+            self.emit(TurnEnd(text or ask.replace("_", " ")))
+        elif ask in _IDLE_ASKS:
+            self.emit(TurnEnd())
+        elif ask != "command_output":  # which only offers to go on while a command runs
+            self.emit(Permission(text.removesuffix("REQ_APP"), next(iter(self.state.open), "")))
 
     def user(self, blocks: list[Json]) -> None:
         pending: tuple[str, str] | None = None  # a result's text can follow in the next block

@@ -6,7 +6,7 @@ import re
 
 from msgspec import Struct
 
-from cockpit.model import Compaction, Outcome, Prompt, Reply, Thought, TurnEnd, Usage
+from cockpit.model import Compaction, Outcome, Permission, Reply, Thought, TurnEnd, Usage
 from cockpit.parsers.shared.decoder import Decoder, forget, remember
 from cockpit.parsers.shared.tools import exit_code_in, make_call, make_result
 from cockpit.parsers.shared.values import (
@@ -22,17 +22,21 @@ from cockpit.parsers.shared.values import (
 )
 
 _EXIT_LINE = re.compile(r"\n?<[^<>\n]{0,80} with exit code (-?\d{1,9})>\s*\Z")
-_KNOWN_FAMILIES = "session model system subagent assistant tool hook permission skill abort"
+_KNOWN_FAMILIES = """session model system subagent assistant tool hook permission skill abort mcp
+user_input elicitation exit_plan_mode external_tool tool_search command workflow"""
 REFUSALS: dict[str, Outcome] = {"rejected": "rejected", "denied": "denied"}
 _CONTEXT_PARTS = ("systemTokens", "conversationTokens", "toolDefinitionsTokens")
 
 
 class EventState(Struct):
     open: list[str] = []  # a call is written when it is asked for, and again when it starts
+    asked: dict[str, str] = {}  # the call of each open request for permission
+    refused: dict[str, str] = {}  # the person's reason, for each call that they said no to
     model: str = ""
     window: int | None = None
     has_usage: bool = False
     is_working: bool = False
+    has_replied: bool = True  # with its last word on the prompt
     awaits_tools: bool = False
 
 
@@ -54,6 +58,10 @@ class EventDecoder(Decoder[EventState]):
                 self._call(data, "toolName")
             case "tool.execution_complete":
                 self._result(data)
+            case "permission.requested" if not data.get("resolvedByHook"):
+                self._ask(as_text(data.get("requestId")), as_object(data.get("permissionRequest")))
+            case "permission.completed":
+                self._answer(data, as_object(data.get("result")))
             case "session.usage_record":
                 self._usage(as_object(data.get("usage")))
             case _ if kind.partition(".")[0] not in _KNOWN_FAMILIES.split():
@@ -65,9 +73,11 @@ class EventDecoder(Decoder[EventState]):
         state = self.state
         state.window = total(data, "tokenLimit") or state.window
         is_last_step = kind == "assistant.turn_end" and not state.awaits_tools
-        if kind in ("session.start", "session.resume"):
+        if kind in ("session.start", "session.resume", "session.context_changed"):
+            self._place(as_object(data.get("context")) or data)
             self.info.id = self.info.id or as_text(data.get("sessionId"))
-            self.info.cwd = self.info.cwd or as_text(at(data, "context", "cwd"))
+            if kind == "session.resume":
+                self._end_turn(TurnEnd())
         elif kind == "session.compaction_complete" and data.get("success"):
             automatic = data["trigger"] != "manual" if "trigger" in data else None
             # Older versions count only the conversation in postCompactionTokens.
@@ -76,22 +86,51 @@ class EventDecoder(Decoder[EventState]):
         elif kind == "abort":
             state.is_working = False
             self.interrupt(state.open)
-        elif state.is_working and (is_last_step or kind in ("session.error", "session.shutdown")):
-            state.is_working = False
-            self.emit(TurnEnd())
+        elif kind == "session.shutdown":
+            self._end_turn(TurnEnd(exited=True))
+        elif kind == "session.error" and (state.is_working or not state.has_replied):
+            self._end_turn(TurnEnd(as_text(data.get("message") or data.get("errorType"))))
+        elif state.is_working and is_last_step:
+            self._end_turn(TurnEnd())
         if not state.has_usage and (tokens := total(data, "currentTokens")):
             self.emit(Usage(tokens, state.window, model=state.model, estimated=True))
 
+    def _end_turn(self, end: TurnEnd) -> None:
+        self.state.is_working = False
+        self.emit(end)
+
+    def _place(self, context: Json) -> None:
+        info, folder = self.info, as_text(context.get("cwd"))
+        info.cwd, info.branch = info.cwd or folder, as_text(context.get("branch")) or info.branch
+        if folder and folder not in (info.cwd, *info.moved_to):
+            info.moved_to += (folder,)
+
+    def _ask(self, request: str, about: Json) -> None:
+        call_id = self.state.asked[request] = as_text(about.get("toolCallId"))
+        keys = ("fullCommandText", "fileName", "path", "url", "toolName")
+        self.emit(
+            Permission(next(filter(None, (as_text(about.get(k)) for k in keys)), ""), call_id)
+        )
+
+    def _answer(self, data: Json, answer: Json) -> None:
+        call_id = self.state.asked.pop(as_text(data.get("requestId")), None)
+        call_id = call_id or as_text(data.get("toolCallId"))
+        if answer.get("kind") == "denied-interactively-by-user":
+            self.state.refused[call_id] = as_text(answer.get("feedback"))
+        self.emit(Permission(call=call_id, answered=True))
+
     def _prompt(self, data: Json) -> None:
-        self.state.is_working |= not self.subagent
+        if not self.subagent:
+            self.state.is_working, self.state.has_replied = True, False
         if self.subagent or data.get("source") in (None, "user"):
-            self.say(Prompt, as_text(data.get("content")))
+            self.prompt(as_text(data.get("content")), data.get("attachments"))
 
     def _reply(self, data: Json) -> None:
         requests = as_objects(data.get("toolRequests"))
         if not self.subagent:
             self.state.model = as_text(data.get("model")) or self.state.model
             self.state.is_working, self.state.awaits_tools = True, bool(requests)
+            self.state.has_replied = not requests
         self.say(Thought, as_text(data.get("reasoningText")))
         self.say(Reply, as_text(data.get("content")))
         for request in requests:
@@ -113,7 +152,10 @@ class EventDecoder(Decoder[EventState]):
         text = as_text(at(data, "result", "content") or at(data, "error", "message"))
         text, code = command_output(text)
         stated = as_int(at(data, "shellExecution", "exitCode"))
-        self.emit(make_result(call_id, outcome, text, code if stated is None else stated))
+        result = make_result(call_id, outcome, text, code if stated is None else stated)
+        if call_id in self.state.refused:
+            result.outcome, result.said = "rejected", self.state.refused.pop(call_id)
+        self.emit(result)
 
     def _usage(self, usage: Json) -> None:
         is_summary = "compaction" in as_text(usage.get("interactionType"))

@@ -18,15 +18,16 @@ from cockpit.parsers.base import (
 )
 from cockpit.parsers.copilot.events import EventDecoder
 from cockpit.parsers.copilot.timeline import read_timeline
-from cockpit.parsers.shared.documents import read_optional
+from cockpit.parsers.shared.documents import read_settings
 from cockpit.parsers.shared.lines import LineParser
-from cockpit.parsers.shared.values import Json, as_object, as_text
+from cockpit.parsers.shared.values import as_text
 
 
 class CopilotParser(LineParser):
     name = "copilot"
     label = "Copilot CLI"
     start_command = ("copilot", "-i")
+    version = 2
     programs = ("copilot",)
     decoder = EventDecoder
 
@@ -52,25 +53,15 @@ class CopilotParser(LineParser):
             return read_timeline(source)
         reading = super().read(source, cursor)
         info, is_flat = reading.info, len(source.files) == 1
-        about = {} if is_flat else _workspace(Path(source.files[1]))
+        about = {} if is_flat else read_settings(Path(source.files[1]))
         info.id = info.id or (source.path.stem if is_flat else source.path.parent.name)
         info.cwd = info.cwd or as_text(about.get("cwd"))
+        info.branch = info.branch or as_text(about.get("branch"))
         info.title = as_text(about.get("name") or about.get("summary"))
         return reading
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:
         return ["copilot", f"--resume={session}"]
-
-
-def _workspace(path: Path) -> Json:
-    if not (text := read_optional(path)):
-        return {}
-    from ruamel.yaml import YAML
-
-    try:
-        return as_object(YAML(typ="base").load(text))
-    except Exception:  # ruamel lets many kinds of error through
-        return {}
 
 
 PARSER = CopilotParser()

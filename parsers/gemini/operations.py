@@ -7,8 +7,10 @@ out and the originals stay, so the whole history stands once.
 from __future__ import annotations
 
 import hashlib
+import re
 import zlib
 from collections.abc import Container
+from itertools import pairwise
 from typing import Any
 
 from msgspec import Struct
@@ -19,18 +21,22 @@ from cockpit.parsers.shared.folders import folder_above
 from cockpit.parsers.shared.responses import response_result
 from cockpit.parsers.shared.tools import make_call
 from cockpit.parsers.shared.values import (
+    WRAPPER_TAGS,
     Json,
     as_object,
     as_objects,
     as_text,
     as_time,
     at,
+    picture_count,
     total,
     without_tags,
 )
 
 _ADDED = ("session_context", "hook_context", "loaded_context")
 _ATTACHED = "--- Content from referenced files ---"
+# The model writes the snapshot, and may first think aloud or open a fence.
+_SNAPSHOT = re.compile(r"(?s)(?:<(scratchpad|thinking)>.*?</\1>\s*)?(?:```\w*\s*)?<state_snapshot>")
 _ENDED = ("success", "error", "cancelled")
 
 
@@ -61,6 +67,7 @@ class OperationDecoder(Decoder[OperationState]):
         parent = folder.name if folder.parent.name == "chats" else ""
         self.identify(self.info.id or self.source.path.stem, parent)
         self._current = ""
+        self._snapshots: set[str] = set()  # those that only their place shows to be one
         self._owners: list[str] = []  # the message of each event
 
     def feed(self, record: Json) -> None:
@@ -97,7 +104,12 @@ class OperationDecoder(Decoder[OperationState]):
         self.need_whole()
         records, known = as_objects(messages), list(self.state.messages)
         self.skipped += len(messages) - len(records)
-        if snapshots := [as_text(record.get("id")) for record in records if _is_snapshot(record)]:
+        for record, after in pairwise(records[:3]) if known else ():
+            is_new = record.get("type") == "user" and as_text(record.get("id")) not in known
+            is_thanked = _text(after).startswith("Got it.") and not after.get("tokens")
+            if is_new and (is_thanked or "</state_snapshot>" in _text(record)):
+                self._snapshots.add(as_text(record.get("id")))
+        if snapshots := [as_text(one.get("id")) for one in records if self._is_snapshot(one)]:
             known = known[known.index(snapshots[-1]) :] if snapshots[-1] in known else []
         self._drop(set(known) - {as_text(record.get("id")) for record in records})
         has_originals = bool(self.state.messages)
@@ -127,15 +139,18 @@ class OperationDecoder(Decoder[OperationState]):
         if forgotten is not None and (time or 0) <= forgotten:
             self.need_whole()  # it may be an old message again
         self.state.copying &= kind in ("user", "gemini") and not record.get("tokens")
+        is_snapshot = self._is_snapshot(record)
+        last = next(reversed(self.state.messages.values()), Message(""))
         message = self.state.messages[message_id] = Message(kind, time)
         self._current, self.time = message_id, time
-        if _is_snapshot(record):
+        if is_snapshot:
             message.kind, self.state.copying = "snapshot", True
             self.emit(Compaction())
         elif self.state.copying:
             message.kind, message.text = f"{kind} copy", _checksum(_text(record))
-        elif kind == "error":
-            self.emit(TurnEnd())
+        elif kind == "error":  # between turns, it is about a command that the person typed
+            is_in_turn = last.kind == "user" or last.calls or "API Error" in _text(record)
+            self.emit(TurnEnd(_text(record) if is_in_turn else ""))
         elif kind == "info" and _text(record) == "Request cancelled.":
             self.emit(Interrupt())
         self._update(message_id, record)
@@ -146,7 +161,8 @@ class OperationDecoder(Decoder[OperationState]):
         self._current, self.time = message_id, message.time
         if message.kind == "user" and not message.is_typed:
             message.is_typed = bool(record.get("displayContent"))
-            self._speak(message, Prompt(_text(record)))
+            typed = without_tags(_text(record), *WRAPPER_TAGS)
+            self._speak(message, Prompt(typed, picture_count(record.get("content"))))
         elif message.kind == "gemini":
             self._usage(message, record)
             for thought in as_objects(record.get("thoughts"))[message.thoughts :]:
@@ -191,6 +207,13 @@ class OperationDecoder(Decoder[OperationState]):
             response = at(parts[0], "functionResponse", "response") if parts else None
             self.emit(response_result(call_id, name, status, as_object(response)))
 
+    def _is_snapshot(self, record: Json) -> bool:
+        key = as_text(record.get("id"))
+        if key in self.state.messages:
+            return self.state.messages[key].kind == "snapshot"
+        is_marked = record.get("type") == "user" and _SNAPSHOT.match(_text(record))
+        return key in self._snapshots or bool(is_marked)
+
     def _is_project(self, folder: str) -> bool:
         return project_hash(folder) == self.state.project_hash
 
@@ -210,6 +233,9 @@ class OperationDecoder(Decoder[OperationState]):
 
     def _drop(self, undone: Container[str]) -> None:
         self.state.messages = {k: m for k, m in self.state.messages.items() if k not in undone}
+        self.rewound += [
+            e for e, key in zip(self.events, self._owners, strict=True) if key in undone
+        ]
         kept = [n for n, owner in enumerate(self._owners) if owner not in undone]
         self.events, self._owners = [self.events[n] for n in kept], [self._owners[n] for n in kept]
 
@@ -220,10 +246,6 @@ def project_hash(folder: str) -> str:
 
 def _checksum(text: str) -> int:
     return zlib.crc32(text.encode()) + 1
-
-
-def _is_snapshot(record: Json) -> bool:
-    return record.get("type") == "user" and _text(record).startswith("<state_snapshot>")
 
 
 def _text(record: Json) -> str:

@@ -23,7 +23,7 @@ class GeminiParser(LineParser):
     label = "Gemini CLI"
     start_command = ("gemini", "-i")
     compact_command = "/compress"
-    version = 2
+    version = 3
     programs = ("gemini",)
     decoder = OperationDecoder
 

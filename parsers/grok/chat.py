@@ -32,7 +32,7 @@ class ChatDecoder(MessageDecoder):
             self.message(role, record)
 
     def typed(self, text: str) -> str:
-        return inside_tag(text, "user_query") or without_tags(text, "user_info", "system-reminder")
+        return inside_tag(text, "user_query") or without_tags(text, "user_info")
 
     def finish(self) -> None:
         if self.events and (usage := last_usage(self.source)).tokens:

@@ -8,20 +8,23 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from cockpit.model import SessionInfo
-from cockpit.parsers.base import Cursor, Places, Reading, Source, find_source, subfolders
+from cockpit.parsers.base import Cursor, Places, Presence, Reading, Source, find_source, subfolders
 from cockpit.parsers.grok.chat import ChatDecoder
 from cockpit.parsers.grok.signals import SIGNALS
 from cockpit.parsers.grok.updates import UpdateDecoder
-from cockpit.parsers.shared.documents import read_object, read_optional
+from cockpit.parsers.shared.documents import read_object, read_optional, read_value
 from cockpit.parsers.shared.lines import LineParser, read_lines
-from cockpit.parsers.shared.values import Json, as_text, as_time, at
+from cockpit.parsers.shared.values import Json, as_objects, as_size, as_text, as_time, at
 
 _UPDATES, _CHAT, _SUMMARY = "updates.jsonl", "chat_history.jsonl", "summary.json"
+_ACTIVE = "active_sessions.json"
 
 
 class GrokParser(LineParser):
     name = "grok"
     label = "Grok Build"
+    version = 2
+    start_command = ("grok",)
     programs = ("grok",)
     decoder = UpdateDecoder
 
@@ -54,6 +57,25 @@ class GrokParser(LineParser):
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:
         return ["grok", "--resume", session]
 
+    def presence_folder(self, places: Places) -> Path | None:
+        """Older versions keep no list, which does not mean that nothing runs."""
+        store = places.store("GROK_HOME", ".grok")
+        return store if os.path.isfile(store / _ACTIVE) else None
+
+    def running(self, places: Places) -> list[Presence]:
+        return [
+            Presence(
+                session,
+                pid,
+                "unknown",
+                None,
+                as_time(entry.get("opened_at")),
+                as_text(entry.get("cwd")),
+            )
+            for entry in as_objects(read_value(places.store("GROK_HOME", ".grok") / _ACTIVE))
+            if (session := as_text(entry.get("session_id"))) and (pid := as_size(entry.get("pid")))
+        ]
+
 
 def _describe(folder: Path, summary: Json) -> SessionInfo:
     decoded = unquote(folder.parent.name)
@@ -63,11 +85,13 @@ def _describe(folder: Path, summary: Json) -> SessionInfo:
         or read_optional(folder.parent / ".cwd").strip()
         or (decoded if decoded != folder.parent.name else ""),
         title=as_text(summary.get("generated_title") or summary.get("session_summary")),
+        branch=as_text(summary.get("head_branch")),
     )
     if as_text(summary.get("session_kind")).startswith("subagent"):
         sessions = map(Path, subfolders(folder.parents[1], [], 2))
         parents = (s.name for s in sessions if os.path.isdir(s / "subagents" / folder.name))
         info.parent = as_text(summary.get("parent_session_id")) or next(parents, "")
+        info.name = as_text(summary.get("agent_name"))
     return info
 
 

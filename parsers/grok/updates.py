@@ -7,7 +7,7 @@ from msgspec import Struct
 from cockpit.model import Compaction, Outcome, Prompt, Reply, Thought, TurnEnd, Usage
 from cockpit.parsers.grok.signals import last_usage
 from cockpit.parsers.shared.decoder import Decoder, Speech, forget, remember
-from cockpit.parsers.shared.tools import make_call, make_result
+from cockpit.parsers.shared.tools import make_call, make_result, outcome_by
 from cockpit.parsers.shared.values import (
     Json,
     as_int,
@@ -28,7 +28,14 @@ _SPEECH: dict[str, Speech] = {
 }
 _IGNORED = """available_commands_update current_mode_update plan auto_compact_started retry_state
 auto_compact_failed hook_execution hook_annotation subagent_spawned subagent_finished diff_review
-goal_updated session_recap session_summary_generated last_turn_summary memory_files image_dropped"""
+goal_updated session_recap session_summary_generated last_turn_summary memory_files image_dropped
+background_tasks task_backgrounded task_completed session_info_update config_option_update"""
+_OWN_METHOD = "_x.ai/"  # under which Grok tells its screen of some fifty other things
+_ENDINGS: dict[str, Outcome] = {
+    "User rejected": "rejected",
+    "User cancelled": "interrupted",
+    "denied by permission policy": "denied",
+}
 _COMPACTIONS = ("compaction_checkpoint", "auto_compact_completed")
 
 
@@ -72,7 +79,7 @@ class UpdateDecoder(Decoder[UpdateState]):
             state.streaming, state.compacted = "", False
             self._usage()
             self._step(kind, update, meta)
-        elif kind not in _IGNORED.split():
+        elif kind not in _IGNORED.split() and _OWN_METHOD not in as_text(record.get("method")):
             self.skip()
 
     def finish(self) -> None:
@@ -107,8 +114,11 @@ class UpdateDecoder(Decoder[UpdateState]):
     def _step(self, kind: str, update: Json, meta: Json) -> None:
         call_id, status = as_text(update.get("toolCallId")), update.get("status")
         if kind == "turn_completed":
-            if update.get("stop_reason") == "cancelled":
+            reason = as_text(update.get("stop_reason"))
+            if reason == "cancelled":
                 self.interrupt(self.state.open)
+            elif reason in ("error", "rate_limit"):
+                self.emit(TurnEnd(as_text(update.get("agent_result")) or reason.replace("_", " ")))
             else:
                 self.emit(TurnEnd())
         elif kind == "tool_call":
@@ -121,9 +131,9 @@ class UpdateDecoder(Decoder[UpdateState]):
             shown = joined_text(
                 [block.get("content") for block in as_objects(update.get("content"))]
             )
-            outcome: Outcome = "ok" if status == "completed" else "failed"
-            text = shown or as_lines(_without_figures(raw))
-            self.emit(make_result(call_id, outcome, text, as_int(at(raw, "exit_code"))))
+            text, code = shown or as_lines(_without_figures(raw)), as_int(at(raw, "exit_code"))
+            outcome = "ok" if status == "completed" else outcome_by(_ENDINGS, "" if code else text)
+            self.emit(make_result(call_id, outcome, text, code))
 
     def _compaction(self, kind: str, update: Json) -> None:
         """One compaction writes both kinds, in either order."""
@@ -140,7 +150,7 @@ class UpdateDecoder(Decoder[UpdateState]):
     def _rewind(self, prompt: int) -> None:
         self.need_whole()
         undone = [self._turns.pop(index) for index in list(self._turns) if index >= prompt]
-        del self.events[min(undone, default=len(self.events)) :]
+        self.rewind_to(min(undone, default=len(self.events)))
         last = next((e.tokens for e in reversed(self.events) if isinstance(e, Usage)), 0)
         self.state.tokens = self.state.emitted_tokens = last
         self.state.open.clear()

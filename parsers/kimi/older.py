@@ -8,7 +8,7 @@ from cockpit.model import (
     Compaction,
     Interrupt,
     Outcome,
-    Prompt,
+    Permission,
     Reply,
     Result,
     Thought,
@@ -35,11 +35,12 @@ _MARKS: dict[str, type[TurnEnd | Interrupt | Compaction]] = {
     "StepInterrupted": Interrupt,
     "CompactionEnd": Compaction,
 }
-_IGNORED = ("Step", "Compaction", "Approval", "Question", "MCP", "Hook", "Plan", "Notification")
+_IGNORED = ("Step", "Compaction", "Question", "MCP", "Hook", "Plan", "Notification")
 
 
 class MessageLogState(Struct):
     streaming: str = ""  # whose part came last, and its kind
+    asked: dict[str, str] = {}  # the call of each open request for approval
     window: int | None = None
 
 
@@ -65,7 +66,7 @@ class MessageLogDecoder(Decoder[MessageLogState]):
     def _message(self, kind: str, payload: Json) -> None:
         before, self.state.streaming = self.state.streaming, ""
         if kind in ("TurnBegin", "SteerInput"):
-            self.say(Prompt, joined_text(payload.get("user_input")))
+            self.prompt(joined_text(payload.get("user_input")), payload.get("user_input"))
         elif kind == "ContentPart":
             speech = Thought if payload.get("type") == "think" else Reply
             self.state.streaming = f"{self.subagent} {speech.__name__}"
@@ -77,6 +78,14 @@ class MessageLogDecoder(Decoder[MessageLogState]):
             self._result(
                 as_text(payload.get("tool_call_id")), as_object(payload.get("return_value"))
             )
+        elif kind == "ApprovalRequest":
+            call_id = self.state.asked[as_text(payload.get("id"))] = as_text(
+                payload.get("tool_call_id")
+            )
+            self.emit(Permission(call=call_id))
+        elif kind.startswith("Approval"):
+            call_id = self.state.asked.pop(as_text(payload.get("request_id")), "")
+            self.emit(Permission(call=call_id, answered=True))
         elif kind == "StatusUpdate":
             self._status(payload)
         elif kind in _MARKS:
@@ -126,7 +135,7 @@ class ContextDecoder(MessageDecoder):
             self.message(role, record)
 
     def typed(self, text: str) -> str:
-        return without_tags(text, "system", "system-reminder")
+        return without_tags(text, "system")
 
     def result(self, call_id: str, block: Json) -> Result:
         text = joined_text(block.get("content"))

@@ -23,7 +23,8 @@ _WIRE, _CONTEXT, _STATE = "wire.jsonl", "context.jsonl", "state.json"
 class KimiParser(LineParser):
     name = "kimi"
     label = "Kimi Code"
-    programs = ("kimi",)
+    version = 2
+    programs = ("kimi-code", "kimi")
     decoder = WireDecoder
 
     def roots(self, places: Places) -> list[Path]:
@@ -46,7 +47,7 @@ class KimiParser(LineParser):
             reading = super().read(source, cursor)
         else:
             reading = _read_older(source, cursor)
-        reading.info = _describe(source, reading.info.cwd)
+        reading.info = _describe(source, reading.info)
         reading.mark_subagent()
         return reading
 
@@ -70,12 +71,13 @@ def _read_older(source: Source, cursor: Cursor | None) -> Reading:
     return reading
 
 
-def _describe(source: Source, cwd: str) -> SessionInfo:
+def _describe(source: Source, logged: SessionInfo) -> SessionInfo:
     state_file, own = Path(source.files[-1]), source.path.parent
     state, session = read_object(state_file), state_file.parent
-    cwd = as_text(state.get("workDir") or state.get("cwd")) or cwd or _hashed_folder(session.parent)
+    cwd = as_text(state.get("workDir") or state.get("cwd")) or logged.cwd
+    cwd = cwd or _hashed_folder(session.parent)
     if own != session and own.name != "main":
-        return SessionInfo(f"{session.name}-{own.name}", session.name, cwd)
+        return SessionInfo(f"{session.name}-{own.name}", session.name, cwd, name=logged.name)
     return SessionInfo(
         session.name, "", cwd, as_text(state.get("title") or state.get("custom_title"))
     )

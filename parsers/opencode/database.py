@@ -1,36 +1,41 @@
-"""opencode's database. Only `session`, `message` and `part` are read: others hold credentials."""
+"""opencode's database. Only the tables of sessions are read: others hold credentials.
+
+Version 1 has `session`, `message` and `part`. Version 2 has `session_v2` and `session_message`,
+and keeps the older tables beside them.
+"""
 
 from __future__ import annotations
 
-import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cockpit.parsers.base import Source, UnreadableError
-from cockpit.parsers.shared.database import Stamp, query, refreshed, session_sources
-from cockpit.parsers.shared.values import Json, as_time, embedded_object
+from cockpit.parsers.opencode.version2 import as_version_1
+from cockpit.parsers.shared.database import (
+    Stamp,
+    columns,
+    query,
+    refreshed,
+    row_stamp,
+    rows,
+    session_sources,
+)
+from cockpit.parsers.shared.values import Json, embedded_object
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-# The counts come from an index. A row's time costs a page, so it is summed for the sessions that
+_SESSION_TABLES = ("session", "session_v2")  # the later wins
+_ABOUT = "id parent_id directory title revert time_updated"
+# The count comes from an index. A row's time costs a page, so it is summed for the sessions that
 # may be running; the end of every step dates the session itself.
-_STAMPS = """
-SELECT CAST(id AS TEXT), time_updated, title, directory, revert,
-    (SELECT count(*) FROM message WHERE session_id = session.id),
-    (SELECT count(*) FROM part WHERE session_id = session.id),
-    CASE WHEN id IN (SELECT id FROM session ORDER BY time_updated DESC LIMIT 20) THEN
-        (SELECT total(time_updated) FROM message WHERE session_id = session.id)
-        + (SELECT total(time_updated) FROM part WHERE session_id = session.id)
-    END
-FROM session
+_CHANGES = """,
+(SELECT count(*) FROM {table} WHERE session_id = s.id) || ':' ||
+CASE WHEN s.id IN (SELECT id FROM {sessions} ORDER BY time_updated DESC LIMIT 20)
+    THEN (SELECT total(time_updated) FROM {table} WHERE session_id = s.id) ELSE ''
+END AS {table}
 """
-_SESSION = "SELECT parent_id, directory, title, revert FROM session WHERE id = ?"
-_MESSAGES = """
-SELECT id, time_created, CAST(data AS TEXT) FROM message WHERE session_id = ?
-ORDER BY time_created, id
-"""
-_PARTS = "SELECT message_id, id, CAST(data AS TEXT) FROM part WHERE session_id = ? ORDER BY id"
+_ROWS = "SELECT * FROM {} WHERE session_id = ? ORDER BY {}"
 
 
 def sources(agent: str, path: Path) -> list[Source]:
@@ -43,28 +48,55 @@ def refresh(source: Source) -> Source | None:
 
 def load(source: Source) -> tuple[Json, list[Json]]:
     """The session and its messages, shaped as in the JSON tree."""
-    session, rows, parts = query(
-        source.path,
-        lambda db: [db.execute(q, [source.part]).fetchall() for q in (_SESSION, _MESSAGES, _PARTS)],
-    )
-    if not session:
+    return query(source.path, lambda db: _load(db, source.part))
+
+
+def _load(db: Connection, key: str) -> tuple[Json, list[Json]]:
+    if not (session := _sessions(db, key).get(key)):
         raise UnreadableError("the session is no longer in the database")
-    messages: dict[str, Json] = {
-        key: {"time": {"created": created}} | embedded_object(data) | {"id": key, "parts": []}
-        for key, created, data in rows
-    }
-    for message, key, data in parts:
-        if message in messages:
-            messages[message]["parts"].append(embedded_object(data) | {"id": key})
-    parent, folder, title, revert = session[0]
-    about = {"parentID": parent, "directory": folder, "title": title}
-    return about | {"revert": embedded_object(revert)}, list(messages.values())
+    about = {"parentID": session.get("parent_id"), "revert": embedded_object(session.get("revert"))}
+    older, newer = (_has_rows(session, table) for table in ("message", "session_message"))
+    if newer and (session["table"] == "session_v2" or not older):
+        order = columns(db, "session_message", "seq time_created id")
+        found = rows(db, _ROWS.format("session_message", order), key)
+        return session | about, [
+            m for row in found for m in as_version_1(row.get("type"), _message(row))
+        ]
+    found = rows(db, _ROWS.format("message", "time_created, id"), key) if older else []
+    messages = {row["id"]: _message(row) for row in found}
+    for row in rows(db, _ROWS.format("part", "id"), key) if older else []:
+        if message := messages.get(row.get("message_id")):
+            message["parts"].append(embedded_object(row.get("data")) | {"id": row["id"]})
+    return session | about, list(messages.values())
+
+
+def _has_rows(session: Json, table: str) -> bool:
+    return not session.get(table, "0:").startswith("0:")
+
+
+def _message(row: Json) -> Json:
+    dated = {"time": {"created": row.get("time_created")}}
+    return dated | embedded_object(row.get("data")) | {"id": row.get("id"), "parts": []}
+
+
+def _sessions(db: Connection, only: str) -> dict[str, Json]:
+    """Each session's row, with a column for each table of messages that changes with those."""
+    tables = [
+        table
+        for table in ("message", "part", "session_message")
+        if "," in columns(db, table, "session_id time_updated")
+    ]
+    found: dict[str, Json] = {}
+    for sessions in _SESSION_TABLES:
+        if "time_updated" in (about := columns(db, sessions, _ABOUT)):
+            changes = "".join(_CHANGES.format(table=table, sessions=sessions) for table in tables)
+            sql = f"SELECT {about}{changes} FROM {sessions} AS s"
+            listed = rows(db, f"{sql} WHERE id = ?", only) if only else rows(db, sql)
+            found |= {str(row["id"]): row | {"table": sessions} for row in listed if row.get("id")}
+    return found
 
 
 def _stamps(db: Connection, only: str = "") -> list[Stamp]:
-    rows = db.execute(f"{_STAMPS} WHERE id = ?", [only]) if only else db.execute(_STAMPS)
-    return [
-        (row[0], f"{row[1]}:{zlib.crc32(repr(row).encode())}", as_time(row[1]))
-        for row in rows
-        if row[0]
-    ]
+    if not any(columns(db, table, "time_updated") for table in _SESSION_TABLES):
+        raise UnreadableError("no table of sessions")
+    return [row_stamp(key, row, row["time_updated"]) for key, row in _sessions(db, only).items()]

@@ -5,26 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from cockpit.model import Scale, Usage
 from cockpit.parsers.base import Cursor, Parser, Places, Reading, Source, UnreadableError, walk
 from cockpit.parsers.opencode import database, tree
 from cockpit.parsers.opencode.parts import read_session
 from cockpit.parsers.shared.documents import read_settings
-from cockpit.parsers.shared.values import as_object, at, total
+from cockpit.parsers.shared.values import as_object, as_size, at
 
 
 class OpencodeParser(Parser):
+    """Its folders, files and variable are named after `name`, so a fork needs only another."""
+
     name = "opencode"
     label = "opencode"
+    version = 2
     start_command = ("opencode", "--prompt")
     programs = ("opencode",)
 
     def roots(self, places: Places) -> list[Path]:
-        folder = places.folder("XDG_DATA_HOME", ".local/share") / "opencode"  # on every system
-        if places.is_copy and (places.home / "opencode.db").exists():
+        folder = places.folder("XDG_DATA_HOME", ".local/share") / self.name  # on every system
+        if places.is_copy and (places.home / f"{self.name}.db").exists():
             folder = places.home
-        if places.environ.get("OPENCODE_DB"):
-            return [folder, folder / places.folder("OPENCODE_DB", "")]
+        if places.environ.get(variable := f"{self.name.upper()}_DB"):
+            return [folder, folder / places.folder(variable, "")]
         return [folder]
 
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
@@ -32,7 +34,7 @@ class OpencodeParser(Parser):
         known: set[str] = set()
         is_whole = True
         for path in map(Path, paths):
-            if path != root and not path.name.startswith("opencode"):
+            if path != root and not path.name.startswith(self.name):
                 continue
             try:
                 sources = database.sources(self.name, path)
@@ -53,18 +55,20 @@ class OpencodeParser(Parser):
         return read_session(source, session, messages)
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:
-        return ["opencode", "--session", session]
+        return [self.name, "--session", session]
 
-    def scale(self, usage: Usage, places: Places, cwd: str) -> Scale:
+    def declared_window(self, model: str, places: Places, cwd: str) -> int:
         """The window is in no transcript, only in the settings of a model that the person added."""
         folders = [Path(cwd)] if cwd else []
-        folders.append(places.folder("XDG_CONFIG_HOME", ".config") / "opencode")
-        for file in (f / name for f in folders for name in ("opencode.jsonc", "opencode.json")):
-            for provider in as_object(read_settings(file).get("provider")).values():
-                limit = as_object(at(provider, "models", usage.model, "limit"))
-                if window := total(limit, "context"):
-                    return Scale(window)
-        return super().scale(usage, places, cwd)
+        folders.append(places.folder("XDG_CONFIG_HOME", ".config") / self.name)
+        for file in (f / f"{self.name}.{ending}" for f in folders for ending in ("jsonc", "json")):
+            settings = read_settings(file)
+            for provider in as_object(
+                settings.get("provider") or settings.get("providers")
+            ).values():
+                if window := as_size(at(provider, "models", model, "limit", "context")):
+                    return window
+        return 0
 
 
 def _is_tree(source: Source) -> bool:

@@ -8,7 +8,6 @@ from cockpit.model import (
     Compaction,
     Interrupt,
     Outcome,
-    Prompt,
     Reply,
     SessionInfo,
     Thought,
@@ -17,9 +16,10 @@ from cockpit.model import (
 )
 from cockpit.parsers.base import Reading, Source
 from cockpit.parsers.shared.decoder import Decoder, NoState
-from cockpit.parsers.shared.tools import make_call, make_result
+from cockpit.parsers.shared.tools import answers_in, make_call, make_result, outcome_by
 from cockpit.parsers.shared.values import (
     Json,
+    as_cost,
     as_int,
     as_object,
     as_text,
@@ -36,6 +36,7 @@ _ERRORS: dict[str, Outcome] = {
     "user dismissed": "rejected",
     "specified a rule which prevents": "denied",
     "Tool execution aborted": "interrupted",
+    "Tool execution interrupted": "interrupted",
     "called with invalid arguments": "invalid",
 }
 
@@ -47,17 +48,26 @@ def read_session(source: Source, session: Json, messages: list[Json]) -> Reading
         source, SessionInfo("", "", as_text(session.get("directory")), title)
     )
     decoder.identify(source.part, as_text(session.get("parentID")))
-    return decoder.read(_standing(messages, as_object(session.get("revert"))))
+    standing, undone = _split_at(as_object(session.get("revert")), messages)
+    for message in standing:
+        decoder.feed_safely(message)
+    length = len(decoder.events)
+    for message in undone:
+        decoder.feed_safely(message)
+    decoder.rewind_to(length)
+    return decoder.reading()
 
 
-def _standing(messages: list[Json], undo: Json) -> list[Json]:
-    """An undo only marks its place. The rows go with the next prompt."""
+def _split_at(undo: Json, messages: list[Json]) -> tuple[list[Json], list[Json]]:
+    """What stands and what is undone. An undo only marks its place; the rows go later."""
     kept = list(takewhile(lambda message: message["id"] != undo.get("messageID", ()), messages))
-    if len(kept) < len(messages) and (first_part := undo.get("partID")):
-        cut = messages[len(kept)]
-        parts = takewhile(lambda part: part.get("id") != first_part, cut["parts"])
-        kept.append(cut | {"parts": list(parts)})
-    return kept
+    undone = messages[len(kept) :]
+    if undone and (first_part := undo.get("partID")):
+        cut = undone[0]
+        parts = list(takewhile(lambda part: part.get("id") != first_part, cut["parts"]))
+        kept.append(cut | {"parts": parts})
+        undone[0] = cut | {"parts": cut["parts"][len(parts) :]}
+    return kept, undone
 
 
 class PartDecoder(Decoder[NoState]):
@@ -67,6 +77,8 @@ class PartDecoder(Decoder[NoState]):
     def feed(self, record: Json) -> None:
         self.time = as_time(at(record, "time", "created"))
         self.info.cwd = self.info.cwd or as_text(at(record, "path", "cwd"))
+        if self.subagent:
+            self.info.name = self.info.name or as_text(record.get("agent"))
         if record.get("role") == "user":
             self._user(record["parts"])
         elif record.get("role") != "assistant":
@@ -85,14 +97,15 @@ class PartDecoder(Decoder[NoState]):
                 self.skipped += part.get("type") not in _IGNORED
             elif not part.get("synthetic") and not part.get("ignored"):
                 typed.append(_unquoted(as_text(part.get("text")).strip()))
-        self.say(Prompt, "\n".join(typed))
+        self.prompt("\n".join(typed), parts)
 
     def _assistant(self, message: Json) -> None:
         counts = as_object(message.get("tokens"))
         cached = total(as_object(counts.get("cache")), "read", "write")
         output = total(counts, "output", "reasoning")
         if tokens := total(counts, "total") or total(counts, "input") + cached + output:
-            self.emit(Usage(tokens, None, output, as_text(message.get("modelID"))))
+            model, cost = as_text(message.get("modelID")), as_cost(message.get("cost"))
+            self.emit(Usage(tokens, None, output, model, cost=cost))
         for part in message["parts"]:
             kind = part.get("type")
             self.time = as_time(at(part, "time", "start")) or self.time
@@ -103,9 +116,15 @@ class PartDecoder(Decoder[NoState]):
             elif kind not in _IGNORED:
                 self.skip()
         self.time = as_time(at(message, "time", "completed")) or self.time
-        if at(message, "error", "name") == "MessageAbortedError":
+        error = as_object(message.get("error"))
+        kind = as_text(error.get("name") or error.get("type"))
+        if kind in ("MessageAbortedError", "aborted"):
             self.emit(Interrupt())
-        elif message.get("error") or message.get("finish") not in (None, "tool-calls", "unknown"):
+        elif error:
+            self.emit(
+                TurnEnd(as_text(at(error, "data", "message") or error.get("message")) or kind)
+            )
+        elif message.get("finish") not in (None, "tool-calls", "unknown"):
             self.emit(TurnEnd())
 
     def _tool(self, part: Json, state: Json) -> None:
@@ -117,14 +136,15 @@ class PartDecoder(Decoder[NoState]):
         if state.get("status") == "completed":
             output = as_text(state.get("output"))
             outcome = "invalid" if name == "invalid" else "ok"
-            if name == "bash" and "User aborted the command" in output[-200:]:
+            if name in ("bash", "shell") and "User aborted the command" in output[-200:]:
                 outcome = "interrupted"
             code = as_int(at(state, "metadata", "exit"))
-            self.emit(make_result(call_id, outcome, without_tags(output, "system-reminder"), code))
+            result = make_result(call_id, outcome, without_tags(output, "system-reminder"), code)
+            result.said = answers_in(at(state, "metadata", "answers")) or result.said
+            self.emit(result)
         elif state.get("status") == "error":
             error = as_text(state.get("error"))
-            outcome = next((o for sign, o in _ERRORS.items() if sign in error[:200]), "failed")
-            self.emit(make_result(call_id, outcome, error))
+            self.emit(make_result(call_id, outcome_by(_ERRORS, error), error))
 
 
 def _unquoted(text: str) -> str:

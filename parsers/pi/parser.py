@@ -12,10 +12,8 @@ from cockpit.model import (
     Compaction,
     Interrupt,
     Outcome,
-    Prompt,
     Reply,
     Result,
-    Scale,
     Thought,
     TurnEnd,
     Usage,
@@ -29,6 +27,7 @@ from cockpit.parsers.shared.lines import LineParser
 from cockpit.parsers.shared.tools import exit_code_in, make_call, make_result
 from cockpit.parsers.shared.values import (
     Json,
+    as_cost,
     as_object,
     as_objects,
     as_text,
@@ -78,7 +77,7 @@ class PiDecoder(Decoder[PiState]):
     def _message(self, message: Json) -> None:
         role = message.get("role")
         if role == "user":
-            self.say(Prompt, joined_text(message.get("content")))
+            self.prompt(joined_text(message.get("content")), message.get("content"))
         elif role == "assistant":
             self._assistant(message)
         elif role == "toolResult":
@@ -92,7 +91,8 @@ class PiDecoder(Decoder[PiState]):
         tokens = total(usage, "totalTokens")
         tokens = tokens or total(usage, "input", "output", "cacheRead", "cacheWrite")
         if tokens and not is_cut_off:
-            self.emit(Usage(tokens, None, total(usage, "output"), as_text(message.get("model"))))
+            model, cost = as_text(message.get("model")), as_cost(at(usage, "cost", "total"))
+            self.emit(Usage(tokens, None, total(usage, "output"), model, cost=cost))
         for block in as_objects(message.get("content")):
             self.say(Thought, as_text(block.get("thinking")))
             self.say(Reply, as_text(block.get("text")))
@@ -101,7 +101,9 @@ class PiDecoder(Decoder[PiState]):
                 self.emit(make_call(call_id, name, block.get("arguments")))
                 if is_cut_off:
                     self.emit(Result(call_id, "interrupted"))
-        if stop in ("aborted", "error", "stop", "length"):
+        if stop == "error":
+            self.emit(TurnEnd(as_text(message.get("errorMessage")) or "The request failed"))
+        elif stop in ("aborted", "stop", "length"):
             self.emit(Interrupt() if stop == "aborted" else TurnEnd())
 
     def _result(self, message: Json) -> None:
@@ -116,6 +118,8 @@ class PiDecoder(Decoder[PiState]):
 class PiParser(LineParser):
     name = "pi"
     label = "pi"
+    version = 2
+    start_command = ("pi",)
     programs = ("pi",)
     decoder = PiDecoder
 
@@ -132,13 +136,11 @@ class PiParser(LineParser):
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:
         return ["pi", "--session", session]
 
-    def scale(self, usage: Usage, places: Places, cwd: str) -> Scale:
+    def declared_window(self, model: str, places: Places, cwd: str) -> int:
         providers = as_object(read_settings(_store(places) / "models.json").get("providers"))
-        for provider in providers.values():
-            for model in as_objects(at(provider, "models")):
-                if model.get("id") == usage.model and (window := total(model, "contextWindow")):
-                    return Scale(window)
-        return super().scale(usage, places, cwd)
+        listed = (one for each in providers.values() for one in as_objects(at(each, "models")))
+        sizes = (total(one, "contextWindow") for one in listed if one.get("id") == model)
+        return next(filter(None, sizes), 0)
 
 
 def _store(places: Places) -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cockpit.model import Compaction, Prompt, Reply, Thought, TurnEnd, Usage
+from cockpit.model import Compaction, Reply, Thought, TurnEnd, Usage
 from cockpit.parsers.base import Places, Source, file_source, subfolders, walk
 from cockpit.parsers.shared.branches import Branches
 from cockpit.parsers.shared.decoder import Decoder
@@ -28,11 +28,13 @@ from cockpit.parsers.shared.values import (
     without_tags,
 )
 
+_ADDED = ("qwen:[\\w-]+-context", "hook_context")
 _COMPRESSED = (None, 1)  # the other statuses are attempts that changed nothing
 
 
 class QwenState(Struct):
     recent: list[str] = []
+    awaits_model: bool = False
 
 
 class QwenDecoder(Decoder[QwenState]):
@@ -49,12 +51,17 @@ class QwenDecoder(Decoder[QwenState]):
         self.time = as_time(record.get("timestamp"))
         self.info.id = self.info.id or as_text(record.get("sessionId"))
         self.info.cwd = self.info.cwd or as_text(record.get("cwd"))
+        self.info.branch = as_text(record.get("gitBranch")) or self.info.branch
+        self.info.name = as_text(record.get("agentName")) or self.info.name
         parts = as_objects(at(record, "message", "parts"))
+        if record.get("type") != "system" or record.get("subtype") in ("rewind", "slash_command"):
+            self.state.awaits_model = record.get("type") in ("user", "tool_result")
         match record.get("type"):
             case "user":
                 if self.subagent or record.get("provenance", "real_user") == "real_user":
-                    texts = (without_tags(as_text(p.get("text")), "system-reminder") for p in parts)
-                    self.say(Prompt, "\n".join(filter(None, texts)))
+                    texts = (without_tags(as_text(p.get("text")), *_ADDED) for p in parts)
+                    typed = as_text(at(record, "systemPayload", "displayText"))
+                    self.prompt(typed or "\n".join(filter(None, texts)), parts)
             case "assistant":
                 self._assistant(record, parts)
             case "tool_result":
@@ -101,6 +108,13 @@ class QwenDecoder(Decoder[QwenState]):
         about = as_object(payload.get("info"))
         if subtype == "custom_title":
             self.info.title = as_text(payload.get("customTitle"))
+        elif subtype == "slash_command" and payload.get("rawCommand") in ("/quit", "/exit"):
+            self.emit(TurnEnd(exited=True))
+        elif at(payload, "uiEvent", "event.name") == "qwen-code.api_error":
+            # Subagents and Qwen's own side requests report their errors here too.
+            error = as_object(payload["uiEvent"])
+            if self.state.awaits_model and not error.get("subagent_name"):
+                self.emit(TurnEnd(as_text(error.get("error_message") or error.get("error"))))
         elif subtype == "chat_compression" and about.get("compressionStatus") in _COMPRESSED:
             reason = about.get("triggerReason")
             automatic = None if reason is None else reason != "manual"
@@ -112,7 +126,7 @@ class QwenParser(LineParser):
     label = "Qwen Code"
     start_command = ("qwen", "-i")
     compact_command = "/compress"
-    version = 2
+    version = 3
     programs = ("qwen",)
     decoder = QwenDecoder
 

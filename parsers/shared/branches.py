@@ -65,11 +65,8 @@ class Branches:
             turn = self._parents[turn]
         events = self._decoder.events
         ends = [start for start, _ in self._spans[1:]] + [len(events)]
-        self._decoder.events = [
-            event
-            for (start, turn), end in zip(self._spans, ends, strict=True)
-            if turn in standing
-            for event in events[start:end]
-        ]
+        kept = self._decoder.events = []
+        for (start, turn), end in zip(self._spans, ends, strict=True):
+            (kept if turn in standing else self._decoder.rewound).extend(events[start:end])
         current = [record for record, turn in self._turn_of.items() if turn == self._current]
         self._recent[:] = current[-REMEMBERED:]

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from cockpit.parsers.base import Source, UnreadableError, file_stamp
+from cockpit.parsers.base import Source, UnreadableError, file_stamp, find_source
+from cockpit.parsers.shared.documents import within_memory
+from cockpit.parsers.shared.values import Json, as_time
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -60,6 +63,40 @@ def session_sources(
     agent: str, path: Path, look: Callable[[Connection], list[Stamp]]
 ) -> list[Source]:
     return [_session_source(agent, path, stamp) for stamp in query_cached(path, look)]
+
+
+def find_sessions(
+    agent: str, path: Path, look: Callable[[Connection], list[Stamp]], problems: list[str]
+) -> list[Source]:
+    """As `session_sources`, for a database that may be absent or unreadable."""
+    try:
+        return session_sources(agent, path, look) if find_source(agent, problems, str(path)) else []
+    except (OSError, UnreadableError) as error:
+        problems.append(f"{path}: {error}")
+        return []
+
+
+def rows(db: Connection, sql: str, *parameters: str) -> list[Json]:
+    """By column name, for tables whose columns differ from one version to the next."""
+    found = db.execute(sql, parameters)
+    names = [column[0] for column in found.description]
+    return [
+        {
+            n: v.decode(errors="replace") if isinstance(v, bytes) else v
+            for n, v in zip(names, row, strict=True)
+        }
+        for row in found
+    ]
+
+
+def columns(db: Connection, table: str, wanted: str) -> str:
+    """Those of the wanted columns that the table has, for a SELECT. Empty without the table."""
+    present = {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])}
+    return ", ".join(name for name in wanted.split() if name in present)
+
+
+def row_stamp(session: object, row: object, updated: object) -> Stamp:
+    return str(session), f"{updated}:{zlib.crc32(repr(row).encode())}", as_time(updated)
 
 
 def refreshed(source: Source, look: Callable[[Connection], list[Stamp]]) -> Source | None:
@@ -113,7 +150,10 @@ def _connected(path: Path, options: str, look: Callable[[Connection], Found]) ->
     if not address.startswith("file:///"):  # SQLite takes a Windows share as a path, not a host
         address = address.replace("file://", "file:////", 1)
     uri = f"{address}?{options}"
-    with closing(sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True)) as connection:
+    with (
+        within_memory(),
+        closing(sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True)) as connection,
+    ):
         connection.text_factory = lambda data: data.decode(errors="replace")
         connection.execute("BEGIN")
         return look(connection)

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from cockpit.model import Event, Interrupt, Prompt, Reply, Result, SessionInfo, Thought
 from cockpit.parsers.base import Reading, Source
-from cockpit.parsers.shared.values import Json
+from cockpit.parsers.shared.values import WRAPPER_TAGS, Json, picture_count, without_tags
 from cockpit.text.display import clip_middle
 
 # Four times what is kept, so that a secret cut in two here is dropped after redaction.
@@ -41,6 +41,7 @@ class Decoder(ABC, Generic[State]):
         self.info = info
         self.whole = whole
         self.events: list[Event] = []
+        self.rewound: list[Event] = []
         self.skipped = 0
         self.incomplete = False
         self.time: float | None = None  # both are given to each event that is emitted
@@ -79,7 +80,15 @@ class Decoder(ABC, Generic[State]):
 
     def reading(self) -> Reading:
         self.finish()
-        return Reading(self.info, self.events, self.whole, None, self.skipped, self.incomplete)
+        return Reading(
+            self.info,
+            self.events,
+            self.whole,
+            None,
+            self.skipped,
+            self.incomplete,
+            rewound=self.rewound,
+        )
 
     def identify(self, session: str, parent: str = "") -> None:
         """With a parent, the transcript is a subagent's own."""
@@ -96,6 +105,12 @@ class Decoder(ABC, Generic[State]):
         """Emit text, unless it is blank."""
         if text := text.strip():
             self.emit(speech(text))
+
+    def prompt(self, text: str, blocks: Any = None) -> None:
+        """Emit what the person typed, and how many of the blocks that came with it are pictures."""
+        text, pictures = without_tags(text, *WRAPPER_TAGS), picture_count(blocks)
+        if text or pictures:
+            self.emit(Prompt(text, pictures))
 
     def stream(self, speech: Speech, text: str, *, continues: bool) -> None:
         """Emit a piece of text, or add it to the piece before."""
@@ -126,7 +141,13 @@ class Decoder(ABC, Generic[State]):
         self.need_whole()
         starts = [at for at, event in enumerate(self.events) if isinstance(event, Prompt)]
         if starts and count > 0:
-            del self.events[starts[-min(count, len(starts))] :]
+            self.rewind_to(starts[-min(count, len(starts))])
+
+    def rewind_to(self, length: int) -> None:
+        """Undo all but the first `length` events."""
+        self.need_whole()
+        self.rewound += self.events[length:]
+        del self.events[length:]
 
 
 def remember(ids: list[str], new: str) -> None:

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,23 +14,37 @@ from cockpit.parsers.shared.caches import until_changed
 from cockpit.parsers.shared.values import Json, as_object, embedded_object, loads
 from cockpit.text.saved import decode
 
+DOCUMENT_LIMIT = 512 * 2**20
+_SETTINGS_LIMIT = 2**20
 _STRING_OR_EXTRA = r'(?s)("(?:[^"\\]|\\.)*"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[}\]])'
 
 
-def read_whole(path: Path) -> str:
+@contextmanager
+def within_memory() -> Iterator[None]:
+    """Refuses a transcript that is under its limit, and still more than this process may hold."""
+    try:
+        yield
+    except MemoryError:
+        raise UnreadableError("too large for the memory that is free") from None
+
+
+def read_whole(path: Path, limit: int = DOCUMENT_LIMIT) -> str:
     """Text with LF line ends. Raises OSError or UnreadableError."""
-    if not path.is_file():  # opening a pipe would hang
-        path.stat()
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):  # opening a pipe would hang
         raise UnreadableError("not a regular file")
-    data = path.read_bytes()
-    text = decode(data).text
-    return text.replace("\r\n" if "\n" in text else "\r", "\n")  # a lone CR may be a progress bar's
+    if status.st_size > limit:
+        raise UnreadableError(f"over the limit of {limit >> 20} MB for a file that is read whole")
+    with within_memory():
+        text = decode(path.read_bytes()).text
+        return text.replace("\r\n" if "\n" in text else "\r", "\n")  # a lone CR may redraw a line
 
 
 def read_document(path: Path) -> Any:
     """A transcript that is one JSON document. Its agent may be halfway through rewriting it."""
     try:
-        return loads(read_whole(path))
+        with within_memory():
+            return loads(read_whole(path))
     except ValueError as error:
         raise UnreadableError(f"not JSON: {error}") from None
 
@@ -43,8 +60,8 @@ def read_optional(path: Path) -> str:
 def read_value(path: Path) -> Any:
     """An optional JSON file; None if it is missing or broken."""
     try:
-        return loads(read_optional(path) or "null")
-    except ValueError:
+        return read_document(path)
+    except (OSError, UnreadableError):
         return None
 
 
@@ -54,10 +71,26 @@ def read_object(path: Path) -> Json:
 
 @until_changed(1024)
 def read_settings(path: Path) -> Json:
-    """An agent's settings, which may have comments. The result is shared: do not change it."""
+    """An agent's YAML, TOML or JSON with comments. The result is shared: do not change it."""
+    if path.suffix in (".yaml", ".toml"):
+        try:
+            return as_object(_load_settings(read_whole(path, _SETTINGS_LIMIT), path.suffix))
+        except Exception:  # ruamel lets many kinds of error through
+            return {}
     text = read_optional(path)
     for _ in range(2):  # a last comma shows only once the comment after it is gone
         if settings := embedded_object(text):
             return settings
         text = re.sub(_STRING_OR_EXTRA, r"\1", text)
     return embedded_object(text)
+
+
+def _load_settings(text: str, ending: str) -> Any:
+    """Every value in YAML stays text."""
+    if ending == ".toml":
+        import tomllib
+
+        return tomllib.loads(text)
+    from ruamel.yaml import YAML
+
+    return YAML(typ="base").load(text)

@@ -6,6 +6,7 @@ import io
 import os
 import stat
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,21 +16,27 @@ import msgspec
 
 from cockpit.model import SessionInfo
 from cockpit.parsers.base import Cursor, Parser, Reading, Source, UnreadableError
+from cockpit.parsers.shared.caches import until_changed
 from cockpit.parsers.shared.decoder import Decoder, RewoundError
+from cockpit.parsers.shared.documents import read_whole, within_memory
 from cockpit.parsers.shared.values import Json, loads
 from cockpit.text.saved import decode
 
 LINE_LIMIT = 256 * 2**20
+UNPACKED_LIMIT = 8 * 2**30
+_ALWAYS_UNPACKED = 64 * 2**20  # past this, a file may grow only so many times its size
+_MOST_GROWTH = 1000
+_MOST_BAD_LINES = 1_000_000  # in a row
 _CHECKED_WHOLE_UP_TO = 2**20
 _CHECKED_ENDS = 2**16
 
 
 def feed_lines(decoder: Decoder[Any], file: BinaryIO, stop: int | None = None) -> int:
     """Feed each finished line, and return how many bytes those took."""
-    taken = 0
+    taken = bad = 0
     while (stop is None or taken < stop) and (line := file.readline(LINE_LIMIT)):
         length, record = len(line), None
-        if length < LINE_LIMIT:
+        if length < LINE_LIMIT and b"{" in line:
             record = _record(line)
         while len(line) == LINE_LIMIT and not line.endswith(b"\n"):
             line = file.readline(LINE_LIMIT)
@@ -37,9 +44,12 @@ def feed_lines(decoder: Decoder[Any], file: BinaryIO, stop: int | None = None) -
         if record is None and not line.endswith(b"\n"):
             break  # torn: the agent is still writing it
         taken += length
+        bad = bad + 1 if record is None else 0
         if record is not None:
             decoder.feed_safely(record)
-        elif decode(line).text.strip():
+        elif bad > _MOST_BAD_LINES:
+            raise UnreadableError(f"over the limit of {_MOST_BAD_LINES:,} lines with no record")
+        elif line.removeprefix(BOM_UTF8).strip():
             decoder.skip()
     return taken
 
@@ -94,19 +104,32 @@ def open_transcript(path: Path) -> Iterator[BinaryIO]:
     """A regular file as UTF-8 bytes, also one that is compressed or was saved as UTF-16."""
     if not stat.S_ISREG(path.stat().st_mode):
         raise UnreadableError("not a regular file")
-    with io.BufferedReader(io.FileIO(path), _CHECKED_ENDS) as file:
+    with within_memory(), io.BufferedReader(io.FileIO(path), _CHECKED_ENDS) as file:
         if path.suffix == ".zst":
             import zstandard
 
             stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
             try:
+                _check_unpacked_size(path)
                 yield io.BufferedReader(cast(io.RawIOBase, stream))
             except zstandard.ZstdError as error:
                 raise UnreadableError(str(error)) from None
         elif decode(file.peek(4)[:4]).encoding == "utf-8":
             yield file
         else:
-            yield io.BytesIO(decode(file.read()).text.encode())
+            yield io.BytesIO(read_whole(path).encode())
+
+
+@until_changed(64)
+def _check_unpacked_size(path: Path) -> None:
+    """Unpacking is far quicker than parsing, so a file past the limit is refused at once."""
+    import zstandard
+
+    limit = min(max(path.stat().st_size * _MOST_GROWTH, _ALWAYS_UNPACKED), UNPACKED_LIMIT)
+    with path.open("rb") as file:
+        stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+        if stream.seek(limit + 1) > limit:
+            raise UnreadableError(f"unpacks to over the limit of {limit >> 20} MB")
 
 
 def _advance(decoder: Decoder[Any], file: BinaryIO, offset: int, check: int) -> Reading:

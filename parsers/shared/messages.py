@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from cockpit.model import Call, Prompt, Reply, Result, Thought
+from cockpit.model import Call, Reply, Result, Thought
 from cockpit.parsers.shared.decoder import Decoder, forget, remember
 from cockpit.parsers.shared.tools import make_call
 from cockpit.parsers.shared.values import (
+    WRAPPER_TAGS,
     Json,
     as_object,
     as_objects,
@@ -51,14 +52,14 @@ class MessageDecoder(Decoder[MessageState]):
         for block in blocks:
             if block.get("type") == "tool_result":
                 self.close(self.result(as_text(block.get("tool_use_id")), block))
-        texts = (self.typed(as_text(block.get("text"))) for block in blocks)
-        if typed := "\n".join(filter(None, texts)):
+        texts = (without_tags(as_text(block.get("text")), *WRAPPER_TAGS) for block in blocks)
+        if typed := "\n".join(filter(None, map(self.typed, texts))):
             self.close_calls()
-            self.say(Prompt, typed)
+            self.prompt(typed, blocks)
 
     def typed(self, text: str) -> str:
         """The person's part of a user block."""
-        return without_tags(text, "system-reminder")
+        return text
 
     def reply(self, text: str) -> None:
         self.say(Reply, text)

@@ -30,7 +30,7 @@ def response_result(call_id: str, name: str, status: object, response: Json) -> 
         is_denied = "denied by policy" in text[:200] and not _HEADER.match(text)
         outcome = "denied" if is_denied else "failed"
     if name != _SHELL:
-        return Result(call_id, outcome, text)
+        return make_result(call_id, outcome, text)
     return _command_result(call_id, outcome, text)
 
 

@@ -4,37 +4,50 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cockpit.model import Call, Edit, Outcome, Result, Todo, ToolKind
-from cockpit.parsers.shared.values import Json, as_lines, as_objects, as_text, at
+from cockpit.parsers.shared.values import (
+    Json,
+    as_lines,
+    as_list,
+    as_objects,
+    as_text,
+    at,
+    embedded_object,
+)
 
 # Names are compared in lower case, without underscores and dashes.
 _NAMES: dict[ToolKind, str] = {
     "shell": """bash powershell shell execcommand shellcommand localshell runshellcommand
-        runcommand runcommands executecommand runterminalcmd runterminalcommand""",
+        runcommand runcommands executecommand runterminalcmd runterminalcommand execute terminal""",
     "read": """read notebookread viewimage view viewfile viewfileoutline readfile readfiles
         readmanyfiles readmediafile""",
     "edit": """edit multiedit write notebookedit applypatch patch replace writefile writetofile
         create editor editfile strreplace strreplacefile strreplaceeditor searchreplace
-        replaceinfile replacefilecontent multireplacefilecontent delete deletefile""",
+        replaceinfile replacefilecontent multireplacefilecontent delete deletefile
+        texteditor createnewfile editexistingfile singlefindandreplace""",
     "search": """grep glob ls rg find list listdir listdirectory listfiles grepsearch findbyname
         searchfilecontent searchfiles filesearch globfilesearch codebasesearch searchcodebase
-        semanticsearch ripgreprawsearch""",
+        semanticsearch ripgreprawsearch search""",
     "web_search": "websearch googlewebsearch searchweb githubmcpserverwebsearch",
-    "web_fetch": "webfetch fetchurl fetchwebcontent readurlcontent",
-    "agent": "task agent spawnagent invokeagent invokesubagent spawnsubagent delegatetoagent",
-    "todo": "todowrite updateplan taskcreate taskupdate writetodos todolist settodolist",
-    "ask": "askuserquestion requestuserinput askuser askquestion askfollowupquestion question",
+    "web_fetch": "webfetch fetchurl fetchwebcontent readurlcontent fetchurlcontent webextract",
+    "agent": """task agent spawnagent invokeagent invokesubagent spawnsubagent delegatetoagent
+        subagent delegate delegatetask""",
+    "todo": "todowrite updateplan taskcreate taskupdate writetodos todolist settodolist todo",
+    "ask": """askuserquestion requestuserinput askuser askquestion askfollowupquestion question
+        clarify exitplanmode""",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 
 _PATH_KEYS = (
     *("file_path", "path", "notebook_path", "filePath", "absolute_path", "target_file"),
     *("targetFile", "relativeWorkspacePath", "TargetFile", "AbsolutePath", "files", "paths"),
+    "filepath",
 )
 _FOLDER_KEYS = ("dir_path", "target_directory", "DirectoryPath")
+_CWD_KEYS = ("workdir", "cwd", "Cwd", "dir_path", "directory", "working_directory")
 _PATTERN_KEYS = ("pattern", "query", "regex", "glob_pattern", "queries", "Query", "Pattern")
 _SUBJECT_KEYS: dict[ToolKind, tuple[str, ...]] = {
     "shell": ("command", "cmd", "CommandLine", "commands"),
@@ -42,16 +55,19 @@ _SUBJECT_KEYS: dict[ToolKind, tuple[str, ...]] = {
     "edit": _PATH_KEYS,
     "search": (*_PATTERN_KEYS, *_PATH_KEYS, *_FOLDER_KEYS),
     "web_search": ("query", "search_term", "searchTerm"),
-    "web_fetch": ("url", "Url", "requests", "prompt"),
-    "agent": ("description", "task_name", "task", "agent_name", "toolSummary"),
-    "ask": ("question",),
+    "web_fetch": ("url", "Url", "requests", "urls", "prompt"),
+    "agent": ("description", "task_name", "task", "agent_name", "toolSummary", "goal"),
+    "ask": ("question", "questionnaire", "plan", "summary"),
 }
-_LIST_KEYS = ("commands", "queries", "files", "paths", "requests")
+_LIST_KEYS = ("commands", "queries", "files", "paths", "requests", "urls")
 _CHANGES_KEYS = ("edits", "edit", "ReplacementChunks")
-_OLD_KEYS = ("old_string", "oldString", "old_str", "oldText", "old_text", "old", "TargetContent")
+_OLD_KEYS = (
+    *("old_string", "oldString", "old_str", "oldText", "old_text", "old", "TargetContent"),
+    "before",
+)
 _NEW_KEYS = (
     *("new_string", "newString", "new_str", "newText", "new_text", "new", "ReplacementContent"),
-    *("content", "contents", "new_source", "file_text", "code_edit", "CodeContent"),
+    *("content", "contents", "new_source", "file_text", "code_edit", "CodeContent", "after"),
 )
 _PATCH_HEADER = re.compile(r"\*\*\* (?:Add|Update|Delete) File: (.+)")
 _REPLACEMENT = re.compile(
@@ -69,7 +85,10 @@ def make_call(call_id: str, name: str, arguments: Any) -> Call:
     if kind == "edit" and rest.get("command") == "view":  # one tool that both reads and edits
         kind = "read"
     call = Call(call_id, name, kind, _take_subject(rest, kind))
-    if kind == "edit":
+    call.plan = plain_name == "exitplanmode"
+    if kind == "shell":
+        call.folder = next(filter(None, (as_text(rest.get(key)) for key in _CWD_KEYS)), "")
+    elif kind == "edit":
         call.edits = tuple(_take_edits(rest, call.subject))
         call.subject = call.subject or (call.edits[0].path if call.edits else "")
     elif kind == "todo":
@@ -91,12 +110,26 @@ def _said(outcome: Outcome, text: str) -> str:
     if outcome == "rejected":
         reason = re.search(r"(?is)(?:said|reason[\w ]*|feedback):\s*(.+)", text)
         return reason[1].strip() if reason else ""
-    if text.startswith(("User has answered", '{"answers"')):
-        answers = re.findall(
-            r'(?s)"="(.*?)"(?=[.,] |[.,]?$| user notes)|"answers": ?\["(.*?)"\]', text
-        )
-        return "\n".join(map("".join, answers))
-    return ""
+    if text.startswith('{"answers"') and (answers := embedded_object(text).get("answers")):
+        return answers_in(answers)
+    if text.startswith("User has answered"):
+        return "\n".join(re.findall(r'(?s)"="(.*?)"(?=[.,] |[.,]?$| user notes)', text))
+    if text.startswith("User has provided the following answers"):
+        return "\n".join(re.findall(r"(?m)^\*\*.*?\*\*: (.*)", text))
+    return (
+        text.partition(": ")[2] if text.startswith(("User selected: ", "User responded: ")) else ""
+    )
+
+
+def answers_in(answers: Any) -> str:
+    """The answers alone, from a list of them or an object that has one for each question."""
+    each = answers.values() if isinstance(answers, dict) else as_list(answers)
+    return as_lines([at(one, "answers") or at(one, "answer") or one for one in each])
+
+
+def outcome_by(signs: Mapping[str, Outcome], text: str, otherwise: Outcome = "failed") -> Outcome:
+    """The outcome whose wording stands near the start of a result's text."""
+    return next((outcome for sign, outcome in signs.items() if sign in text[:200]), otherwise)
 
 
 def exit_code_in(text: str, pattern: re.Pattern[str]) -> int | None:
@@ -166,6 +199,8 @@ def _take_edits(arguments: Json, path: str) -> list[Edit]:
         edits = [Edit(path, old, new) for _, old, new in replacements(patch)]
         return edits or patch_edits(patch, path) or [Edit(path, new=patch)]
     listed = _take(arguments, _CHANGES_KEYS)
+    if isinstance(arguments.get("content"), list):
+        listed = arguments.pop("content")
     changes = as_objects(listed if isinstance(listed, list) else [listed])
     return [
         Edit(path, as_text(_take(change, _OLD_KEYS)), as_text(_take(change, _NEW_KEYS)))

@@ -61,6 +61,18 @@ def as_int(value: Any) -> int | None:
     return int(value) if type(value) in (int, float) and abs(value) < 2**53 else None
 
 
+def as_size(value: Any) -> int:
+    """A positive number in a setting, which may be written as text; else 0."""
+    if isinstance(value, str) and re.fullmatch(r"[0-9][0-9_]{0,14}", value):
+        return int(value.replace("_", ""))
+    return max(as_int(value) or 0, 0)
+
+
+def as_cost(value: Any) -> float | None:
+    """Agents write 0 for a model whose price they do not know."""
+    return float(value) if type(value) in (int, float) and 0 < value < 1e6 else None
+
+
 def total(record: Json, *keys: str) -> int:
     """The sum of the counts that are there."""
     count = 0
@@ -105,6 +117,13 @@ def joined_text(content: Any) -> str:
     if isinstance(content, str):
         return content
     return "\n".join(filter(None, (as_text(block.get("text")) for block in as_objects(content))))
+
+
+def picture_count(content: Any) -> int:
+    """How many of a message's blocks or attachments are pictures."""
+    blocks = (as_object(block.get("inlineData")) or block for block in as_objects(content))
+    kinds = (block.get("mime") or block.get("mimeType") or block.get("type") for block in blocks)
+    return sum(as_text(kind).startswith("image") for kind in kinds)
 
 
 def as_lines(value: Any) -> str:

@@ -1,7 +1,7 @@
 import json
 import os
 
-from cockpit.model import Result
+from cockpit.model import Call, Result
 from cockpit.parsers.antigravity import parser as antigravity
 from cockpit.parsers.shared import caches
 from support.stores import read_all, read_one, write_file
@@ -72,3 +72,23 @@ def test_parents_are_sought_once_for_a_whole_store_and_again_when_it_grows(home,
     write(home, conversation="late")
     os.utime(home / ".gemini/antigravity-cli/brain", (APRIL, APRIL))  # however coarse the clock
     assert read_all("antigravity", home)["late"].info.parent == "s1"
+
+
+def test_a_command_fails_by_its_field_or_by_its_text_and_a_reply_has_its_size(home):
+    two = calls({"CommandLine": '"a"', "Cwd": '"/work/b"'}, {"CommandLine": '"b"'})
+    two |= {"input_tokens": 200, "cache_read_tokens": 4000}
+    worded = result("\nThe command exited with code 3.\nOutput:\nNo\r\nway\r\n")
+    write(home, two, worded, result("Odd") | {"exit_code": 1})
+    read = read_one("antigravity", home)
+    ends = [(end.outcome, end.exit_code, end.text) for end in read.of(Result)]
+    assert ends == [("failed", 3, "No\nway"), ("failed", 1, "Odd")]
+    assert (read.tokens, read.of(Call)[0].folder) == (4200, "/work/b")
+
+
+def test_what_was_cut_short_comes_from_the_full_copy_or_is_said_to_be_missing(home):
+    step = {"step_index": 1, "created_at": APRIL}
+    write(home, calls({"CommandLine": '"[ -f'}) | step | {"truncated_fields": ["tool_calls"]})
+    read = read_one("antigravity", home)
+    assert (read.subjects, read.last.incomplete) == (["[ -f"], True)
+    write(home, calls({"CommandLine": '"a b"'}) | step, name="transcript_full.jsonl")
+    assert (read.again().subjects, read.last.incomplete) == (['"a b"'], False)

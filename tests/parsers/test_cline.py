@@ -1,6 +1,6 @@
 import pytest
 
-from cockpit.model import Prompt, Reply, Result
+from cockpit.model import Prompt, Reply, Result, TurnEnd
 from cockpit.parsers.base import UnreadableError
 from support.stores import FIXTURES, find, read_all, read_one, write_file
 
@@ -67,3 +67,48 @@ def test_a_change_to_the_list_of_tasks_alters_no_stamp(home):
     before = find("cline", home)
     write_file(history, [{"id": "another"}])
     assert find("cline", home) == before
+
+
+def test_a_run_ends_with_its_submitted_answer_and_clines_reminder_is_no_prompt(home):
+    submit = {
+        "type": "tool_use",
+        "id": "t9",
+        "name": "submit_and_exit",
+        "input": {"summary": "Done"},
+    }
+    messages = [
+        message("user", "Go"),
+        message("user", "[SYSTEM] Not complete") | {"metadata": {"userRunSpan": 0}},
+        message("assistant", submit),
+        message("user", {"type": "tool_result", "tool_use_id": "t9", "content": "Submitted"}),
+    ]
+    write_file(home / ".cline/data/sessions/s1/s1.messages.json", {"messages": messages})
+    assert read_one("cline", home).events == [Prompt("Go"), Reply("Done"), TurnEnd()]
+
+
+def test_the_files_beside_a_session_give_its_exit_its_branch_and_its_compaction(home):
+    folder = FIXTURES["cline"].write(home).parent
+    read = read_one("cline", home)
+    about = {"status": "completed", "ended_at": 1776157209, "metadata": {"git": {"branch": "fix"}}}
+    write_file(folder / "s1.json", about)
+    write_file(folder / "s1.compaction.json", {"source_message_count": 3})
+    tally = read.again().tally
+    assert (tally.has_exited, read.info.branch) == (True, "fix")
+    assert (tally.compactions, tally.calls_since_compact) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("shown", "want"),
+    [
+        ({"ask": "command", "text": "rm -r outREQ_APP"}, ("permission", "rm -r out")),
+        ({"ask": "tool", "text": '{"tool": "newFile", "path": "a.py"}'}, ("permission", "a.py")),
+        ({"ask": "api_req_failed", "text": '{"message": "No credit"}'}, ("error", "No credit")),
+        ({"ask": "command", "partial": True}, None),
+        ({"ask": "command_output"}, None),
+        ({"ask": "completion_result"}, None),
+    ],
+)
+def test_a_task_whose_screen_ends_on_a_request_waits(task, home, shown, want):
+    write_file(home / ".cline/data/tasks/t1/ui_messages.json", [{"type": "ask"} | shown])
+    first = task(message("user", "<task>Go</task>")).tally.wants.first
+    assert (first and (first.kind, first.text)) == want

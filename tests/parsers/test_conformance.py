@@ -26,6 +26,7 @@ def fixtures(*endings):
     return pytest.mark.parametrize("fixture", chosen, ids=lambda fixture: fixture.name)
 
 
+REWOUND = {"claude", "codex", "gemini", "opencode", "antigravity", "grok", "qwen", "pi", "kimi"}
 every_layout = fixtures()
 text_layouts = fixtures(".jsonl", ".json", ".md", ".txt")
 growing_layouts = fixtures(".jsonl", ".md", ".txt")
@@ -58,6 +59,8 @@ def test_it_tells_what_was_said(fixture, home):
     assert read.texts(Prompt) == ["Why does the 빌드 fail?"]
     assert read.texts(Reply) == ["Linked libfrob."]
     assert "zeppelin" not in "".join(map(text_of, read.events))
+    was_undone = "Rename it to zeppelin." in map(text_of, read.last.rewound)
+    assert was_undone == (fixture.name in REWOUND)
     assert read.skipped == 0
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cockpit.model import Prompt, TurnEnd
+from cockpit.model import Prompt, Result, TurnEnd
 from support.stores import FIXTURES, append, find, read_one, write_file
 
 
@@ -28,7 +28,7 @@ def test_a_subagents_events_stay_out_of_the_meter_and_the_main_counts(read):
 
 
 def test_a_turn_ends_once_and_not_after_each_step(read):
-    assert len(read(event("session.shutdown")).of(TurnEnd)) == 1
+    assert len(read(event("assistant.turn_end")).of(TurnEnd)) == 1
 
 
 def test_an_abort_ends_the_open_calls(read):
@@ -81,3 +81,40 @@ def test_a_rename_is_noticed_and_a_broken_description_does_no_harm(read):
         stamp = found.source.stamp
         write_file(found.source.path.with_name("workspace.yaml"), text)
         assert (found.again().info.title, found.source.stamp == stamp) == (title, False)
+
+
+def test_a_permission_prompt_is_open_until_it_is_answered_and_a_no_keeps_its_reason(read, home):
+    about = {"kind": "shell", "toolCallId": "c9", "fullCommandText": "rm -r out"}
+    found = read(
+        event("tool.execution_start", toolCallId="c9", toolName="bash"),
+        event("permission.requested", requestId="r1", permissionRequest=about),
+    )
+    assert (found.tally.wants.first.kind, found.tally.wants.first.text) == (
+        "permission",
+        "rm -r out",
+    )
+    no = {"kind": "denied-interactively-by-user", "feedback": "keep the logs"}
+    append(found.source.path, event("permission.completed", requestId="r1", result=no))
+    assert found.again().tally.wants.first is None
+    append(found.source.path, event("tool.execution_complete", toolCallId="c9", success=False))
+    assert found.again().events[-1] == Result("c9", "rejected", said="keep the logs")
+
+
+def test_it_has_exited_from_its_shutdown_until_it_is_resumed_and_follows_the_branch(read):
+    found = read(event("session.shutdown"))
+    assert found.tally.has_exited
+    append(found.source.path, event("session.resume", context={"cwd": "/work/b", "branch": "fix"}))
+    assert (found.again().tally.has_exited, found.tally.activity) == (False, "idle")
+    assert (found.info.cwd, found.info.moved_to, found.info.branch) == (
+        "/work/shop",
+        ("/work/b",),
+        "fix",
+    )
+
+
+@pytest.mark.parametrize("between", [[], [event("assistant.turn_end")]])
+def test_an_error_stops_a_turn_and_one_after_the_reply_does_not(read, between):
+    error = event("session.error", message="Quota spent")
+    assert read(error).tally.wants.first is None
+    stopped = read(event("user.message", content="More"), *between, error)
+    assert stopped.events[-1] == TurnEnd("Quota spent")

@@ -1,6 +1,6 @@
 import pytest
 
-from cockpit.model import Interrupt, Prompt, Reply, Result, Usage
+from cockpit.model import Compaction, Interrupt, Prompt, Reply, Result, Usage
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Places
 from cockpit.parsers.gemini.operations import project_hash
@@ -167,3 +167,27 @@ def test_it_compresses_at_half_the_window_unless_its_settings_say_otherwise(home
     assert (scale().window, scale().compacts_at) == (1_048_576, 524_288)
     write_file(home / ".gemini/settings.json", {"model": {"compressionThreshold": 0.25}})
     assert scale().compacts_at == 262_144
+
+
+@pytest.mark.parametrize(
+    "snapshot",
+    [
+        "<scratchpad>Hm</scratchpad>\n<state_snapshot>So far</state_snapshot>",
+        "Here it is:\n```xml\n<state_snapshot>So far</state_snapshot>\n```",
+        "A summary with no tags",
+    ],
+)
+def test_a_snapshot_is_a_compression_however_the_model_wrote_it(home, snapshot):
+    def said(key, kind, text):
+        return {"id": key, "type": kind, "content": text}
+
+    before = [said("a", "user", "What is <state_snapshot>?"), said("b", "gemini", "A tag")]
+    history = [
+        said("c", "user", snapshot),
+        said("d", "gemini", "Got it. Thanks!"),
+        said("e", "gemini", "A tag"),
+    ]
+    replaced = {"$set": {"messages": history}}
+    write_file(home / ".gemini/tmp/a/chats/session-1.jsonl", [*before, replaced, replaced])
+    events = read_one("gemini", home).events
+    assert events == [Prompt("What is <state_snapshot>?"), Reply("A tag"), Compaction()]

@@ -1,6 +1,8 @@
 import pytest
 
 from cockpit.model import Compaction, Prompt, Result, Usage
+from cockpit.parsers import parser_for
+from cockpit.parsers.base import Places, Presence
 from support.stores import FIXTURES, append, find, read_all, read_one, write_file
 
 FOLDER = ".grok/sessions/C%3A%5Cwork%5Cshop/s1"
@@ -89,3 +91,20 @@ def test_the_log_of_updates_beats_the_chat_history(home):
     FIXTURES["grok-chat"].write(home)
     updates = FIXTURES["grok"].write(home)
     assert [source.path for source in find("grok", home)] == [updates]
+
+
+def test_a_turn_that_failed_says_why_and_notices_to_the_screen_are_not_skipped(read):
+    notice = {"method": "_x.ai/session/update", "params": update("a_new_notice")}
+    end = update("turn_completed", stop_reason="error", agent_result="No credits left")
+    found = read(prompt("Go"), update("background_tasks"), notice, end)
+    assert (found.tally.wants.first.text, found.skipped) == ("No credits left", 0)
+
+
+def test_running_sessions_are_listed_only_where_grok_keeps_the_list(home):
+    parser, places = parser_for("grok"), Places(home, {})
+    FIXTURES["grok"].write(home)
+    assert parser.presence_folder(places) is None
+    listed = [{"session_id": "s1", "pid": 41, "cwd": "/work/shop"}, {"session_id": "s2", "pid": -1}]
+    write_file(home / ".grok/active_sessions.json", listed)
+    assert parser.presence_folder(places) == home / ".grok"
+    assert parser.running(places) == [Presence("s1", 41, "unknown", cwd="/work/shop")]

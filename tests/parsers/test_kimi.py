@@ -1,4 +1,6 @@
-from cockpit.model import Compaction, Prompt, Reply
+import pytest
+
+from cockpit.model import Call, Compaction, Interrupt, Prompt, Reply, TurnEnd
 from support.stores import FIXTURES, append, read_all, read_one, write_file
 
 
@@ -48,3 +50,56 @@ def test_the_older_tools_subagent_speaks_inside_its_parents_log(home):
     message = {"type": "SubagentEvent", "payload": {"task_tool_call_id": "c3", "event": part}}
     append(FIXTURES["kimi-cli"].write(home), {"message": message})
     assert read_one("kimi", home).events[-1] == Reply("Found it", subagent="c3")
+
+
+def loop(kind, **fields):
+    return {"type": "context.append_loop_event", "event": {"type": kind} | fields}
+
+
+def after(home, *records):
+    append(FIXTURES["kimi"].write(home), *records)
+    return read_one("kimi", home)
+
+
+SLEEP = loop("tool.call", toolCallId="c9", name="Bash", args={"command": "sleep 9", "cwd": "api"})
+
+
+def test_an_approval_is_open_until_it_is_resolved(home):
+    asked = {"type": "interaction.request", "id": "i1", "kind": "approval", "toolCallId": "c9"}
+    read = after(home, SLEEP, asked)
+    assert (read.tally.wants.first.text, read.of(Call)[-1].folder) == ("sleep 9", "api")
+    append(read.source.path, {"type": "interaction.resolved", "id": "i1"})
+    assert (read.again().tally.wants.first, read.tally.activity) == (None, "working")
+
+
+def test_a_command_stopped_with_esc_is_no_failure_and_the_stop_counts_once(home):
+    result = {"output": "so far\nInterrupted by user", "isError": True}
+    ended = loop("tool.result", toolCallId="c9", result=result)
+    read = after(
+        home, SLEEP, {"type": "turn.cancel"}, ended, {"type": "turn.ended", "reason": "cancelled"}
+    )
+    assert (read.outcomes[-1], len(read.of(Interrupt))) == ("interrupted", 1)
+
+
+@pytest.mark.parametrize(
+    ("record", "last"),
+    [
+        ({"type": "turn.ended", "reason": "failed", "error": {"message": "429"}}, TurnEnd("429")),
+        ({"type": "turn.ended", "reason": "blocked"}, TurnEnd()),
+        ({"type": "turn.cancel", "target": "queued"}, None),
+    ],
+)
+def test_a_turn_ends_as_the_log_says(home, record, last):
+    read = after(home, SLEEP, record)
+    assert read.events[-1] == (last or read.of(Call)[-1])
+
+
+def test_the_window_is_that_of_the_alias_in_the_settings_and_bookkeeping_is_known(home):
+    models = '[models.a]\nmax_context_size = 1000\n[models."x/b"]\nmax_context_size = 64000'
+    write_file(home / ".kimi-code/config.toml", models)
+    own = [
+        {"type": kind} for kind in ("agent.turn.ended", "token_counting.measured", "profile.bind")
+    ]
+    request = {"type": "llm.request", "model": "k3", "modelAlias": "x/b"}
+    read = after(home, *own, request, loop("step.end", usage={"inputOther": 9}))
+    assert (read.tally.usage.window, read.skipped) == (64_000, 0)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cockpit.model import Compaction, Prompt, Reply, Usage
+from cockpit.model import Compaction, Prompt, Reply, Result, Usage
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Places
 from support.stores import FIXTURES, find, read_all, read_one, run_sql, write_file
@@ -119,3 +119,23 @@ def test_the_window_comes_from_its_settings_which_may_have_comments(home):
     write_file(home / ".config/opencode/opencode.jsonc", settings)
     scale = parser_for("opencode").scale(Usage(1, model="coder"), Places(home, {}), "")
     assert (scale.window, scale.estimated) == (64_000, False)
+
+
+def test_version_2_wins_where_a_session_is_in_both_sets_of_tables(database, home):
+    add_session(database, ({"role": "user"}, {"type": "text", "text": "Only in the old"}))
+    (script,) = FIXTURES["opencode-2"].files.values()
+    run_sql(database, script.replace("Why does", "Now why does"))
+    reads = read_all("opencode", home)
+    assert reads["ses_1"].texts(Prompt) == ["Now why does the 빌드 fail?"]
+    assert reads["ses_2"].texts(Prompt) == ["Only in the old"]
+
+
+def test_a_request_has_its_cost_a_question_its_answer_and_a_failed_turn_its_error(database, home):
+    state = {"status": "completed", "metadata": {"answers": [["Red"]]}}
+    asked = {"type": "tool", "tool": "question", "state": state}
+    error = {"name": "APIError", "data": {"message": "No credit"}}
+    paid = {"role": "assistant", "tokens": {"total": 9}, "cost": 0.5}
+    add_session(database, (paid, asked), ({"role": "assistant", "error": error},))
+    read = read_all("opencode", home)["ses_2"]
+    assert (read.tally.usage.cost, read.of(Result)[0].said) == (0.5, "Red")
+    assert read.tally.wants.first.text == "No credit"

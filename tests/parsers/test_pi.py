@@ -48,3 +48,11 @@ def test_the_window_comes_from_its_list_of_models(home):
     write_file(home / ".pi/agent/models.json", models)
     scale = parser_for("pi").scale(Usage(1, model="coder"), Places(home, {}), "")
     assert (scale.window, scale.estimated) == (64_000, False)
+
+
+def test_a_request_has_its_cost_and_a_failed_one_its_error(home):
+    paid = {"role": "assistant", "usage": {"totalTokens": 9, "cost": {"total": 0.25}}}
+    failed = {"role": "assistant", "stopReason": "error", "errorMessage": "Overloaded"}
+    append(FIXTURES["pi"].write(home), *({"type": "message", "message": m} for m in (paid, failed)))
+    tally = read_one("pi", home).tally
+    assert (tally.usage.cost, tally.wants.first.text) == (0.25, "Overloaded")

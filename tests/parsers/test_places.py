@@ -56,6 +56,10 @@ def test_an_agents_own_variable_moves_its_store(home, fixture, variable, usual, 
         ("cline-task", "darwin", ".config/Code", "Library/Application Support/VSCodium"),
         ("cline-task", "win32", ".config/Code", "AppData/Roaming/Code - Insiders"),
         ("cline-task", "linux", ".config/Code", ".vscode-server/data"),
+        ("cline-task", "linux", ".config/Code", ".vscode-server-insiders/data"),
+        ("cline-task", "linux", ".config/Code", ".windsurf-server/data"),
+        ("cline-task", "linux", ".config/Code", ".local/share/code-server"),
+        ("cline-task", "linux", ".config/Code", ".config/Another Editor"),
     ],
 )
 def test_a_systems_own_place_is_found_there_and_in_a_copy(home, fixture, platform, usual, there):

@@ -1,3 +1,5 @@
+import pytest
+
 from cockpit.model import Compaction, Prompt
 from support.stores import FIXTURES, append, read_all, read_one, write_file
 
@@ -40,3 +42,22 @@ def test_a_subagent_has_its_parents_session_id_and_is_keyed_by_its_own(home):
     write_file(home / ".qwen/projects/-work-shop/subagents/s1/agent-a1.jsonl", [task])
     child = read_all("qwen", home)["a1"]
     assert (child.info.parent, child.events) == ("s1", [Prompt("Look", subagent="a1")])
+
+
+@pytest.mark.parametrize("payload", [{}, {"displayText": "Go on"}])
+def test_what_a_hook_added_is_no_part_of_a_prompt(home, payload):
+    added = "<qwen:user-prompt-submit-context>\nA note\n</qwen:user-prompt-submit-context>"
+    parts = [{"text": "Go on"}, {"inlineData": {"mimeType": "image/png"}}, {"text": added}]
+    typed = {"type": "user", "message": {"parts": parts}, "systemPayload": payload}
+    append(FIXTURES["qwen"].write(home), typed | {"gitBranch": "fix"})
+    read = read_one("qwen", home)
+    assert (read.events[-1], read.info.branch) == (Prompt("Go on", pictures=1), "fix")
+
+
+def test_only_an_error_of_the_request_that_a_prompt_waits_for_stops_the_turn(home):
+    error = {"event.name": "qwen-code.api_error", "error_message": "Quota spent"}
+    failed = {"type": "system", "subtype": "ui_telemetry", "systemPayload": {"uiEvent": error}}
+    append(path := FIXTURES["qwen"].write(home), failed)
+    assert read_one("qwen", home).tally.wants.first is None
+    append(path, {"type": "user", "message": {"parts": [{"text": "More"}]}}, failed)
+    assert read_one("qwen", home).tally.wants.first.text == "Quota spent"

@@ -1,7 +1,7 @@
 import pytest
 
 from cockpit.model import Edit, Todo
-from cockpit.parsers.shared.tools import make_call
+from cockpit.parsers.shared.tools import make_call, make_result
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,17 @@ def test_a_list_of_todos():
     todos = [{"title": "Build", "status": "done"}, {"description": "Test", "status": "pending"}]
     call = make_call("c1", "write_todos", {"todos": todos})
     assert call.todos == (Todo("Build", True), Todo("Test"))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('{"answers": {"Which one?": "The red"}}', "The red"),
+        ('{"answers": {"a": {"answers": ["Red", "Blue"]}}}', "Red\nBlue"),
+        ("User selected: Red", "Red"),
+        ("User has provided the following answers:\n\n**Colour**: Red", "Red"),
+        ("3 answers: none", ""),
+    ],
+)
+def test_a_result_holds_the_persons_answer_apart_from_the_agents_wording(text, said):
+    assert make_result("c1", "ok", text).said == said
