@@ -6,7 +6,7 @@ import os
 import stat
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -126,6 +126,10 @@ class Parser(ABC):
     ids_repeat: ClassVar[bool] = False  # another machine gives other sessions the same ids
     compact_command: ClassVar[str] = "/compact"
     compact_takes_focus: ClassVar[bool] = False  # words after the command guide the summary
+    resumes_anywhere: ClassVar[bool] = True  # else only in the session's own folder
+    session_variable: ClassVar[str] = ""  # names the session to the programs that it runs
+    nesting_variables: ClassVar[tuple[str, ...]] = ()  # what else tells them that it runs them
+    mcp_session_key: ClassVar[str] = ""  # names the session in the metadata of an MCP request
     start_command: ClassVar[tuple[str, ...]] = ()  # what stands before a new session's prompt
 
     @abstractmethod
@@ -148,6 +152,16 @@ class Parser(ABC):
     def resume_command(self, session: str, source: Source | None = None) -> list[str] | None:
         """What to run in the session's folder, or None if the agent cannot resume it."""
         return None
+
+    def restore_path(
+        self, places: Places, info: SessionInfo, folder: str, started: float
+    ) -> Path | None:
+        """Where a deleted transcript must be to be resumed in `folder`, if one can be restored."""
+        return None
+
+    def restored_records(self, info: SessionInfo, events: Iterable[Event]) -> Iterable[object]:
+        """The lines of that file."""
+        return ()
 
     def scale(self, usage: Usage, places: Places, cwd: str) -> Scale:
         """The window that the agent measures this usage against."""

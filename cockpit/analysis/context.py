@@ -12,6 +12,8 @@ from cockpit.settings import ContextSettings, parse_level, reaches
 
 Zone = Literal["peak", "declining", "collapse"]
 
+_SIZES = (200_000, 400_000, 1_000_000, 2_000_000)
+
 
 class Reported(Struct, frozen=True):
     """What the agent told the hook or the status line."""
@@ -38,8 +40,10 @@ def measure_context(
     """Measures against the person's window, else the one reported, else the agent's `scale`."""
     if window := settings.windows.get(usage.model) or settings.windows.get(agent):
         scale = Scale(window, baseline=min(scale.baseline, window // 2))
-    elif reported and reported.tokens and reported.percent:
+    elif reported and reported.tokens and reported.percent and reported.percent < 100:
         scale = _fitted(scale, reported.tokens, reported.percent, reported.size)
+    if usage.tokens > scale.window:
+        scale = _widened(scale, usage.tokens)
 
     percent = _percent(usage.tokens, scale)
     zone: Zone = "peak"
@@ -57,6 +61,13 @@ def measure_context(
         collapse_at=_tokens_at(settings.collapse, scale),
         compacts_at=scale.compacts_at,
     )
+
+
+def _widened(scale: Scale, tokens: int) -> Scale:
+    """A little over its window, a context is full. Far over, it disproves the window."""
+    if tokens <= 1.1 * scale.window:
+        return replace(scale, window=tokens, estimated=True)
+    return Scale(next((size for size in _SIZES if size >= tokens), tokens), True, scale.baseline)
 
 
 def _percent(tokens: int, scale: Scale) -> int:

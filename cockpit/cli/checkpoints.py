@@ -13,14 +13,12 @@ from cockpit.errors import CockpitError
 from cockpit.guidance.checkpoint_file import checkpoint_path, session_of
 from cockpit.guidance.handoff import handoff_command, handoff_prompt
 from cockpit.guidance.saving import Checkpoint, write_checkpoint
-from cockpit.parsers import AGENTS
+from cockpit.parsers import AGENTS, all_parsers
 from cockpit.projects import project_of
 from cockpit.state.sessions import read_states
 from cockpit.terminal.launch import Launch
 from cockpit.terminal.tmux import Tmux
 from cockpit.workspace import Workspace
-
-_OWN_SESSION = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")  # set for an agent's commands
 
 _session_argument = click.argument("session", metavar="[ID]", default="")
 _task_option = click.option(
@@ -84,12 +82,13 @@ def _checkpoint_to_hand_on(workspace: Workspace, wanted: str, task: str) -> tupl
             return agent, write_checkpoint(workspace, agent, session_id, task)
         except CockpitError as error:
             warn(f"Using {path} as it is: {error}.")
-    return agent or "claude", Checkpoint(path, workspace.cwd)
+    return agent or AGENTS[0], Checkpoint(path, workspace.cwd)
 
 
 def _choose_session(workspace: Workspace, wanted: str) -> tuple[str, str]:
     """Its agent and id. The hook also knows sessions that the archive does not hold."""
-    wanted = wanted or next(filter(None, map(workspace.places.environ.get, _OWN_SESSION)), "")
+    own = (workspace.places.environ.get(parser.session_variable) for parser in all_parsers())
+    wanted = wanted or next(filter(None, own), "")
     states = [x for x in read_states(workspace.paths.state) if os.path.isfile(x.transcript)]
     if named := next((state for state in states if state.id == wanted), None):
         return named.agent, named.id

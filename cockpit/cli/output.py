@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import sys
+
 import click
 import msgspec
 
+from cockpit.errors import CockpitError
 from cockpit.text.display import inert
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -22,3 +25,11 @@ def say(text: str = "") -> None:
 
 def warn(text: str) -> None:
     click.echo(inert(text), err=True)
+
+
+def confirm(question: str, *, yes: bool, undone: str) -> None:
+    """Raises CockpitError, with what was left `undone`, unless the person agrees."""
+    if not yes and not sys.stdin.isatty():
+        raise CockpitError(f"{undone}; pass --yes to go ahead without a terminal")
+    if not yes and not click.confirm(inert(question), err=True):
+        raise CockpitError(undone)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from cockpit.cli.output import json_option, print_json, say, warn
+from cockpit.cli.output import confirm, json_option, print_json, say, warn
 from cockpit.cli.reading import current_archive, retry_after_repair
 from cockpit.errors import CockpitError
 from cockpit.files import write_atomically
@@ -58,29 +58,35 @@ def show(
 @click.argument("session_id", metavar="ID")
 @click.option("--print", "only_print", is_flag=True, help="Print the command instead.")
 @click.option("--here", is_flag=True, help="Use this terminal, even inside tmux.")
-def resume(session_id: str, only_print: bool, here: bool) -> None:
-    """Resume a session in its own agent and folder.
+@click.option("--yes", is_flag=True, help="Restore or hand off without asking.")
+def resume(session_id: str, only_print: bool, here: bool, yes: bool) -> None:
+    """Continue a session in the best way that is left.
 
-    Inside tmux it opens in a new window.
+    It is resumed in its folder, else in the main checkout. A deleted transcript is restored from
+    the archive. Failing those, a new session starts from a checkpoint. Inside tmux it opens in a
+    new window.
     """
-    import shlex
-
-    from cockpit.history.resume import resume_launch
+    from cockpit.guidance.resume import best_way
     from cockpit.terminal.tmux import Tmux
 
     workspace = Workspace.load()
     archive = current_archive(workspace)
     session = retry_after_repair(workspace, lambda: archive.find(session_id))
     try:
-        launch = resume_launch(workspace, session)
+        way = best_way(workspace, session)
     except CockpitError as error:
         instead = f"`cockpit context session:{session.short_id}` prints an excerpt to paste"
         raise CockpitError(f"{error}; {instead}") from None
+    if way.asks and not yes:
+        confirm(way.question, yes=False, undone=f"{way.reason}, and cockpit did not {way.action}")
+    elif way.reason or not only_print:
+        warn(way.notice)
+    launch = way.prepare()
     tmux = None if here else Tmux.around(workspace.places.environ)
     if only_print:
-        say(f"cd {shlex.quote(launch.cwd)} && {shlex.join(launch.command)}")
+        say(launch.typed(workspace.places))
     elif tmux:
         launch.in_new_window(tmux)
-        warn("Resumed in a new tmux window.")
+        warn("It is in a new tmux window.")
     else:
         launch.in_place()

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from cockpit.history.archive import Archive
 from cockpit.live.presence import Signs
-from cockpit.parsers import AGENTS
+from cockpit.parsers import AGENTS, all_parsers, parser_for
 from cockpit.projects import project_of
 from cockpit.terminal.processes import lineage
 from cockpit.text.words import words
@@ -30,14 +30,13 @@ def find_caller(
 ) -> Caller | None:
     """`client` is the name that the agent gave, and `meta` came with its request."""
     agent = next((name for name in words(client) if name in AGENTS), "")
-    if agent == "codex" and isinstance(thread := meta.get("threadId"), str):
+    if isinstance(thread := meta.get(parser_for(agent).mcp_session_key), str):
         return Caller(agent, thread)
     if found := _by_process(workspace, agent):
         return found
-    if agent in ("claude", "") and (
-        named := workspace.places.environ.get("CLAUDE_CODE_SESSION_ID")
-    ):
-        return Caller("claude", named)  # stale after /clear, hence not the first choice
+    for parser in [parser_for(agent)] if agent else all_parsers():
+        if named := workspace.places.environ.get(parser.session_variable):
+            return Caller(parser.name, named)  # stale after /clear, hence not the first choice
     for session in archive.sessions(project_of(workspace.cwd), limit=20):
         if session.agent == agent and session.updated >= _STARTED:
             return Caller(agent, session.id)

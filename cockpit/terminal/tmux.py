@@ -69,8 +69,8 @@ class Tmux(Struct, frozen=True):
         self._run("load-buffer", "-w", "-", stdin=text)
 
     def new_window(self, command: Sequence[str], cwd: str) -> None:
-        # Through env, for tmux gives a lone word to a shell. It also expands # in the folder.
-        words = [_literal(word) for word in (cwd.replace("#", "##"), "env", *command)]
+        """`command` has several words, for tmux gives a lone one to a shell."""
+        words = [_literal(word) for word in (cwd.replace("#", "##"), *command)]  # tmux expands #
         self._run("new-window", "-c", *words)
 
     def _session_of(self, pane: str) -> str:

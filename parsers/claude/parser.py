@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from cockpit.model import Call, Prompt, Scale, Usage
+from cockpit.model import Call, Event, Prompt, Scale, SessionInfo, Usage
 from cockpit.parsers.base import (
     Cursor,
     Places,
@@ -21,7 +21,7 @@ from cockpit.parsers.base import (
 from cockpit.parsers.claude.rows import RowDecoder
 from cockpit.parsers.claude.window import config_folder, scale_of
 from cockpit.parsers.shared.documents import read_object
-from cockpit.parsers.shared.folders import folder_named
+from cockpit.parsers.shared.folders import dashed, folder_named
 from cockpit.parsers.shared.lines import LineParser
 from cockpit.parsers.shared.values import as_int, as_text, as_time
 
@@ -37,6 +37,13 @@ class ClaudeParser(LineParser):
     name = "claude"
     label = "Claude Code"
     version = 2
+    session_variable = "CLAUDE_CODE_SESSION_ID"
+    nesting_variables = (
+        "CLAUDECODE",
+        "CLAUDE_CODE_ENTRYPOINT",
+        "CLAUDE_CODE_CHILD_SESSION",
+        "CLAUDE_PID",
+    )
     start_command = ("claude",)
     compact_takes_focus = True
     programs = ("claude",)
@@ -82,6 +89,14 @@ class ClaudeParser(LineParser):
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str] | None:
         return None if source and _COWORK in source.path.parts else ["claude", "--resume", session]
+
+    def restore_path(self, places: Places, info: SessionInfo, folder: str, started: float) -> Path:
+        return config_folder(places) / "projects" / dashed(folder)[:200] / f"{info.id}.jsonl"
+
+    def restored_records(self, info: SessionInfo, events: Iterable[Event]) -> Iterable[object]:
+        from cockpit.parsers.claude.restore import restored_rows
+
+        return restored_rows(info, events)
 
     def scale(self, usage: Usage, places: Places, cwd: str) -> Scale:
         return scale_of(usage, places, cwd)

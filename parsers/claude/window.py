@@ -87,7 +87,7 @@ def _size(settings: Json, variables: Json, usage: Usage) -> int:
     alias = configured.removesuffix(LARGE_MARK)
     is_configured = same_model(configured, usage.model) or f"-{alias}-" in usage.model
     is_marked = LARGE_MARK in usage.model or (is_configured and alias != configured)
-    if usage.window:
+    if usage.window and usage.window >= usage.tokens:
         size = usage.window
     elif declared and (not (generation or is_marked) or _is_set(variables, "DISABLE_COMPACT")):
         size = declared

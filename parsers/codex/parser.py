@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
+import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from cockpit.model import Scale, Usage
+from cockpit.model import Event, Scale, SessionInfo, Usage
 from cockpit.parsers.base import (
     Cursor,
     Places,
@@ -33,6 +34,8 @@ class CodexParser(LineParser):
     name = "codex"
     label = "Codex"
     version = 2
+    session_variable = "CODEX_THREAD_ID"
+    mcp_session_key = "threadId"
     start_command = ("codex",)
     programs = ("codex",)
     decoder = RecordDecoder
@@ -69,6 +72,15 @@ class CodexParser(LineParser):
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:
         return ["codex", "resume", session]
+
+    def restore_path(self, places: Places, info: SessionInfo, folder: str, started: float) -> Path:
+        name = time.strftime("%Y/%m/%d/rollout-%Y-%m-%dT%H-%M-%S", time.localtime(started))
+        return self.roots(places)[0] / "sessions" / f"{name}-{info.id}.jsonl"
+
+    def restored_records(self, info: SessionInfo, events: Iterable[Event]) -> Iterable[object]:
+        from cockpit.parsers.codex.restore import restored_records
+
+        return restored_records(info, events)
 
     def scale(self, usage: Usage, places: Places, cwd: str) -> Scale:
         window = usage.window or guess_window(usage)

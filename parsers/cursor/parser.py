@@ -26,6 +26,7 @@ from cockpit.parsers.cursor.transcripts import TRANSCRIPTS, read_transcript
 class CursorParser(Parser):
     name = "cursor"
     label = "Cursor"
+    resumes_anywhere = False
     programs = ("cursor-agent",)
     records_compactions = False
 

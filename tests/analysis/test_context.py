@@ -103,3 +103,12 @@ def test_a_hundred_parallel_calls_all_get_their_results():
     ids = list(map(str, range(100)))
     counts = tally(*(Call(one, "Read") for one in ids), *(Result(one, "failed") for one in ids))
     assert (counts.main.total.failed, counts.calls_since_compact) == (100, 100)
+
+
+@pytest.mark.parametrize(
+    ("agent", "tokens", "window"), [("claude", 380_000, 400_000), ("codex", 205_000, 205_000)]
+)
+def test_the_window_is_never_smaller_than_the_tokens_in_it(workspace, agent, tokens, window):
+    reported = Reported(200_000, tokens, 100)
+    context = workspace.context(agent, Usage(tokens, model="claude-sonnet-5"), "", reported)
+    assert context.window == window

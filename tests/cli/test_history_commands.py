@@ -130,18 +130,6 @@ def test_blame_tells_editing_from_discussing(home, cockpit, talk):
     assert [(one["session"], one["how"]) for one in found] == wanted
 
 
-def test_resume_says_what_is_gone(cockpit, talk, tmp_path, monkeypatch):
-    (tmp_path / "claude").touch(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    printed = cockpit("resume", talk.id, "--print").stdout
-    assert printed == f"cd {talk.cwd} && claude --resume {talk.id}\n"
-    shutil.rmtree(talk.cwd)
-    assert f"{talk.cwd} is gone" in cockpit("resume", talk.id, exit_code=1).stderr
-    talk.path.unlink()
-    assert "no longer has" in cockpit("resume", talk.id, exit_code=1).stderr
-    assert "why does the walrus" in cockpit("context", f"session:{talk.id[:8]}").stdout
-
-
 def test_stats_count_what_a_fork_copied_once(home, workspace, cockpit, talk):
     fork = Claude(home, start=APRIL + 100)
     shutil.copy(talk.path, fork.path)

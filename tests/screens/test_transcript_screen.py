@@ -225,14 +225,33 @@ async def test_resume_outside_tmux_leaves_the_app_for_the_agent(workspace, home,
     assert (launch.command, launch.cwd) == (["claude", "--resume", "here"], str(home))
 
 
-@pytest.mark.parametrize("gone", ["folder", "transcript"])
-async def test_what_is_gone_is_named_and_the_excerpt_offered(workspace, history, pastes, gone):
-    if gone == "transcript":
-        history["pool"].path.unlink()
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in for the agent has no suffix")
+async def test_a_deleted_transcript_is_restored_once_the_person_agrees(
+    workspace, home, monkeypatch
+):
+    (home / "claude").touch(0o700)
+    monkeypatch.setenv("PATH", str(home))
+    talk = Claude(home, "here", cwd=home).prompt("Carry on later")
+    catch_up(workspace)
+    talk.path.unlink()
+    async with reading(workspace, "here") as pilot:
+        await shows(pilot, "▌Carry on")
+        await pilot.press("r")
+        await shows(pilot, r"(?s)no longer has.*Restore")
+        assert not talk.path.exists()
+        await pilot.press("enter")
+        await until(pilot, lambda: pilot.app.return_value)
+    assert "Carry on later" in talk.path.read_text()
+
+
+async def test_with_no_way_to_continue_the_excerpt_is_offered(
+    workspace, history, pastes, monkeypatch
+):
+    monkeypatch.setenv("PATH", "")
     async with reading(workspace) as pilot:
         await shows(pilot, "Checkout hangs")
         await pilot.press("r")
-        await shows(pilot, rf"(?s)Cannot resume: .*{gone}.*An excerpt")
+        await shows(pilot, r"(?s)Cannot resume: claude is not on PATH.*An excerpt")
         await pilot.press("enter")
         await until(pilot, lambda: pastes)
     assert "Checkout hangs under load" in pastes[0]

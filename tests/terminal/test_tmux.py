@@ -1,3 +1,4 @@
+import json
 import os
 import sys
 
@@ -88,6 +89,18 @@ def test_a_new_window_gets_its_folder_and_arguments_as_they_are(tmux, home):
     launch.in_new_window(Tmux.around(tmux.environ))
     written = folder / "arguments"
     assert eventually(lambda: written.exists() and written.read_text()) == "['$(x) y;', ';']"
+
+
+def test_a_new_window_gets_the_callers_environment_and_its_own_pane(tmux, home, monkeypatch):
+    tmux("set-environment", "-g", "ONLY_THE_SERVERS", "1")
+    given = {"CLAUDE_CONFIG_DIR": "/a b", "CLAUDECODE": "1", "TMUX_PANE": "%0"}
+    for name, value in given.items():
+        monkeypatch.setenv(name, value)
+    record = "import json, os; open('seen', 'w').write(json.dumps(dict(os.environ)))"
+    Launch([sys.executable, "-c", record], str(home)).in_new_window(Tmux.around(tmux.environ))
+    seen = json.loads(eventually(lambda: (home / "seen").exists() and (home / "seen").read_text()))
+    assert (seen["CLAUDE_CONFIG_DIR"], seen["TMUX_PANE"]) == ("/a b", "%1")
+    assert not seen.keys() & {"CLAUDECODE", "ONLY_THE_SERVERS"}
 
 
 def test_a_launch_that_cannot_run_names_the_cause(home):

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, TypeVar
 from msgspec import Struct
 
 from cockpit.errors import CockpitError
+from cockpit.guidance.resume import Way, best_way
 from cockpit.history.archive import Archive, Session
 from cockpit.history.export_markdown import export_markdown, suggested_name
-from cockpit.history.resume import resume_launch
 from cockpit.search.excerpts import excerpt
 from cockpit.search.find_in_transcript import Matcher, Spot
+from cockpit.terminal.launch import Launch
 from cockpit.text.reference import as_reference
 from cockpit.widgets.common.screen import FAULTS
-from cockpit.widgets.transcript.dialogs import LineDialog, NotResumable
+from cockpit.widgets.transcript.dialogs import Consent, LineDialog, NotResumable
 
 if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
@@ -58,11 +59,24 @@ class SessionActions:
             if choice:
                 (self.paste if choice == "paste" else self.copy)(place)
 
-        self._work(
-            partial(resume_launch, self._app.workspace, place.session),
-            lambda launch: self._app.launch(launch.command, launch.cwd),
-            lambda reason: self._app.push_screen(NotResumable(reason), instead),
-        )
+        def refuse(reason: str) -> None:
+            self._app.push_screen(NotResumable(reason), instead)
+
+        def take(way: Way) -> None:
+            def start(launch: Launch) -> None:
+                self._app.say(way.notice)
+                self._app.launch(launch.command, launch.cwd)
+
+            self._work(way.prepare, start, refuse)
+
+        def offer(way: Way) -> None:
+            # Outside tmux the app makes way at once, and a notice would never be seen.
+            if way.asks or (way.reason and not self._app.tmux):
+                self._app.push_screen(Consent(way.question), lambda yes: take(way) if yes else None)
+            else:
+                take(way)
+
+        self._work(partial(best_way, self._app.workspace, place.session), offer, refuse)
 
     def _excerpt(self, place: Place) -> str:
         spot, highlights = place.spot, place.matcher.highlights

@@ -1,4 +1,4 @@
-"""Two small questions: a line of text, and what to do when a session cannot be resumed."""
+"""Small questions: a line of text, a yes, and what to do when a session cannot be continued."""
 
 from __future__ import annotations
 
@@ -41,6 +41,20 @@ class LineDialog(ModalScreen[str | None]):
 
     def action_accept(self) -> None:
         self.dismiss(self.query_one(LineField).value.strip())
+
+
+class Consent(ModalScreen[bool]):
+    DEFAULT_CSS = _CSS.format("Consent")
+    BINDINGS = [bind("dialog.accept", "enter", "dismiss(True)", "Accept", "yes"), _CANCEL]
+
+    def __init__(self, question: str) -> None:
+        super().__init__()
+        self._question = question
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Static(Content(inert(self._question)))
+        yield KeyFooter()
 
 
 class NotResumable(ModalScreen[Literal["paste", "copy"] | None]):
