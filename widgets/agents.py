@@ -1,4 +1,4 @@
-"""What the app does to running agents: jump, paste and compact. Each says how it went."""
+"""What the app does to running agents: jump, tell and compact. Each says how it went."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from cockpit.errors import CockpitError
 from cockpit.live.panes import current, jump_to, paste_into
 from cockpit.live.snapshot import SessionView
 from cockpit.live.views import from_home
+from cockpit.state.queue import queue_message, withdraw
+from cockpit.text.reference import unwrapped
 
 if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
@@ -22,47 +24,90 @@ class AgentActions:
     def jump(self, session: SessionView) -> None:
         self._in_background(lambda: jump_to(self._fresh(session), self._environ), "Cannot jump")
 
-    def choose_and_paste(self, text: str) -> None:
+    def tell(self, text: str, session: SessionView | None = None, *, quotes: str = "") -> None:
+        """Pastes it for an idle agent, else queues it for the hook, else copies it and says why.
+
+        Without a `session`, the person chooses one. `quotes` is the session that it comes from.
+        """
         from cockpit.widgets.chooser import AgentChooser
 
-        def paste(session: SessionView | None) -> None:
-            if session:
-                self.paste(text, session)
+        def tell(chosen: SessionView | None) -> None:
+            if chosen:
+                self._in_background(lambda: self._tell(text, chosen, quotes), "Not sent")
 
-        sessions = self._app.snapshot.sessions
-        running = [s for s in sessions if s.status.is_running or s.status.state == "unknown"]
-        running.sort(key=lambda session: session.key != self._app.selected_key)
+        sessions = [session] if session else self._app.snapshot.sessions
+        running = [s for s in sessions if s.status.state != "ended" or session]
+        running.sort(key=lambda one: one.key != self._app.selected_key)
         if len(running) > 1:
-            self._app.push_screen(AgentChooser(running), paste)
+            self._app.push_screen(AgentChooser(running), tell)
         elif running:
-            paste(running[0])
+            tell(running[0])
         else:
-            self._app.copy(text, "Copied, not pasted: no agent is running.")
+            self._app.copy(text, why="No agent is running.")
 
-    def paste(self, text: str, session: SessionView) -> None:
-        self._in_background(lambda: self._deliver(text, session), "Not pasted")
+    def withdraw(self, session: SessionView, message_id: str) -> None:
+        def take_back() -> None:
+            was_waiting = withdraw(self._app.workspace.paths, session.id, message_id)
+            self._app.say("Withdrawn." if was_waiting else "Too late: it has been delivered.")
+            self._app.look_again()
+
+        self._in_background(take_back, "Not withdrawn")
 
     def compact(self, session: SessionView) -> None:
         def checkpoint_and_paste() -> None:
             from cockpit.guidance.saving import write_checkpoint
 
             saved = write_checkpoint(self._app.workspace, *session.key, source=session.source)
-            where = from_home(str(saved.path.parent), self._app.workspace)
-            self._deliver(saved.compact, session, f"\nCheckpoint saved in {where}", command=True)
+            where = f"Checkpoint saved in {from_home(str(saved.path.parent), self._app.workspace)}"
+            try:
+                self._paste(saved.compact, session, where, command=True)
+            except CockpitError as reason:
+                command = saved.compact.split()[0]
+                self._copy(saved.compact, f"{where}\n{command} not pasted: {reason}.")
 
         self._in_background(checkpoint_and_paste, "No checkpoint")
 
-    def _deliver(
+    def _tell(self, text: str, session: SessionView, quotes: str) -> None:
+        try:
+            self._paste(text, session)
+        except CockpitError as reason:
+            now = self._app.poll().find(session.key)
+            if now and now.status.is_hooked and now.status.state != "ended":
+                self._queue(text, now, quotes)
+            else:
+                is_over = now is None or now.status.state == "ended"
+                hookless = "" if is_over else " No hook runs in it that could queue the text."
+                self._copy(text, f"Not pasted: {reason}.{hookless}")
+
+    def _paste(
         self, text: str, session: SessionView, postscript: str = "", *, command: bool = False
     ) -> None:
+        """Raises CockpitError with the reason why that would not be safe."""
+        paste_into(self._fresh(session), text, self._environ, command=command)
+        self._app.call_from_thread(self._offer_to_go, session, postscript)
+
+    def _offer_to_go(self, session: SessionView, postscript: str) -> None:
+        from cockpit.widgets.chooser import GoThere
+
+        def go(wanted: bool | None) -> None:
+            if wanted:
+                self.jump(session)
+
+        news = f"Pasted into {session.name}. It waits for your Enter there.\n{postscript}"
+        self._app.push_screen(GoThere(news.strip()), go)
+
+    def _queue(self, text: str, session: SessionView, quotes: str) -> None:
         try:
-            paste_into(self._fresh(session), text, self._environ, command=command)
+            queue_message(self._app.workspace.paths, *session.key, text, unwrapped(text), quotes)
         except CockpitError as reason:
-            what = text.split()[0] + " copied" if command else "Copied"
-            message = f"{what}, not pasted: {reason}.{postscript}"
-            self._app.call_from_thread(self._app.copy, text, message)
+            self._copy(text, f"Not queued: {reason}.")
         else:
-            self._app.say(f"Pasted into {session.project}; press Enter there.{postscript}")
+            when = "next prompt" if session.status.state == "idle" else "next tool call"
+            self._app.say(f"Queued. {session.name} gets it with its {when}.")
+            self._app.look_again()
+
+    def _copy(self, text: str, why: str) -> None:
+        self._app.call_from_thread(self._app.copy, text, why=why)
 
     def _fresh(self, session: SessionView) -> SessionView:
         """As it is at this moment, and not as it was last drawn."""

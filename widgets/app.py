@@ -24,7 +24,6 @@ from textual.screen import Screen
 
 from cockpit.errors import CockpitError
 from cockpit.history.background import BackgroundIndexer, IndexStatus
-from cockpit.live.alerts import new_alerts
 from cockpit.live.monitor import POLL_SECONDS, Monitor
 from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import Snapshot
@@ -39,7 +38,7 @@ from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.widgets.faults import record_fault
 from cockpit.widgets.main import MainScreen
 from cockpit.widgets.ordering import OrderedApp
-from cockpit.widgets.preferences import chosen_theme, remember_theme
+from cockpit.widgets.preferences import Preferences
 from cockpit.workspace import Workspace
 
 _REINDEX_SECONDS = 120  # while sessions go on, so that one's fix can be offered to another
@@ -87,6 +86,7 @@ class CockpitApp(OrderedApp[Launch]):
         self.indexer = BackgroundIndexer(workspace, lambda s: self.post_message(self.Indexed(s)))
         self.tmux = Tmux.around(workspace.places.environ)
         self.agents = AgentActions(self)
+        self.preferences = Preferences(workspace)
         self._main = MainScreen()
         self._wake = threading.Event()
         self._follower = threading.Thread(target=self._follow, daemon=True)
@@ -97,7 +97,7 @@ class CockpitApp(OrderedApp[Launch]):
         if (theme := workspace.settings.app.theme) and theme not in self.available_themes:
             names = ", ".join(sorted(self.available_themes))
             raise CockpitError(f"app.theme = {theme!r}: the themes are {names}")
-        if (theme := chosen_theme(workspace)) in self.available_themes:
+        if (theme := self.preferences.theme) in self.available_themes:
             self.theme = theme
 
     # For screens
@@ -116,18 +116,18 @@ class CockpitApp(OrderedApp[Launch]):
         severity: SeverityLevel = "warning" if problem else "information"
         self.notify(inert(text), severity=severity, timeout=seconds, markup=False)
 
-    def copy(self, text: str, message: str = "Copied.") -> None:
+    def copy(self, text: str, message: str = "Copied.", *, why: str = "") -> None:
         """To the clipboard, also over SSH, and says so."""
         text = inert(text)
         self.copy_to_clipboard(text)
         if self.tmux:
             with suppress(CockpitError):
                 self.tmux.copy(text)
-        self.say(message)
+        self.say(f"{why} {message}".strip())
 
-    def paste_to_agent(self, text: str) -> None:
-        """Into a running agent's prompt, unsubmitted, if that is safe. Else copies and says why."""
-        self.agents.choose_and_paste(text)
+    def paste_to_agent(self, text: str, quotes: str = "") -> None:
+        """Hands it to a running agent in the best way that there is, and says which."""
+        self.agents.tell(text, quotes=quotes)
 
     def launch(self, command: list[str], cwd: str) -> None:
         """In a new tmux window, else in the app's place. Says so if it cannot run."""
@@ -173,7 +173,7 @@ class CockpitApp(OrderedApp[Launch]):
             self._monitor.close()
 
     def on_cockpit_app_polled(self, message: Polled) -> None:
-        for text in new_alerts(self.snapshot, message.snapshot):
+        for text in message.snapshot.alerts_since(self.snapshot):
             self._alert(text)
         self.snapshot = message.snapshot
         self._index_if_due()
@@ -278,7 +278,7 @@ class CockpitApp(OrderedApp[Launch]):
 
     def _remember_theme(self, theme: str) -> None:
         try:
-            remember_theme(self.workspace, theme)
+            self.preferences.choose_theme(theme)
         except OSError as error:
             self.say(f"The theme will not be remembered: {error.strerror}.", problem=True)
 

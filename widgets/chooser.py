@@ -1,4 +1,4 @@
-"""Asks which running agent is meant."""
+"""Asks which running agent is meant, and whether to go to its pane."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class AgentChooser(ModalScreen[SessionView | None]):
     AgentChooser Choices { max-height: 60vh; }
     """
     BINDINGS = [
-        bind("chooser.accept", "enter", "accept", "Paste there", "paste", priority=True),
+        bind("chooser.accept", "enter", "accept", "Tell that one", "tell", priority=True),
         bind("chooser.cancel", "escape,q", "dismiss", "Cancel", "cancel"),
     ]
 
@@ -37,7 +37,7 @@ class AgentChooser(ModalScreen[SessionView | None]):
 
     def compose(self) -> ComposeResult:
         with Vertical():
-            yield Static("Paste into which agent?")
+            yield Static("Tell which agent?")
             yield Choices(*map(_label, self._sessions))
         yield KeyFooter()
 
@@ -48,6 +48,25 @@ class AgentChooser(ModalScreen[SessionView | None]):
         self.dismiss(self._sessions[event.option_index])
 
 
+class GoThere(ModalScreen[bool]):
+    DEFAULT_CSS = """
+    GoThere { align: center bottom; }
+    GoThere Static { padding: 0 1; border-top: solid $primary; background: $surface; }
+    """
+    BINDINGS = [
+        bind("pasted.go", "enter", "dismiss(True)", "Go to the agent's pane", "go there"),
+        bind("pasted.stay", "escape,q", "dismiss", "Stay in cockpit", "stay"),
+    ]
+
+    def __init__(self, news: str) -> None:
+        super().__init__()
+        self._news = news
+
+    def compose(self) -> ComposeResult:
+        yield Static(Content(self._news))
+        yield KeyFooter()
+
+
 def _label(session: SessionView) -> Content:
     about = f" {session.agent}, {session.status.state}: {session.title}"
-    return Content.assemble((session.project, "bold"), about)
+    return Content.assemble((session.name, "bold"), about)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 
 from cockpit.demo.stage import Stage
+from cockpit.errors import CockpitError
 from cockpit.live.snapshot import SessionView
 from cockpit.widgets.agents import AgentActions
 from cockpit.widgets.app import CockpitApp
@@ -18,14 +19,12 @@ class _Pretence(AgentActions):
     """The demo's agents have no panes."""
 
     def jump(self, session: SessionView) -> None:
-        self._app.say(f"Outside the demo, this would go to the tmux pane of {session.project}.")
+        self._app.say(f"Outside the demo, this would go to the tmux pane of {session.name}.")
 
-    def _deliver(
+    def _paste(
         self, text: str, session: SessionView, postscript: str = "", *, command: bool = False
     ) -> None:
-        what = f"a checkpoint would be written, and {text.split()[0]}" if command else "it would be"
-        message = f"Copied. Outside the demo, {what} pasted into the prompt of {session.project}."
-        self._app.call_from_thread(self._app.copy, text, message)
+        raise CockpitError("the demo's agents have no terminal")
 
 
 class DemoApp(CockpitApp):

@@ -1,4 +1,4 @@
-"""An old fix, one key away from the agent's prompt."""
+"""An old fix, one key away from the agent."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from cockpit.live.snapshot import OldFix
 from cockpit.text.display import day
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
-from cockpit.widgets.common.lines import GOOD, MUTED, diff_line
+from cockpit.widgets.common.lines import GOOD, MUTED, NOTICE, diff_line
 from cockpit.widgets.common.parts import Page
 
 FixChoice = Literal["paste", "copy", "open"]
@@ -28,8 +28,8 @@ class FixScreen(Screen[FixChoice | None]):
             "fix.paste",
             "p,enter",
             "dismiss('paste')",
-            "Paste the fix into the agent's prompt, unsubmitted",
-            "paste",
+            "Tell the agent: paste the fix if it is idle, else queue it",
+            "tell",
         ),
         bind("fix.copy", "y,f5", "dismiss('copy')", "Copy the fix", "copy"),
         bind("fix.open", "o,f6", "dismiss('open')", "Open the old session there", "open"),
@@ -46,5 +46,7 @@ class FixScreen(Screen[FixChoice | None]):
         heading = Content.assemble(("You fixed this before\n", f"bold {GOOD}"), (origin, MUTED))
         with Page():
             yield Static(heading)
+            if fix.is_given:
+                yield Static(Content.styled("The hook has given it to this agent already.", NOTICE))
             yield Static(Content("\n").join(map(diff_line, fix.text.splitlines())))
         yield KeyFooter()

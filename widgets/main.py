@@ -2,39 +2,62 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from textual import work
 from textual.app import ComposeResult
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Container, Vertical, VerticalScroll
+from textual.geometry import Size
 from textual.worker import get_current_worker
 
 from cockpit.live.panes import nearest_session
 from cockpit.live.presence import SessionKey
-from cockpit.live.snapshot import OldFix, SessionView, Snapshot
+from cockpit.live.snapshot import OldFix, SessionView, Snapshot, Turn
 from cockpit.projects import project_of
 from cockpit.text.display import day
 from cockpit.text.reference import as_reference
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
 from cockpit.widgets.common.screen import CockpitScreen
+from cockpit.widgets.panes.activity import ActivityPane
 from cockpit.widgets.panes.context import ContextPane
 from cockpit.widgets.panes.fillers import FillersPane
-from cockpit.widgets.panes.pane import Pane, Scene, TurnPane
+from cockpit.widgets.panes.pane import Pane, Scene, TurnPane, fill_column
 from cockpit.widgets.panes.search import SearchPane
-from cockpit.widgets.panes.sessions import SessionsPane
+from cockpit.widgets.panes.sent import SentPane
+from cockpit.widgets.panes.sessions import SessionsPane, TitlePane
 from cockpit.widgets.panes.struggle import StrugglePane
-from cockpit.widgets.panes.teams import TeamsPane
-from cockpit.widgets.panes.tools import ToolsPane
 from cockpit.widgets.panes.welcome import ProblemsPane, WelcomePane
 
-_ROOMY_FROM = 28  # rows; with these, there is a blank line between panes
 _AGES_TICK = 15  # seconds
+# Who gets the lines that a column has left, in turn, and up to how many beyond its least.
+_GROWTH: Sequence[tuple[type[Pane], int]] = (
+    (ActivityPane, 5),
+    (StrugglePane, 1),
+    (ContextPane, 2),
+    (ActivityPane, 11),
+    (StrugglePane, 3),
+    (ContextPane, 6),
+    (ActivityPane, 18),
+    (SessionsPane, 4),
+    (FillersPane, 5),
+    (StrugglePane, 8),
+    (ContextPane, 10),
+    (FillersPane, 9),
+    (SessionsPane, 30),
+    (ActivityPane, 200),
+)
+_ABOUT_A_SESSION = ("compact", "review", "jump", "transcript", "tell")
 
 
 class MainScreen(CockpitScreen[None]):
     AUTO_FOCUS = ""
     BINDINGS = [
         bind("search", "/,f3", "search", "Search all history", "search"),
+        bind("next", "w,f2", "next", "Go to the next session that needs you, or finished", "next"),
         bind("fix", "f,f4", "fix", "Show how this error was fixed before", "fix"),
+        bind("withdraw", "u,delete", "withdraw", "Take back the last queued text"),
+        bind("tell", "t,ctrl+t", "tell", "Type a message for the agent, even as it works", "tell"),
         bind(
             "compact",
             "c,f5",
@@ -54,16 +77,20 @@ class MainScreen(CockpitScreen[None]):
     ]
     HELP = """
 !  Needs you: it waits for an answer, or is stuck
+✓  Finished since you last looked
 ● ○  Working, idle
 ~  A guess
 –  Unknown
-peak  The context has plenty of room
-declining  Ordinary work; compact at a natural break
-collapse  Answers get worse; compact now
+roomy  The context has plenty of room
+filling  Ordinary work; compact at a natural break
+crowded  Answers get worse; compact now
 auto  Where the agent compacts by itself
 ▲  A compaction
 turns  Requests to the model, at the rate of the last ten
 STUCK  One error keeps coming back; clears when the command passes
+› ‹  Your prompt, and the agent's reply
+· ✗ – …  A call that ran, failed, was refused, or runs
+└  A subagent, or a command in the background
 """
 
     def __init__(self) -> None:
@@ -71,7 +98,7 @@ STUCK  One error keeps coming back; clears when the command passes
         self._selected: SessionKey | None = None
         self._was_chosen = False  # by the person, so the selection no longer moves by itself
         self._seen_running: set[SessionKey] | None = None
-        self._offers: tuple[bool, bool] | None = None
+        self._offers: list[bool] | None = None
 
     @property
     def session(self) -> SessionView | None:
@@ -79,14 +106,13 @@ STUCK  One error keeps coming back; clears when the command passes
         return snapshot.find(self._selected) or next(iter(snapshot.sessions), None)
 
     def compose(self) -> ComposeResult:
-        with VerticalScroll(id="body", can_focus=False):
-            yield SessionsPane()
-            yield WelcomePane()
-            with Vertical(id="columns"):
-                yield ContextPane(self.cockpit.workspace.settings.context)
-                yield Vertical(ToolsPane(), StrugglePane(), FillersPane())
-            yield TeamsPane()
-            yield ProblemsPane()
+        """A pane joins the screen by a line here, and by one in _GROWTH if it can use room."""
+        context = ContextPane(self.cockpit.workspace.settings.context)
+        meters = [SessionsPane(), WelcomePane(), TitlePane(), context, StrugglePane(), SentPane()]
+        details = [ActivityPane(), FillersPane(), ProblemsPane()]
+        columns = Vertical(*meters, id="meters"), Vertical(*details, id="details")
+        with Container(id="frame"):
+            yield VerticalScroll(Container(*columns, id="columns"), id="body", can_focus=False)
         yield SearchPane()
         yield KeyFooter()
 
@@ -105,7 +131,11 @@ STUCK  One error keeps coming back; clears when the command passes
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "fix":
             return self.query_one(StrugglePane).fix is not None
-        return self.session is not None or action not in ("compact", "review", "jump", "transcript")
+        if action == "withdraw":
+            return bool(self.query_one(SentPane).queued)
+        if action == "next":
+            return self._next() is not None
+        return self.session is not None or action not in _ABOUT_A_SESSION
 
     # Drawing
 
@@ -132,48 +162,72 @@ STUCK  One error keeps coming back; clears when the command passes
         if not self.is_active and self._offers:
             return
         app = self.cockpit
-        remapped = app.workspace.settings.app.keys
-        scene = Scene(app.snapshot, self.session, app.index_status, app.clock(), app.size, remapped)
-        self.set_class(app.size.height >= _ROOMY_FROM, "-roomy")
+        unseen = frozenset(s.key for s in app.snapshot.sessions if app.preferences.is_unseen(s))
+        keys = app.workspace.settings.app.keys
+        scene = Scene(
+            app.snapshot, self.session, unseen, app.index_status, app.clock(), app.size, keys
+        )
+        self.set_class(scene.is_roomy, "-roomy")
         for pane in self.query(Pane):
-            pane.show(scene)
-        self._fit()
+            pane.scene = scene
+        self._share_room(scene)
         if self.focused is None or not self.focused.focusable:
             self.set_focus(self.query_one(SessionsPane) if scene.session else None)
-        offers = scene.session is not None, self.check_action("fix", ())
+        offers = [self.check_action(action, ()) for action in ("jump", "fix", "next", "withdraw")]
         if offers != self._offers:
             self._offers = offers
             self.refresh_bindings()
 
-    def _fit(self) -> None:
-        """Leaves Context the lines that keep Struggle in sight."""
-        is_wide = self.has_class("-wide")
-        others = "SessionsPane, TeamsPane" if is_wide else "SessionsPane, ToolsPane, StrugglePane"
-        gap = self.has_class("-roomy")
-        taken = sum(
-            pane.line_count + gap for pane in self.query(others).results(Pane) if pane.display
-        )
-        self.query_one(ContextPane).fit_into(self.query_one("#body").size.height - taken)
-
-    def on_pane_resized(self) -> None:
-        self._fit()
+    def _share_room(self, scene: Scene) -> None:
+        width, height = scene.screen.width - 1, scene.screen.height - 1  # a scroll bar, the keys
+        search = self.query_one(SearchPane)
+        search.display = search.is_wanted()
+        if search.display:
+            height -= search.lay_out(width, gap=scene.is_roomy) or 1
+            search.paint()
+        meters, details = self.query_one("#meters"), self.query_one("#details")
+        left, right = list(meters.query(Pane)), list(details.query(Pane))
+        if scene.is_wide and scene.session:
+            meters.styles.width, details.styles.width = (half := width // 2), width - half
+            columns = [(left, half - 1), (right, width - half)]
+        else:
+            meters.styles.width = details.styles.width = width
+            columns = [(left + right, width)]
+        self.set_class(len(columns) > 1, "-columns")
+        for panes, column_width in columns:
+            fill_column(panes, _GROWTH, Size(column_width, height), gap=scene.is_roomy)
 
     # What the person asks for
 
     def on_sessions_pane_selected(self, message: SessionsPane.Selected) -> None:
         if message.by_person or not self._was_chosen:
             self._selected, self._was_chosen = message.session.key, message.by_person
+            if message.by_person:
+                self.cockpit.preferences.see(message.session)
             self._draw()
+
+    def _next(self) -> SessionView | None:
+        """The first after the selected one that needs the person, else the first that finished."""
+        sessions, selected = self.cockpit.snapshot.sessions, self.session
+        after = sessions.index(selected) + 1 if selected else 0
+        ring = sessions[after:] + sessions[:after]
+        needy = (session for session in ring if session.needs and session is not selected)
+        return next(needy, None) or next(filter(self.cockpit.preferences.is_unseen, ring), None)
+
+    def action_next(self) -> None:
+        if session := self._next():
+            self.query_one(SessionsPane).focus().move_to(session.key)
 
     def action_jump(self) -> None:
         if self.session and self.session.status.state == "ended":
             opens, resumes = self.cockpit.key_for("transcript"), "from where it can be resumed"
             self.cockpit.say(f"This session has ended. {opens} opens its transcript, {resumes}.")
         elif self.session:
+            self.query_one(SessionsPane).move_to(self.session.key)  # which counts as a look
             self.cockpit.agents.jump(self.session)
 
     def on_turn_pane_opened(self, message: TurnPane.Opened) -> None:
-        self.action_transcript(message.position)
+        self.action_transcript(message.turn)
 
     def action_page(self, direction: int) -> None:
         body = self.query_one("#body")
@@ -182,6 +236,20 @@ STUCK  One error keeps coming back; clears when the command passes
     def action_compact(self) -> None:
         if session := self._conversation():
             self.cockpit.agents.compact(session)
+
+    def action_tell(self) -> None:
+        from cockpit.widgets.transcript.dialogs import LineDialog
+
+        def tell(text: str | None) -> None:
+            if text:
+                self.cockpit.agents.tell(text, session)
+
+        if session := self.session:
+            self.app.push_screen(LineDialog(f"Tell {session.name}"), tell)
+
+    def action_withdraw(self) -> None:
+        if self.session and (queued := self.query_one(SentPane).queued):
+            self.cockpit.agents.withdraw(self.session, queued[-1].id)
 
     def action_search(self) -> None:
         from cockpit.widgets.search.screen import SearchScreen
@@ -197,9 +265,12 @@ STUCK  One error keeps coming back; clears when the command passes
         if session := self._conversation():
             self.app.push_screen(ReviewScreen(self.cockpit.workspace, *session.key))
 
-    def action_transcript(self, position: int | None = None) -> None:
+    def action_transcript(self, turn: Turn | None = None) -> None:
         if session := self._conversation():
-            self._open_transcript(session.key, session.events - 1 if position is None else position)
+            self.cockpit.preferences.see(session)
+            turn = turn or Turn()
+            is_end = turn.position < 0 and not turn.subagent
+            self._open_transcript(session.key, Turn(session.events - 1) if is_end else turn)
 
     def action_notes(self) -> None:
         from cockpit.widgets.notes.screen import NotesScreen
@@ -223,16 +294,16 @@ STUCK  One error keeps coming back; clears when the command passes
         origin = f"This error was fixed on {day(fix.time)} in {fix.agent_label}"
         text = as_reference("fix", f"{origin} ({fix.project}).\n{fix.text}")
         if choice == "paste":
-            self.cockpit.agents.paste(text, session)
+            self.cockpit.agents.tell(text, session, quotes=fix.session)
         elif choice == "copy":
             self.cockpit.copy(text)
         elif choice == "open":
-            self._open_transcript((fix.agent, fix.session), fix.position)
+            self._open_transcript((fix.agent, fix.session), Turn(fix.position))
 
-    def _open_transcript(self, key: SessionKey, position: int) -> None:
+    def _open_transcript(self, key: SessionKey, turn: Turn) -> None:
         from cockpit.widgets.transcript.screen import TranscriptScreen
 
-        self.app.push_screen(TranscriptScreen(self.cockpit.workspace, *key, position))
+        self.app.push_screen(TranscriptScreen(self.cockpit.workspace, *key, turn.position))
 
     def _conversation(self) -> SessionView | None:
         if self.session and not self.session.events:

@@ -1,35 +1,62 @@
-"""The theme that was chosen in the app, kept for the next time."""
+"""What the app keeps for the next time: the chosen theme, and which replies were seen."""
 
 from __future__ import annotations
 
+import zlib
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 
 from cockpit.files import write_atomically
+from cockpit.live.snapshot import SessionView
 from cockpit.workspace import Workspace
 
+_SEEN_KEPT = 200
 
-class _Preferences(msgspec.Struct):
+
+class _Saved(msgspec.Struct):
     version: int = 1
     theme: str = ""
     instead_of: str = ""  # the setting at the time: once that is changed, it counts again
+    seen: list[int] = []  # checksums, which hold nothing of a session
 
 
-def chosen_theme(workspace: Workspace) -> str:
-    configured = workspace.settings.app.theme
-    with suppress(OSError, msgspec.DecodeError):
-        kept = msgspec.json.decode(_file(workspace).read_bytes(), type=_Preferences)
-        if kept.instead_of == configured:
-            return kept.theme
-    return configured
+class Preferences:
+    """A change is made to the file as it is then, since another app may have written it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._file = workspace.paths.data / "app.json"
+        self._configured = workspace.settings.app.theme
+        self._saved = self._read()
+
+    @property
+    def theme(self) -> str:
+        is_current = self._saved.instead_of == self._configured
+        return (is_current and self._saved.theme) or self._configured
+
+    def choose_theme(self, theme: str) -> None:
+        """Raises OSError."""
+        saved = msgspec.structs.replace(self._read(), theme=theme, instead_of=self._configured)
+        write_atomically(self._file, msgspec.json.encode(saved))
+
+    def is_unseen(self, session: SessionView) -> bool:
+        """Whether it has finished a turn since the person last looked at it."""
+        has_finished = session.status.state == "idle" and bool(session.last_reply)
+        return has_finished and _checksum(session) not in self._saved.seen
+
+    def see(self, session: SessionView) -> None:
+        if self.is_unseen(session):
+            saved = self._read()
+            seen = dict.fromkeys([*self._saved.seen, *saved.seen, _checksum(session)])
+            saved.seen = self._saved.seen = list(seen)[-_SEEN_KEPT:]
+            with suppress(OSError):  # then the mark comes back at the next start
+                write_atomically(self._file, msgspec.json.encode(saved))
+
+    def _read(self) -> _Saved:
+        with suppress(OSError, msgspec.DecodeError):
+            return msgspec.json.decode(self._file.read_bytes(), type=_Saved)
+        return _Saved()
 
 
-def remember_theme(workspace: Workspace, theme: str) -> None:
-    kept = _Preferences(theme=theme, instead_of=workspace.settings.app.theme)
-    write_atomically(_file(workspace), msgspec.json.encode(kept))
-
-
-def _file(workspace: Workspace) -> Path:
-    return workspace.paths.data / "app.json"
+def _checksum(session: SessionView) -> int:
+    return zlib.crc32(f"{session.key} {session.messages}".encode(errors="replace"))

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 
 from cockpit.analysis.actions import Action, Actions
+from cockpit.analysis.activity import Activity
 from cockpit.analysis.checks import Checks
 from cockpit.analysis.context_usage import ContextUsage
 from cockpit.analysis.phase import Phase
 from cockpit.analysis.progress import Progress
 from cockpit.analysis.struggle.detector import Detector
 from cockpit.analysis.tally import Tally
+from cockpit.analysis.trend import Trend
 from cockpit.model import Event
 from cockpit.settings import StruggleSettings
 
@@ -31,6 +33,8 @@ class Analysis(Struct):
     phase: Phase = field(default_factory=Phase)
     progress: Progress = field(default_factory=Progress)
     context_usage: ContextUsage = field(default_factory=ContextUsage)
+    trend: Trend = field(default_factory=Trend)
+    activity: Activity = field(default_factory=Activity)
 
     def add(self, event: Event) -> Action | None:
         """Returns the call that the event ends, as it was judged."""
@@ -42,6 +46,8 @@ class Analysis(Struct):
         self.phase.add(position, event, action)
         self.progress.add(event, action)
         self.context_usage.add(event, action)
+        self.trend.add(event)
+        self.activity.add(position, event, action)
         return action
 
 

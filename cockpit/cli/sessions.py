@@ -92,7 +92,7 @@ def _as_json(session: Session, status: Status, context: Context | None) -> dict[
         "project": session.project,
         "team": session.team or status.team or None,
         "branch": session.branch or None,
-        "model": (tally.usage and tally.usage.model) or None,
+        "model": tally.model or None,
         "host": session.host or None,
         "started": rfc3339(session.started),
         "updated": rfc3339(session.updated),

@@ -8,7 +8,19 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, ClassVar
 
-from cockpit.demo.script import Ask, Change, Compact, Read, Run, Say, Script, Step, source_text
+from cockpit.demo.script import (
+    Ask,
+    Change,
+    Compact,
+    Halt,
+    Plan,
+    Read,
+    Run,
+    Say,
+    Script,
+    Step,
+    source_text,
+)
 
 _TOKENS_AT_START = 18_000
 _TOKENS_AFTER_COMPACTION = 24_000
@@ -21,6 +33,8 @@ class Actor(ABC):
     def __init__(self, home: Path, script: Script) -> None:
         self.script = script
         self.path = home / self.FOLDER.format(script.project) / self.FILE.format(script.id)
+        if script.parent:
+            self.path = self.path.parent / script.parent / "subagents" / f"agent-{script.id}.jsonl"
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.tokens, self.rows, self.time = _TOKENS_AT_START, 0, 0.0
 
@@ -56,6 +70,9 @@ class ClaudeActor(Actor):
     def begin(self) -> None:
         self._tip: str | None = None
         self.append(type="ai-title", aiTitle=self.script.title)
+        if self.script.parent:
+            about = json.dumps({"description": self.script.title})
+            self.path.with_suffix(".meta.json").write_text(about, "utf-8")
 
     def write_step(self, step: Step) -> None:
         match step:
@@ -63,6 +80,17 @@ class ClaudeActor(Actor):
                 self._row("user", message={"role": "user", "content": text})
             case Say(text):
                 self._reply({"type": "text", "text": text}, "end_turn")
+            case Run(command, in_background=True):
+                self._call(
+                    "Bash", {"command": command}, "Command running in background with ID: b1"
+                )
+            case Plan(texts, done):
+                states = ["completed"] * done + ["pending"] * (len(texts) - done)
+                todos = [{"content": t, "status": s} for t, s in zip(texts, states, strict=True)]
+                self._call("TodoWrite", {"todos": todos}, "Updated.")
+            case Halt(text):
+                message = {"model": "<synthetic>", "content": [{"type": "text", "text": text}]}
+                self._row("assistant", message=message, isApiErrorMessage=True)
             case Run(command, output, failed):
                 printed = f"Exit code 1\n{output}" if failed else output
                 self._call("Bash", {"command": command}, printed, failed=failed)
@@ -77,7 +105,11 @@ class ClaudeActor(Actor):
 
     def _row(self, kind: str, **fields: Any) -> None:
         parent, self._tip = self._tip, f"{self.script.id}-{self.rows}"
-        about = {"sessionId": self.script.id, "cwd": self.script.cwd}
+        script = self.script
+        about = {"sessionId": script.parent or script.id, "cwd": script.cwd}
+        about["gitBranch"] = script.branch
+        if script.teammate:
+            about |= {"teamName": script.project, "agentName": script.teammate}
         self.append(type=kind, uuid=self._tip, parentUuid=parent, **about, **fields)
 
     def _reply(self, block: dict[str, Any], stop: str) -> None:
@@ -86,7 +118,7 @@ class ClaudeActor(Actor):
         self._row("assistant", message={"content": [block], "stop_reason": stop, **about})
 
     def _call(
-        self, name: str, arguments: dict[str, str], output: str | None, *, failed: bool = False
+        self, name: str, arguments: dict[str, Any], output: str | None, *, failed: bool = False
     ) -> None:
         call = f"toolu_{self.script.id[:8]}{self.rows}"
         self._reply({"type": "tool_use", "id": call, "name": name, "input": arguments}, "tool_use")
@@ -99,7 +131,12 @@ class CodexActor(Actor):
     FOLDER, FILE = ".codex/sessions/{}", "rollout-2026-01-01T00-00-00-{}.jsonl"
 
     def begin(self) -> None:
-        self.append(type="session_meta", payload={"id": self.script.id, "cwd": self.script.cwd})
+        about = {
+            "id": self.script.id,
+            "cwd": self.script.cwd,
+            "git": {"branch": self.script.branch},
+        }
+        self.append(type="session_meta", payload=about)
         name = {"id": self.script.id, "thread_name": self.script.title}
         with (self.path.parents[2] / "session_index.jsonl").open("a", encoding="utf-8") as index:
             index.write(json.dumps(name) + "\n")
@@ -137,7 +174,13 @@ class CodexActor(Actor):
 
     def _count_tokens(self) -> None:
         usage = {"last_token_usage": {"total_tokens": self.tokens}}
-        self._event("token_count", info=usage | {"model_context_window": 258_400})
+        limits = {
+            name: {"used_percent": used, "window_minutes": minutes, "resets_at": self.time + 7200}
+            for name, used, minutes in (("primary", 61, 300), ("secondary", 23, 7 * 1440))
+        }
+        self._event(
+            "token_count", info=usage | {"model_context_window": 258_400}, rate_limits=limits
+        )
 
     def _shell(self, command: str, output: str | None, *, failed: bool = False) -> None:
         ending = f"Process exited with code {int(failed)}\nOutput:\n{output}"

@@ -21,6 +21,7 @@ class Run(Struct, frozen=True):
     command: str
     output: str | None  # None while it has not ended
     failed: bool = False
+    in_background: bool = False
 
 
 class Read(Struct, frozen=True):
@@ -38,7 +39,18 @@ class Compact(Struct, frozen=True):
     pass
 
 
-Step = Ask | Say | Run | Read | Change | Compact
+class Plan(Struct, frozen=True):
+    todos: tuple[str, ...]
+    done: int
+
+
+class Halt(Struct, frozen=True):
+    """An API error that ends the turn."""
+
+    text: str
+
+
+Step = Ask | Say | Run | Read | Change | Compact | Plan | Halt
 
 
 class Script(Struct, frozen=True):
@@ -47,6 +59,10 @@ class Script(Struct, frozen=True):
     title: str
     steps: list[Step]
     tokens_per_step: int = 900  # besides what its text takes
+    branch: str = "main"
+    worktree: str = ""
+    teammate: str = ""  # its name, if it is one
+    parent: str = ""  # the id of the session whose subagent it is
 
     @property
     def id(self) -> str:
@@ -54,7 +70,8 @@ class Script(Struct, frozen=True):
 
     @property
     def cwd(self) -> str:
-        return f"/home/demo/{self.project}"
+        root = f"/home/demo/{self.project}"
+        return f"{root}/.claude/worktrees/{self.worktree}" if self.worktree else root
 
 
 def source_text(read: Read) -> str:

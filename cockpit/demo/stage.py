@@ -59,7 +59,10 @@ class Stage:
     def _write_present(self, now: float) -> Actor:
         write_atomically(self._home / ".claude/settings.json", '{"autoCompactWindow": 200000}')
         self._hook(self._act(present.DOCS, until=now - 9.5 * _MINUTE))
-        self._hook(self._act(present.INFRA, until=now - 2.5 * _MINUTE), "platform", waiting=True)
+        self._hook(self._act(present.INFRA, until=now - 2.5 * _MINUTE), waiting=True)
+        self._hook(self._act(present.DEPS, until=now - 4 * _MINUTE))
+        self._hook(self._act(present.METRICS, until=now - 20), "storefront")
+        self._act(present.AUDIT, until=now - 10, pace=8)
         shop = self._act(present.SHOP, until=now - 5, pace=24)
         self._hook(shop, "storefront")
         self._write_log(shop, now)

@@ -69,5 +69,6 @@ class Archived:
     def _look_up(self, error: str) -> OldFix | None:
         for known in known_fixes(self._paths, error, limit=1):
             project, text = one_line(project_name(known.project)), inert(fix_text(known.fix))
-            return OldFix(known.agent, known.session, known.fix.position, project, known.time, text)
+            origin = known.agent, known.session, known.fix.position, project, known.time
+            return OldFix(*origin, text, known.fix.signature)
         return None

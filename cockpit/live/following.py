@@ -9,10 +9,9 @@ from concurrent.futures import Future
 from msgspec import Struct
 
 from cockpit.live.presence import SessionKey
-from cockpit.live.run_in_thread import aside
 from cockpit.live.status import Running
 from cockpit.live.transcript import Transcript
-from cockpit.live.watch import watch_stores
+from cockpit.live.watch import run_in_thread, watch_stores
 from cockpit.parsers.base import Source
 from cockpit.workspace import Workspace
 
@@ -35,6 +34,7 @@ class Following:
         self._workspace = workspace
         self.stores = watch_stores(workspace)
         self.sessions: dict[SessionKey, Followed] = {}
+        self.known: set[SessionKey] = set()  # those, and the ones that are never to be shown
         self.is_closed = False
         self._has_small_left = True
         self._large: Future[Transcript] | None = None  # one at a time, the most urgent first
@@ -101,7 +101,7 @@ class Following:
             else:
                 chosen[key] = before[key] = Transcript(self._workspace, source)
         if large and not self._has_small_left and not self._large:
-            self._large = aside(
+            self._large = run_in_thread(
                 lambda: Transcript(self._workspace, large[0], lambda: not self.is_closed)
             )
         # What was shown stays when its file goes, until the session turns up in another.
@@ -138,6 +138,8 @@ class Following:
             self._transcripts.values(), key=lambda t: (not t.is_gone, t.tally.updated or 0)
         )
         self.sessions = {t.identity: Followed(t) for t in transcripts if t.is_session}
+        hidden = (t.identity for t in transcripts if t.is_excluded or t.info.internal)
+        self.known = {*self.sessions, *hidden}
         for transcript in {t.identity: t for t in transcripts if t.info.parent}.values():
-            if session := self.sessions.get(transcript.family):
+            if (session := self.sessions.get(transcript.family)) and not transcript.info.internal:
                 session.subagents.append(transcript)

@@ -4,31 +4,28 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
-from itertools import groupby
 from threading import Lock
 
 from msgspec.structs import replace
 
-from cockpit.analysis.struggle.episodes import problems
 from cockpit.analysis.tally import Tally
 from cockpit.history.discovery import is_excluded
 from cockpit.history.review.marks import to_review
 from cockpit.live.archived import Archived
-from cockpit.live.following import Followed, Following
+from cockpit.live.following import Following
 from cockpit.live.presence import SessionKey
-from cockpit.live.problems import open_troubles
-from cockpit.live.snapshot import SessionView, Snapshot, Team
-from cockpit.live.status import Running, StatusBoard
+from cockpit.live.roster import Seating, clashes, told_apart
+from cockpit.live.snapshot import SessionView, Snapshot
+from cockpit.live.status import Running, Status, StatusBoard, last_active
 from cockpit.live.transcript import Transcript
-from cockpit.live.views import from_home, view_of, view_without_transcript
-from cockpit.projects import project_of
+from cockpit.live.views import Views, from_home
+from cockpit.model import Quota
 from cockpit.workspace import Workspace
 
 POLL_SECONDS = 0.25
 _WIDE_SECONDS = 1  # between looks at the files that are recent but not active
 _THOROUGH_SECONDS = 15  # between looks at what only the passing of time changes
 _FEWEST_LISTED = 3
-_ORDER = ("waiting", "stuck", "working", "idle", "unknown", "ended")
 
 
 class Monitor:
@@ -39,6 +36,8 @@ class Monitor:
         self._board = StatusBoard(workspace)
         self._following = Following(workspace)
         self._archived = Archived(workspace.paths)
+        self._views = Views(workspace, self._archived)
+        self._seating = Seating()
         self._running = self._find_running()
         self._growth: dict[SessionKey, tuple[int, float]] = {}
         self._active: list[SessionKey] = []
@@ -70,7 +69,7 @@ class Monitor:
         if changed:
             self._running = self._find_running()
             for session in self._running:
-                if (session.agent, session.id) not in self._following.sessions:
+                if (session.agent, session.id) not in self._following.known:
                     self._following.stores[session.agent].expect_new_file()
         changed |= self._following.poll(self._running, self._active, wide=wide)
         return (wide and self._archived.refresh()) or changed or thorough
@@ -79,27 +78,43 @@ class Monitor:
         return [
             session
             for session in self._board.running()
-            if not is_excluded(self._workspace, session.cwd, project_of(session.cwd))
+            if not is_excluded(self._workspace, session.cwd)
         ]
 
     def _take_snapshot(self) -> Snapshot:
         now, following = self._clock(), self._following
-        sessions = following.sessions.values()
-        views = [self._view(s, now) for s in sessions if not self._is_forgotten(s.main)]
+        views = list(self._worth_listing(now))
         for session in self._running:
-            if (session.agent, session.id) not in following.sessions:
+            if (session.agent, session.id) not in following.known:
                 status = self._board.status(session.agent, session.id, Tally(), now=now)
-                views.append(view_without_transcript(session, status, following.is_loading))
-        listed = sorted(self._worth_listing(views, now), key=_urgency)
+                views.append(self._views.without_transcript(session, status, following.is_loading))
+        states = self._board.signs.states
+        views = [self._views.with_hook(view, states.get(view.key)) for view in views]
+        listed = self._seating.order(told_apart(views), now, anew=self._snapshot.loading)
         self._active = [view.key for view in listed]
-        roots = () if listed else (r for store in following.stores.values() for r in store.roots)
         return Snapshot(
             sessions=tuple(listed),
-            teams=tuple(_teams(listed)),
+            quotas=self._quotas(now),
+            clashes=clashes(listed),
             loading=following.is_loading,
-            looked_in=tuple(from_home(root, self._workspace) for root in roots),
+            absent=tuple(agent for agent, store in following.stores.items() if not store.sources),
             problems=tuple(from_home(problem, self._workspace) for problem in following.problems),
         )
+
+    def _worth_listing(self, now: float) -> Iterator[SessionView]:
+        settings, paths = self._workspace.settings.app, self._workspace.paths
+        kept = [s for s in self._following.sessions.values() if not self._is_forgotten(s.main)]
+        dated = [(last_active(s.main.tally, s.main.source.modified, now), s) for s in kept]
+        for rank, (updated, session) in enumerate(sorted(dated, key=lambda pair: -pair[0])):
+            main, status = session.main, self._status(session.main, now)
+            problems = [] if status.is_running else main.analysis.struggle.problems
+            unreviewed = to_review(paths, *main.identity, problems)
+            age = now - max(updated, status.since or 0)
+            is_recent = rank < _FEWEST_LISTED or age < settings.recent_hours * 3600
+            is_unreviewed = unreviewed and age < settings.review_days * 86400
+            if status.is_running or is_recent or is_unreviewed:
+                context = self._board.context(*main.identity, main.info.cwd, main.tally)
+                yield replace(self._views.of(session, status, context, now), to_review=unreviewed)
 
     def _is_forgotten(self, main: Transcript) -> bool:
         started, updated = (
@@ -107,43 +122,26 @@ class Monitor:
         )
         return self._archived.is_forgotten(main.info.id, main.project, started, updated)
 
-    def _view(self, session: Followed, now: float) -> SessionView:
-        main = session.main
+    def _status(self, main: Transcript, now: float) -> Status:
         appended, grew_at = self._growth.get(main.identity, (0, 0))
         if main.appended != appended:
             self._growth[main.identity] = _, grew_at = main.appended, now
         modified, is_teammate = main.source.modified, bool(main.info.name)
-        status = self._board.status(
+        return self._board.status(
             *main.identity, main.tally, modified, now, grew_at, is_teammate=is_teammate
         )
-        context = self._board.context(*main.identity, main.info.cwd, main.tally)
-        found, paths = problems(main.analysis.struggle.episodes), self._workspace.paths
-        return replace(
-            view_of(self._workspace, session, status, context),
-            troubles=open_troubles(main, found, self._archived, has_ended=status.state == "ended"),
-            struggles=len(found),
-            to_review=0 if status.is_running else to_review(paths, *main.identity, found),
-        )
 
-    def _worth_listing(self, views: list[SessionView], now: float) -> Iterator[SessionView]:
-        settings = self._workspace.settings.app
-        for rank, view in enumerate(sorted(views, key=lambda view: -view.updated)):
-            age = now - max(view.updated, view.status.since or 0)
-            is_recent = rank < _FEWEST_LISTED or age < settings.recent_hours * 3600
-            is_unreviewed = view.to_review and age < settings.review_days * 86400
-            if view.status.is_running or is_recent or is_unreviewed:
-                yield view
-
-
-def _urgency(view: SessionView) -> tuple[int, float, str]:
-    """Within a state, by when it began: rows do not trade places at each new line."""
-    state = "stuck" if view.stuck and view.status.state != "waiting" else view.status.state
-    return _ORDER.index(state), -(view.status.since or view.updated), view.id
-
-
-def _teams(views: list[SessionView]) -> Iterator[Team]:
-    members = sorted((view for view in views if view.status.team), key=lambda v: v.status.team)
-    for name, group in groupby(members, key=lambda view: view.status.team):
-        team = list(group)
-        calls = sum(use.calls for view in team for use in view.tools.main)
-        yield Team(name, len(team), calls, sum(view.struggles for view in team))
+    def _quotas(self, now: float) -> dict[str, tuple[Quota, ...]]:
+        """Each agent's latest report, less the windows that have been reset since."""
+        mains = (session.main for session in self._following.sessions.values())
+        reports = [(m.tally.updated or 0, m.source.agent, m.tally.quotas) for m in mains]
+        for state in self._board.signs.states.values():
+            told = (Quota(int(x[0]), x[1], x[2] or None) for x in state.quotas if len(x) == 3)
+            reports.append((state.updated or 0, state.agent, tuple(told)))
+        reports.sort(key=lambda report: report[0])
+        standing = {
+            agent: tuple(q for q in quotas if (q.resets or when + 60 * q.minutes) > now)
+            for when, agent, quotas in reports
+            if quotas
+        }
+        return {agent: standing[agent] for agent in sorted(standing) if standing[agent]}

@@ -2,32 +2,28 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from msgspec import Struct
 
+from cockpit.analysis.activity import Entry, Task
 from cockpit.analysis.context import Context
+from cockpit.analysis.summary import Summary
+from cockpit.analysis.trend import Forecast, Point
 from cockpit.live.presence import SessionKey
 from cockpit.live.status import Status
-from cockpit.live.trend import Forecast, Point
+from cockpit.model import Quota
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
+from cockpit.state.queue import Message
 from cockpit.terminal.agents import Whereabouts
 
 
-class ToolUse(Struct, frozen=True):
-    name: str
-    calls: int
-    failed: int = 0
-    rejected: int = 0
+class Turn(Struct, frozen=True):
+    """A place in a session's transcripts."""
 
-
-class Tools(Struct, frozen=True):
-    main: tuple[ToolUse, ...] = ()  # the most used first
-    delegated: tuple[ToolUse, ...] = ()  # of all subagents together
-    subagents: int = 0
-    calls_since_compact: int = 0
-    minutes_since_compact: int = 0  # of active work
-    compactions: int = 0
-    knows_failures: bool = True
+    position: int = -1  # -1 for the end
+    subagent: str = ""  # the id of one that has a transcript of its own
 
 
 class OldFix(Struct, frozen=True):
@@ -39,6 +35,8 @@ class OldFix(Struct, frozen=True):
     project: str
     time: float | None
     text: str
+    signature: str = ""
+    is_given: bool = False  # to this session's model, by the hook
 
     @property
     def agent_label(self) -> str:
@@ -52,11 +50,21 @@ class Trouble(Struct, frozen=True):
     label: str
     count: int
     subject: str
-    position: int
+    turn: Turn
     is_stuck: bool
     evidence: tuple[str, ...] = ()
     cost: str = ""
     fix: OldFix | None = None
+    subagent: str = ""  # its name, if the problem is not the main thread's
+
+
+class SubagentView(Struct, frozen=True):
+    name: str
+    turn: Turn
+    is_working: bool
+    calls: int
+    context: Context | None
+    stuck: int = 0  # how often it has failed
 
 
 class Filler(Struct, frozen=True):
@@ -87,20 +95,36 @@ class SessionView(Struct, frozen=True):
     project: str  # its name
     title: str
     status: Status
+    tag: str = ""  # what tells it from the project's other sessions, such as its branch
+    branch: str = ""
+    model: str = ""
     source: Source | None = None  # None until it has a transcript
+    started: float = 0
     updated: float = 0
-    doing: str = ""  # the call in progress
     notice: str = ""  # why the figures may be out of date
     events: int = 0
+    messages: int = 0
+    last_reply: str = ""
+
     context: Context | None = None
+    tokens_at_start: int | None = None
     points: tuple[Point, ...] = ()
     forecast: Forecast | None = None
     advice: tuple[Advice, ...] = ()  # the most pressing first
     moment: Moment | None = None
     fillers: tuple[Filler, ...] = ()
-    tools: Tools = Tools()
+
+    summary: Summary = Summary()
+    calls_since_compact: int = 0
+    minutes_since_compact: int = 0  # of active work
+    compactions: int = 0
+    subagents: tuple[SubagentView, ...] = ()  # those at work first, then the newest
+    tasks: tuple[Task, ...] = ()
+    latest: tuple[Entry, ...] = ()
+    sent: tuple[Message, ...] = ()  # by the person, oldest first
+
     troubles: tuple[Trouble, ...] = ()
-    struggles: int = 0  # open or not
+    struggles: int = 0  # major ones, open or not
     to_review: int = 0
 
     @property
@@ -108,13 +132,26 @@ class SessionView(Struct, frozen=True):
         return self.agent, self.id
 
     @property
+    def name(self) -> str:
+        return f"{self.project} {self.tag}".strip()
+
+    @property
+    def doing(self) -> Entry | None:
+        """The call in progress, else the last one of this turn."""
+        turn = takewhile(lambda entry: entry.mark != "prompt", reversed(self.latest))
+        calls = [entry for entry in turn if entry.mark != "reply"]
+        return next((call for call in calls if call.mark == "running"), calls[0] if calls else None)
+
+    @property
     def stuck(self) -> Trouble | None:
         troubles = self.troubles if self.status.is_running else ()
         return next((trouble for trouble in troubles if trouble.is_stuck), None)
 
     @property
-    def needs_person(self) -> bool:
-        return self.status.state == "waiting" or self.stuck is not None
+    def needs(self) -> list[str]:
+        """Why the person should come, in the words of an alert."""
+        needs = {"waits for you": self.status.state == "waiting", "is stuck": self.stuck}
+        return [need for need, holds in needs.items() if holds]
 
     @property
     def whereabouts(self) -> Whereabouts:
@@ -122,19 +159,33 @@ class SessionView(Struct, frozen=True):
         return Whereabouts(programs, self.cwd, self.status.pid, self.status.tmux_socket)
 
 
-class Team(Struct, frozen=True):
-    name: str
-    sessions: int
-    calls: int
-    struggles: int
+class Clash(Struct, frozen=True):
+    """Running sessions that have edited the same files of one checkout."""
+
+    sessions: tuple[SessionKey, ...]
+    files: tuple[str, ...]
 
 
 class Snapshot(Struct, frozen=True):
-    sessions: tuple[SessionView, ...] = ()  # those that need the person first
-    teams: tuple[Team, ...] = ()
+    sessions: tuple[SessionView, ...] = ()  # by team; a change of state moves no running one
+    quotas: dict[str, tuple[Quota, ...]] = {}  # by agent
+    clashes: tuple[Clash, ...] = ()
     loading: bool = False  # transcripts are still being read for the first time
-    looked_in: tuple[str, ...] = ()  # only while there is no session
+    absent: tuple[str, ...] = ()  # the agents of which no transcript was found
     problems: tuple[str, ...] = ()  # what could not be read
 
     def find(self, key: SessionKey | None) -> SessionView | None:
         return next((session for session in self.sessions if session.key == key), None)
+
+    def alerts_since(self, before: Snapshot) -> list[str]:
+        """One for each new wait and each time that a session gets stuck.
+
+        What was so when the app started is no news.
+        """
+        alerts = []
+        for session in self.sessions:
+            known = before.find(session.key)
+            if not before.loading or (known and known.events):
+                news = [need for need in session.needs if not (known and need in known.needs)]
+                alerts += [f"{session.name} {need}" for need in news]
+        return alerts

@@ -11,6 +11,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cockpit.analysis.activity import Subagent
 from cockpit.analysis.context import Context
 from cockpit.analysis.tally import Tally
 from cockpit.analysis.wants import Want
@@ -41,6 +42,7 @@ class Status(Struct, frozen=True):
     pane: str = ""  # with the socket, where the hook last saw it
     tmux_socket: str = ""
     team: str = ""
+    is_hooked: bool = False  # the hook runs in it, and can hand it a text
 
     @property
     def is_running(self) -> bool:
@@ -82,6 +84,8 @@ class StatusBoard:
         """
         now = time.time() if now is None else now
         state = self.signs.states.get((agent, session_id))
+        if state and not (state.pid or state.started or state.updated or state.ended):
+            state = None  # it only holds a text that was sent
         presence = self.signs.presence.get((agent, session_id))
         last = last_active(tally, modified, now)
         if presence and self._is_present(agent, presence):
@@ -97,7 +101,8 @@ class StatusBoard:
             status = replace(status, since=last or None)
         if state is None:
             return status
-        return replace(status, pane=state.pane, tmux_socket=state.tmux_socket, team=state.team)
+        pane, socket = state.pane, state.tmux_socket
+        return replace(status, pane=pane, tmux_socket=socket, team=state.team, is_hooked=True)
 
     def context(self, agent: str, session_id: str, cwd: str, tally: Tally) -> Context | None:
         state = self.signs.states.get((agent, session_id))
@@ -150,6 +155,12 @@ def last_active(tally: Tally, modified: float | None, now: float) -> float:
     return min(modified or 0, now + _CLOCK_SKEW)
 
 
+def is_at_work(subagent: Subagent, now: float) -> bool:
+    """Of a subagent whose session runs."""
+    patience = {"working": _WORK_HAS_STOPPED, "replied": _REPLY_IS_FINAL}.get(subagent.activity)
+    return patience is not None and now - (subagent.time or now) < patience
+
+
 def _by_age(
     state: State | None, tally: Tally, last: float, now: float, would_be_listed: bool
 ) -> Status:
@@ -191,12 +202,14 @@ def _by_hook(state: State | None, tally: Tally, last: float, now: float) -> Stat
     if state is None:
         return by_events
     want = by_events.want
+    if state.waiting and state.waiter:  # what the main thread writes does not answer a subagent
+        return _waiting(Want("permission", state.wants, state.waiting, state.waiter))
     if state.waiting and (not tally.updated or last <= state.waiting + _WRITE_LAG):
         was_refused = tally.activity == "idle" and (tally.activity_since or 0) > state.waiting
         if want and want.kind != "error":  # a question or a plan is asked as a permission
             return by_events
         if not was_refused:
-            return _waiting(Want("permission", _held_up(tally), state.waiting))
+            return _waiting(Want("permission", state.wants or _held_up(tally), state.waiting))
     if state.idle and last <= state.idle + _WRITE_LAG:
         return by_events if want and want.kind == "error" else Status("idle", state.idle)
     if tally.activity != "working" and not state.idle and (state.updated or 0) > last + _WRITE_LAG:

@@ -8,8 +8,7 @@ from cockpit.analysis.session import Analysis
 from cockpit.analysis.tally import Tally
 from cockpit.history.discovery import is_excluded
 from cockpit.live.presence import SessionKey
-from cockpit.live.trend import Trend
-from cockpit.model import Event, SessionInfo
+from cockpit.model import SessionInfo
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Cursor, Reading, Source, UnreadableError
 from cockpit.projects import project_of
@@ -30,6 +29,7 @@ class Transcript:
         self.is_gone = self.is_excluded = False
         self.appended = 0  # how many reads have found new events after the first
         self._cursor: Cursor | None = None
+        self._folders: tuple[str, ...] = ()
         self._start_over()
         self._read()
 
@@ -48,7 +48,8 @@ class Transcript:
 
     @property
     def is_session(self) -> bool:
-        return bool(self.info.id) and not self.info.parent and self.tally.has_conversation
+        is_own = self.info.id and not (self.info.parent or self.info.internal)
+        return bool(is_own) and self.tally.has_conversation
 
     def advance(self, source: Source | None) -> None:
         """To the source as it is now. What was read stands if it is gone or cannot be read."""
@@ -71,9 +72,9 @@ class Transcript:
             self.problem, self._cursor = "", reading.cursor
 
     def _take(self, reading: Reading) -> None:
-        if reading.info.cwd != self.info.cwd:
-            self.project = project_of(reading.info.cwd)
-            self.is_excluded = is_excluded(self._workspace, reading.info.cwd, self.project)
+        if (folders := (reading.info.cwd, *reading.info.moved_to)) != self._folders:
+            self._folders, self.project = folders, project_of(reading.info.cwd)
+            self.is_excluded = is_excluded(self._workspace, *folders)
         self.info = reading.info
         self.appended += bool(reading.events) and not reading.replaces
         if reading.replaces or self.is_excluded:
@@ -81,14 +82,7 @@ class Transcript:
         for event in () if self.is_excluded else reading.events:
             if not self._is_wanted():
                 break
-            self._add(redacted(event))
+            self.analysis.add(redacted(event))
 
     def _start_over(self) -> None:
-        self.analysis, self.trend = Analysis(self._workspace.settings.struggle), Trend()
-        self.inline_subagents: set[str] = set()
-
-    def _add(self, event: Event) -> None:
-        if event.subagent:
-            self.inline_subagents.add(event.subagent)
-        self.analysis.add(event)
-        self.trend.add(event)
+        self.analysis = Analysis(self._workspace.settings.struggle)

@@ -1,20 +1,36 @@
-"""Turns what was gathered about a session into what the screen draws."""
+"""Turns the analysis of a session into what the screen draws."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from cockpit.analysis.advice import due_advice
 from cockpit.analysis.context import Context
-from cockpit.analysis.tally import ToolCounts
+from cockpit.analysis.signature import gist
+from cockpit.analysis.struggle.episodes import LABELS, Problem
+from cockpit.analysis.summary import summarise
+from cockpit.hook.speech import given_mark
+from cockpit.live.archived import Archived
 from cockpit.live.following import Followed
-from cockpit.live.snapshot import Advice, Filler, Moment, SessionView, Tools, ToolUse
-from cockpit.live.status import Running, Status
+from cockpit.live.snapshot import (
+    Advice,
+    Filler,
+    Moment,
+    OldFix,
+    SessionView,
+    SubagentView,
+    Trouble,
+    Turn,
+)
+from cockpit.live.status import Running, Status, is_at_work, last_active
 from cockpit.live.transcript import Transcript
 from cockpit.parsers import parser_for
-from cockpit.projects import is_within, project_name, project_of
+from cockpit.projects import project_name, project_of, relative_path
+from cockpit.state.queue import messages_of
+from cockpit.state.sessions import State
 from cockpit.text.display import one_line
 from cockpit.text.secrets import redact
 from cockpit.text.words import nfc
@@ -23,43 +39,129 @@ from cockpit.workspace import Workspace
 _LARGEST_SHOWN, _REREAD_SHOWN = 4, 3
 
 
-def view_of(
-    workspace: Workspace, session: Followed, status: Status, context: Context | None
-) -> SessionView:
-    """All but its struggles."""
-    main = session.main
-    tally, cwd = main.tally, main.info.cwd
-    view = SessionView(
-        *main.identity,
-        cwd=cwd,
-        project=shown(project_name(main.project)) or main.source.agent,
-        title=shown(main.info.title or tally.first_prompt),
-        status=_safe(status),
-        source=main.source,
-        updated=tally.updated or main.source.modified,
-        doing=_doing(session),
-        notice=_notice(main),
-        events=tally.events,
-        context=context,
-        points=tuple(main.trend.points),
-        forecast=main.trend.forecast(context),
-        fillers=_fillers(main),
-        tools=_tools(session),
-    )
-    return _with_advice(workspace, view, main) if status.is_running else view
+class Views:
+    def __init__(self, workspace: Workspace, archived: Archived) -> None:
+        self._workspace, self._archived = workspace, archived
 
+    def of(
+        self, session: Followed, status: Status, context: Context | None, now: float
+    ) -> SessionView:
+        main = session.main
+        analysis, tally, info = main.analysis, main.tally, main.info
+        view = SessionView(
+            *main.identity,
+            cwd=info.cwd,
+            project=shown(project_name(main.project)) or main.source.agent,
+            title=shown(info.title or tally.first_prompt),
+            status=_safe(status),
+            tag=shown(info.name),
+            branch=shown(info.branch),
+            model=one_line(tally.model, 60),
+            source=main.source,
+            started=tally.started or 0,
+            updated=last_active(tally, main.source.modified, now),
+            notice=_notice(main),
+            events=tally.events,
+            messages=tally.messages,
+            last_reply=tally.last_reply,
+            context=context,
+            tokens_at_start=tally.tokens_at_start,
+            points=tuple(analysis.trend.points),
+            forecast=analysis.trend.forecast(context),
+            fillers=_fillers(main),
+            summary=summarise(analysis, info.cwd, [own.analysis for own in session.subagents]),
+            calls_since_compact=tally.calls_since_compact,
+            minutes_since_compact=int(tally.active_since_compact // 60),
+            compactions=tally.compactions,
+            tasks=tuple(analysis.activity.tasks.values()) if status.is_running else (),
+            latest=tuple(analysis.activity.latest),
+            struggles=len(analysis.struggle.major_problems),
+        )
+        troubles = list(self._troubles(main, "", has_ended=status.state == "ended"))
+        subagents = []
+        for subagent, own in self._subagents(session, now, is_running=status.is_running):
+            subagents.append(subagent)
+            troubles += own
+        subagents.sort(key=lambda subagent: not subagent.is_working)
+        troubles.sort(key=lambda trouble: (not trouble.is_stuck, -trouble.turn.position))
+        view = replace(view, subagents=tuple(subagents), troubles=tuple(troubles))
+        return self._with_advice(view, main) if status.is_running else view
 
-def view_without_transcript(session: Running, status: Status, is_loading: bool) -> SessionView:
-    """Before its first prompt, or while its transcript waits to be read."""
-    project = shown(project_name(project_of(session.cwd))) or session.agent
-    about = (
-        session.agent,
-        session.id,
-        session.cwd,
-        project,
-        "Reading…" if is_loading else "New session",
-    )
-    return SessionView(*about, _safe(status), updated=session.started or 0)
+    def with_hook(self, view: SessionView, state: State | None) -> SessionView:
+        """Adds what the person has sent, and which fixes the hook has given."""
+        if state is None:
+            return view
+
+        def marked(trouble: Trouble) -> Trouble:
+            is_given = trouble.fix and given_mark("fix", trouble.fix.signature) in state.given
+            if trouble.fix and is_given and not trouble.subagent:
+                return replace(trouble, fix=replace(trouble.fix, is_given=True))
+            return trouble
+
+        sent = tuple(replace(message, label=shown(message.label)) for message in messages_of(state))
+        return replace(view, sent=sent, troubles=tuple(map(marked, view.troubles)))
+
+    def without_transcript(self, session: Running, status: Status, is_loading: bool) -> SessionView:
+        """Before its first prompt, or while its transcript waits to be read."""
+        project = shown(project_name(project_of(session.cwd))) or session.agent
+        title, started = "Reading…" if is_loading else "New session", session.started or 0
+        about = (session.agent, session.id, session.cwd, project, title, _safe(status))
+        return SessionView(*about, started=started, updated=started)
+
+    def _with_advice(self, view: SessionView, main: Transcript) -> SessionView:
+        settings, language = self._workspace.settings.hygiene, self._workspace.language
+        episodes = main.analysis.struggle.episodes
+        advice = due_advice(main.tally, view.context, episodes, main.analysis.phase, settings)
+        compact = parser_for(view.agent).compact_command
+        texts = [Advice(due.reason(language), due.action(language, compact)) for due in advice]
+        if 0 < settings.compact_calls <= (calls := main.tally.calls_since_compact):
+            texts.append(Advice(f"{calls} calls without a compaction"))
+        moment = main.analysis.phase.moment(main.tally, episodes)
+        verdict = Moment(moment.good, moment.text(language)) if moment else None
+        return replace(view, advice=tuple(texts), moment=verdict)
+
+    def _subagents(
+        self, session: Followed, now: float, *, is_running: bool
+    ) -> Iterator[tuple[SubagentView, list[Trouble]]]:
+        """The newest first, each with the problems that it is still working on."""
+        found = [
+            (transcript, *subagent)
+            for transcript in (session.main, *session.subagents)
+            for subagent in transcript.analysis.activity.subagents.items()
+        ]
+        for transcript, subagent_id, subagent in sorted(found, key=lambda x: -(x[2].time or 0)):
+            info, is_working = transcript.info, is_running and is_at_work(subagent, now)
+            name = shown((info.parent and info.name) or subagent.task or subagent_id)
+            found_open = self._troubles(transcript, subagent_id) if is_working else ()
+            troubles = [replace(trouble, subagent=name) for trouble in found_open]
+            view = SubagentView(
+                name,
+                _turn(transcript, -1),
+                is_working,
+                subagent.calls,
+                self._workspace.context(transcript.source.agent, subagent.usage, info.cwd)
+                if is_working
+                else None,
+                max((trouble.count for trouble in troubles if trouble.is_stuck), default=0),
+            )
+            yield view, troubles
+
+    def _troubles(
+        self, transcript: Transcript, subagent: str, *, has_ended: bool = False
+    ) -> Iterator[Trouble]:
+        """One thread's open major problems, and any error that has a known fix."""
+        struggle, offered = transcript.analysis.struggle, []
+        for problem in struggle.problems:
+            if problem.open and (transcript.info.parent or problem.lead.subagent == subagent):
+                fix = self._archived.fix_for(episode.error for episode in problem.episodes)
+                if fix or problem.major:
+                    offered.append(fix)
+                    yield _trouble(transcript, problem, fix, has_ended)
+        for error in () if has_ended or subagent else struggle.errors:
+            if (fix := self._archived.fix_for([error.text])) and fix not in offered:
+                offered.append(fix)
+                subject = _headline(error.text.strip().partition("\n")[0])
+                yield Trouble("failed", 1, subject, Turn(error.position), False, fix=fix)
 
 
 def shown(text: str) -> str:
@@ -68,35 +170,17 @@ def shown(text: str) -> str:
 
 def from_home(path: str, workspace: Workspace) -> str:
     home = str(workspace.places.home)
-    return shown("~" + path[len(home) :] if is_within(path, home) else path)
+    return shown("~" + path[len(home) :] if path.startswith(home + os.sep) else path)
 
 
 def _safe(status: Status) -> Status:
-    return replace(status, team=shown(status.team)) if status.team else status
+    """Cleans what came from a state file or from the agent's list."""
+    want = status.want and replace(status.want, text=shown(status.want.text))
+    return replace(status, team=shown(status.team), want=want)
 
 
-def _with_advice(workspace: Workspace, view: SessionView, main: Transcript) -> SessionView:
-    settings, language = workspace.settings.hygiene, workspace.language
-    episodes = main.analysis.struggle.episodes
-    advice = due_advice(main.tally, view.context, episodes, main.analysis.phase, settings)
-    compact = parser_for(view.agent).compact_command
-    texts = [Advice(due.reason(language), due.action(language, compact)) for due in advice]
-    if 0 < settings.compact_calls <= (calls := main.tally.calls_since_compact):
-        texts.append(Advice(f"{calls} calls without a compaction"))
-    moment = main.analysis.phase.moment(main.tally, episodes)
-    verdict = Moment(moment.good, moment.text(language)) if moment else None
-    return replace(view, advice=tuple(texts), moment=verdict)
-
-
-def _doing(session: Followed) -> str:
-    if calls := list(session.main.tally.main.open.values()):
-        return _short(calls[-1].subject or calls[-1].name, session.main.info.cwd)
-    return ""
-
-
-def _short(subject: str, cwd: str) -> str:
-    """A path inside the session's folder, from there."""
-    return shown(subject[len(cwd) + 1 :] or subject if cwd and is_within(subject, cwd) else subject)
+def _turn(transcript: Transcript, position: int) -> Turn:
+    return Turn(position, transcript.info.id if transcript.info.parent else "")
 
 
 def _notice(main: Transcript) -> str:
@@ -108,39 +192,39 @@ def _notice(main: Transcript) -> str:
 
 
 def _fillers(main: Transcript) -> tuple[Filler, ...]:
-    reread = main.analysis.context_usage.reread[:_REREAD_SHOWN]
+    usage = main.analysis.context_usage
+    reread = usage.reread[:_REREAD_SHOWN]
     named = {file.subject for file in reread}
-    largest = [
-        result for result in main.analysis.context_usage.largest if result.subject not in named
-    ]
+    largest = [result for result in usage.largest if result.subject not in named]
     return tuple(
-        Filler(_short(x.subject or x.tool, main.info.cwd), x.tokens, x.position, x.reads)
+        Filler(
+            shown(relative_path(x.subject or x.tool, main.info.cwd)), x.tokens, x.position, x.reads
+        )
         for x in sorted(reread + largest[:_LARGEST_SHOWN], key=lambda x: -x.tokens)
     )
 
 
-def _tools(session: Followed) -> Tools:
-    tally = session.main.tally
-    delegated = [tally.subagents, *(own.tally.subagents for own in session.subagents)]
-    return Tools(
-        main=_uses([tally.main]),
-        delegated=_uses(delegated),
-        subagents=len(session.subagents) + len(session.main.inline_subagents),
-        calls_since_compact=tally.calls_since_compact,
-        minutes_since_compact=int(tally.active_since_compact // 60),
-        compactions=tally.compactions,
-        knows_failures=tally.main.knows_failures,
+def _trouble(
+    transcript: Transcript, problem: Problem, fix: OldFix | None, has_ended: bool
+) -> Trouble:
+    lead, *others = problem.episodes
+    is_stuck = problem.stuck and not has_ended
+    signs = [f"$ {lead.command}"] if lead.command not in ("", lead.subject) else []
+    signs += [episode.title for episode in others]
+    signs += [lead.error.partition("\n")[0], *(sign.text for sign in reversed(lead.evidence))]
+    news = [sign for sign in signs if lead.subject not in sign and sign not in lead.subject]
+    repeats = (lead.command, lead.subject)
+    return Trouble(
+        label="STUCK" if is_stuck else LABELS[lead.kind],
+        count=lead.count,
+        subject=_headline(lead.subject) if lead.error else one_line(lead.subject, 200),
+        turn=_turn(transcript, lead.evidence[-1].position if lead.evidence else problem.position),
+        is_stuck=is_stuck,
+        evidence=tuple(one_line(sign, 200) for sign in dict.fromkeys(news) if sign not in repeats),
+        cost=str(problem.cost),
+        fix=fix,
     )
 
 
-def _uses(counts: Iterable[ToolCounts]) -> tuple[ToolUse, ...]:
-    uses: dict[str, ToolUse] = {}
-    for name, count in (item for each in counts for item in each.by_tool.items()):
-        use = uses.get(name) or ToolUse(one_line(name.rpartition("__")[2] or name, 24), 0)
-        uses[name] = ToolUse(
-            use.name,
-            use.calls + count.calls,
-            use.failed + count.failed,
-            use.rejected + count.rejected,
-        )
-    return tuple(sorted(uses.values(), key=lambda use: -use.calls))
+def _headline(error: str) -> str:
+    return one_line(gist(error), 200)

@@ -9,15 +9,15 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Collection, Iterable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import chain, cycle, islice
+from typing import TypeVar
 
 from msgspec import Struct
 
 from cockpit.history.discovery import discover
-from cockpit.live.run_in_thread import aside
 from cockpit.parsers import all_parsers
 from cockpit.parsers.base import Parser, Source, file_stamp
 from cockpit.workspace import Workspace
@@ -32,10 +32,11 @@ _ACTIVITY: _Pace = (2, 200)  # a busy session may have started a subagent in a f
 _ROUTINE: _Pace = (30, 2000)
 _SLOW_SECONDS = 0.03  # a scan that took longer is done aside from then on
 
+_Value = TypeVar("_Value")
+
 
 class _Scan(Struct):
     sources: dict[str, Source]  # the newest first
-    roots: list[str]
     problems: list[str]
     folder_stamps: dict[str, str]
     cost: float  # in seconds of CPU
@@ -47,7 +48,6 @@ class StoreWatch:
     def __init__(self, workspace: Workspace, parser: Parser) -> None:
         self._workspace, self.parser = workspace, parser
         self.sources: dict[str, Source] = {}
-        self.roots: list[str] = []
         self.problems: list[str] = []
         self._recent: list[str] = []
         self._file_stamps: dict[str, list[str]] = {}
@@ -104,14 +104,14 @@ class StoreWatch:
         work = partial(_scan, self._workspace, self.parser, folders, self._folder_stamps)
         if self._cost < _SLOW_SECONDS:
             return self._take(work())
-        self._slow_scan = aside(work)
+        self._slow_scan = run_in_thread(work)
         return False
 
     def _take(self, scan: _Scan) -> bool:
         is_different = (scan.sources, scan.problems) != (self.sources, self.problems)
         if scan.sources.keys() != self.sources.keys():
             self._naming.clear()
-        self.sources, self.roots, self.problems = scan.sources, scan.roots, scan.problems
+        self.sources, self.problems = scan.sources, scan.problems
         self._recent = list(islice(scan.sources, _RECENT_FILES))
         self._folder_stamps, self._cost = scan.folder_stamps, scan.cost
         self._older = cycle(list(scan.folder_stamps)[_RECENT_FOLDERS:])
@@ -138,7 +138,7 @@ def _scan(
     sources = {s.key: s for s in sorted(store.sources, key=lambda source: -source.modified)}
     roots = list(map(str, store.roots))
     stamps = {f: before.get(f) or file_stamp(f) for f in _folders_of(sources.values(), roots)}
-    return _Scan(sources, roots, store.problems, stamps, time.thread_time() - start)
+    return _Scan(sources, store.problems, stamps, time.thread_time() - start)
 
 
 def _folders_of(sources: Iterable[Source], roots: list[str]) -> list[str]:
@@ -154,3 +154,11 @@ def _folders_of(sources: Iterable[Source], roots: list[str]) -> list[str]:
 
 def watch_stores(workspace: Workspace) -> dict[str, StoreWatch]:
     return {parser.name: StoreWatch(workspace, parser) for parser in all_parsers()}
+
+
+def run_in_thread(work: Callable[[], _Value]) -> Future[_Value]:
+    """Does slow work beside the polls, in a thread that Python waits for before it ends."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    return future

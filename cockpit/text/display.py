@@ -62,6 +62,11 @@ def duration(seconds: float) -> str:
     return f"{max(0, int(seconds))}s"
 
 
+def ago(seconds: float) -> str:
+    """`just now` or `9m ago`, so that it changes once a minute at most."""
+    return "just now" if seconds < 60 else f"{duration(seconds)} ago"
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("h", "x")) else "s")
 

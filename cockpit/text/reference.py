@@ -24,5 +24,11 @@ def as_reference(kind: str, text: str) -> str:
     return f'{OPENING} kind="{kind}">\n{_CAUTION}\n{body}\n{_CLOSING}'
 
 
+def unwrapped(text: str) -> str:
+    """What `as_reference` was given, or any other text as it is."""
+    body = text.partition(f"{_CAUTION}\n")[2] if text.startswith(OPENING) else text
+    return body.removesuffix(_CLOSING).strip()
+
+
 def without_references(text: str) -> str:
     return re.sub(_WRAPPED, "", text) if OPENING in text else text

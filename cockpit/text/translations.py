@@ -19,17 +19,17 @@ _TEXTS = {
         "고생 끝에 해결했습니다: {subject}. 노트로 남기려면 cockpit에서 {review}, {draft} 키를 "
         "차례로 누르거나 `cockpit notes add --from-review`를 실행하세요.",
     ),
-    "zone.peak": ("peak", "최상"),
-    "zone.declining": ("declining", "저하"),
-    "zone.collapse": ("collapse", "붕괴"),
+    "zone.peak": ("roomy", "여유"),
+    "zone.declining": ("filling", "차는 중"),
+    "zone.collapse": ("crowded", "빠듯"),
     "zone.unknown": ("context unknown", "컨텍스트 알 수 없음"),
     "call": ("1 call", "호출 1회"),
     "calls": ("{calls} calls", "호출 {calls}회"),
     "stuck": ("STUCK {count}x", "STUCK {count}회"),
     # Reasons to compact
     "collapse": (
-        "The context is at {percent}%, in the collapse zone",
-        "컨텍스트가 {percent}%로 붕괴 구간에 들어섰습니다",
+        "The context is at {percent}%, where answers get worse",
+        "컨텍스트가 {percent}% 차서 답변 품질이 떨어지는 구간입니다",
     ),
     "context": ("The context is at {percent}%", "컨텍스트가 {percent}% 찼습니다"),
     "struggle": (

@@ -3,9 +3,10 @@
 import pytest
 
 from cockpit.history.catch_up import catch_up
+from cockpit.state.sessions import read_state
 from cockpit.workspace import Workspace
-from support.agents import claude_lists, tmux_server
-from support.app import NOW, running, says, shows, until
+from support.agents import claude_lists, hook_says, tmux_server
+from support.app import NOW, hides, running, says, shows, until
 from support.transcripts import Claude, Codex
 
 
@@ -28,7 +29,7 @@ async def test_it_starts_on_the_neighbour_and_enter_jumps(tmux, home, talk):
     far = Claude(home, cwd="/work/far", start=NOW).prompt("later")
     claude_lists(far, "waiting", pid=tmux.agent(opening="new-window")[1])
     async with running(Workspace.load()) as pilot:
-        await shows(pilot, r"(?s)! far.*▌○ shop")
+        await shows(pilot, r"(?s)! far.*▌✓ shop")
         await pilot.press("enter")
         await until(pilot, lambda: tmux.active_pane == pane)
 
@@ -38,9 +39,9 @@ async def test_c_writes_a_checkpoint_and_pastes_the_command(tmux, talk):
     claude_lists(talk, pid=pid)
     workspace = Workspace.load()
     async with running(workspace) as pilot:
-        await shows(pilot, "idle")
+        await shows(pilot, "finished")
         await pilot.press("c")
-        await says(pilot, "Pasted into shop")
+        await shows(pilot, "Pasted into shop")
     assert tmux.received(pane, log).startswith("\x1b[200~/compact ")
     (checkpoint,) = workspace.paths.checkpoints.glob("*.md")
     assert "move checkout to the pool" in checkpoint.read_text("utf-8")
@@ -51,11 +52,11 @@ async def test_the_state_is_checked_at_the_keypress(tmux, talk, monkeypatch, sta
     pane, pid, log = tmux.agent()
     claude_lists(talk, pid=pid)
     async with running(Workspace.load()) as pilot:
-        await shows(pilot, "idle")
+        await shows(pilot, "finished")
         monkeypatch.setattr("cockpit.widgets.app.POLL_SECONDS", 60)
         claude_lists(talk, status, pid=pid)
         pilot.app.agents.compact(pilot.app.snapshot.sessions[0])
-        await says(pilot, "/compact copied, not pasted: the agent is w")
+        await says(pilot, "/compact not pasted: the agent is w")
         assert pilot.app.clipboard.startswith("/compact")
     assert tmux.received(pane, log) == ""
     assert tmux("show-buffer").startswith("/compact")
@@ -73,7 +74,9 @@ async def test_an_old_fix_is_two_keys_from_the_prompt(tmux, home, talk):
         await pilot.press("f")
         await shows(pilot, r"(?s)You fixed this before.*\+prepare = False")
         await pilot.press("p")
-        await says(pilot, "Pasted into shop")
+        await shows(pilot, "Pasted into shop")
+        await pilot.press("enter")
+        await until(pilot, lambda: tmux.active_pane == pane)
     assert "+prepare = False" in tmux.received(pane, log)
 
 
@@ -82,20 +85,36 @@ async def test_with_several_agents_the_person_chooses(tmux, home, talk):
     claude_lists(talk, pid=first[1])
     claude_lists(Claude(home, cwd="/work/docs").prompt("write").reply("ok"), pid=second[1])
     async with running(Workspace.load()) as pilot:
-        await shows(pilot, r"(?s)2 running.*▌○ shop")
+        await shows(pilot, r"(?s)2 running.*▌✓ shop")
         pilot.app.paste_to_agent("an excerpt")
-        await shows(pilot, "Paste into which agent")
+        await shows(pilot, "Tell which agent")
         await pilot.press("down", "enter")
-        await says(pilot, "Pasted into docs")
+        await shows(pilot, "Pasted into docs")
     assert tmux.received(first[0], first[2]) == ""
     assert "an excerpt" in tmux.received(second[0], second[2])
 
 
 async def test_outside_tmux_it_copies_and_says_why(workspace, talk):
     async with running(workspace) as pilot:
-        await shows(pilot, "idle")
+        await shows(pilot, "finished")
         await pilot.press("enter")
         await says(pilot, "Cannot jump: cockpit was started outside tmux")
         pilot.app.paste_to_agent("an excerpt")
-        await says(pilot, "Copied, not pasted: cockpit was started outside tmux")
+        await says(pilot, "Not pasted: cockpit was started outside tmux. No hook")
         assert pilot.app.clipboard == "an excerpt"
+
+
+async def test_a_text_for_a_working_agent_is_queued_until_delivered_or_withdrawn(workspace, talk):
+    hook_says(workspace, talk.prompt("go on"))
+    async with running(workspace) as pilot:
+        await shows(pilot, "working")
+        await pilot.press("t", *"one", "enter")
+        await shows(pilot, "one +queued")
+        await pilot.press("t", *"two", "enter")
+        await shows(pilot, r"(?s)u withdraw.*two +queued")
+        await pilot.press("u")
+        await hides(pilot, "two +queued")
+        (message,) = read_state(workspace.paths.state, talk.id).messages
+        assert message["text"].endswith("\none")
+        hook_says(workspace, talk, messages=[message | {"delivered": str(NOW)}])
+        await shows(pilot, "one +delivered just now")

@@ -129,12 +129,21 @@ async def test_a_remapped_key_brings_its_twin_and_shows_in_the_footer(configure)
         await hides(pilot, "Nothing yet")
 
 
+async def test_a_default_key_gives_way_to_the_persons_choice(configure, home):
+    Claude(home).prompt("go")
+    async with running(configure('[app.keys]\nlog = "t"')) as pilot:
+        await shows(pilot, r"\^t tell")
+        await pilot.press("t")
+        await shows(pilot, "Nothing yet")
+
+
 @pytest.mark.parametrize(
     ("toml", "cause"),
     [
         ('[app.keys]\ncompct = "x"', r"app.keys.compct; did you mean compact\?"),
         ('[app.keys]\ncompact = ""', "keys.compact needs keys"),
-        ('[app.keys]\ncompact = "s"', "compact.*s is the key of review"),
+        ('[app.keys]\ncompact = "tab"', "compact.*tab is the key of next_pane"),
+        ('[app.keys]\ncompact = "x"\nlog = "x"', "x is the key of"),
         ('[app.keys]\ncompact = "ctrl-x"', "compact: ctrl-x is no key"),
         ('[app]\ntheme = "neon"', "app.theme = 'neon': the themes are .*nord"),
     ],
@@ -182,7 +191,7 @@ async def test_the_bell_is_optional(configure, home, monkeypatch, setting, rings
         monkeypatch.setattr(pilot.app, "bell", lambda: rung.append(1))
         await shows(pilot, "1 running")
         hook_says(workspace, talk, waiting=talk.time)
-        await shows(pilot, "needs permission")
+        await shows(pilot, "shop +permission")
     assert len(rung) == rings
 
 

@@ -15,7 +15,7 @@ def talk(home):
 
 async def test_with_no_history_it_says_where_it_looked_until_a_session_starts(workspace, home):
     async with running(workspace) as pilot:
-        await shows(pilot, r"(?s)cockpit demo.*Looked in [^~]*~/.claude/projects")
+        await shows(pilot, r"(?s)cockpit demo.*Nothing found of claude, codex")
         await pilot.press("c", "s", "f", "o", "enter", "down", "tab")
         Claude(home).prompt("the first one")
         await shows(pilot, r"(?s)the first one.*Unknown until the next reply")
@@ -24,15 +24,15 @@ async def test_with_no_history_it_says_where_it_looked_until_a_session_starts(wo
 
 async def test_the_meter_and_struggle_follow_the_transcript(workspace, talk):
     async with running(workspace) as pilot:
-        await shows(pilot, r"~42% declining 84k / 200k")
-        for _ in range(3):
+        await shows(pilot, r"~42% filling  84k / 200k")
+        for _ in range(4):
             talk.bash("pytest -x", "KeyError: 'sku'", failed=True, tokens=152_000)
-        await shows(pilot, r"(?s)76% collapse.*not now.*Bash 4 \(3 failed\).*STUCK 3x KeyError")
+        await shows(pilot, r"(?s)76% crowded.*not now.*STUCK 4x KeyError.*Bash 5 \(4 failed\)")
         talk.bash("pytest -x", "1 passed")
         await hides(pilot, "STUCK")
         await shows(pilot, "Good moment: tests just passed")
         talk.compact(4000)
-        await shows(pilot, r"(?s)~2% peak.*▲.*0 calls since compact")
+        await shows(pilot, r"(?s)~2% roomy.*▲.*0 calls since compact")
 
 
 async def test_failures_that_an_agent_does_not_record_are_unknown(workspace, home):
@@ -45,7 +45,7 @@ async def test_a_state_file_alone_changes_a_pane(workspace, talk):
     async with running(workspace) as pilot:
         await shows(pilot, "shop +working")
         hook_says(workspace, talk, waiting=talk.time, team="core")
-        await shows(pilot, r"(?s)! shop +needs permission.*Teams.*core +1 session, 1 call")
+        await shows(pilot, r"(?s)@core · 1 call\n▌! shop +permission")
         hook_says(workspace, talk, waiting=None, ended=NOW)
         await shows(pilot, "shop +ended")
 
@@ -56,35 +56,69 @@ async def test_a_transcript_may_be_rewritten_moved_and_deleted_while_shown(works
         talk.path.write_text("")
         await shows(pilot, r"(?s)cannot be read \(it is empty.*42%")
         again = Claude(home, talk.id, start=NOW - 60).prompt("again").read("/a", tokens=20_000)
-        await shows(pilot, r"(?s)10% peak.*\n Read 1\n")
+        await shows(pilot, r"(?s)10% roomy.*\n Read 1\n")
 
         (moved := talk.path.parent.with_name("moved")).mkdir()
         again.path = again.path.rename(moved / again.path.name)
         again.read("/b", tokens=40_000)
-        await shows(pilot, r"(?s)20% peak.*\n Read 2\n")
+        await shows(pilot, r"(?s)20% roomy.*\n Read 2\n")
         assert len(pilot.app.snapshot.sessions) == 1
         assert "gone" not in screen_text(pilot.app)
 
         again.path.unlink()
-        await shows(pilot, r"(?s)The transcript is gone.*20% peak")
+        await shows(pilot, r"(?s)The transcript is gone.*20% roomy")
 
 
 async def test_markup_in_a_transcript_stays_text(workspace, home):
     talk = Claude(home, cwd="/work/[b]x", start=NOW).prompt("fix [/b] the \x1b[31mtests [x")
-    for _ in range(3):
+    for _ in range(4):
         talk.bash("make [/]", "KeyError: [/oops] $error", failed=True)
     async with running(workspace, size=WIDE) as pilot:
         await shows(pilot, r"(?s)\[b\]x.*fix \[/b\] the tests \[x.*\[/oops\] \$error")
 
 
-async def test_the_selection_stays_on_its_session_when_rows_move(workspace, home, talk):
+async def test_the_selection_and_the_rows_stay_when_a_state_changes(workspace, home, talk):
     other = Claude(home, cwd="/work/docs", start=NOW - 90).prompt("write").reply("ok", 24_000)
     async with running(workspace) as pilot:
         await shows(pilot, "▌● shop")
-        await pilot.press("down")
-        await shows(pilot, r"(?s)▌○ docs.*12% peak")
+        await pilot.press("up")
+        await shows(pilot, r"(?s)▌○ docs.*12% roomy")
         hook_says(workspace, other, waiting=NOW)
-        await shows(pilot, r"(?s)▌! docs.*● shop.*12% peak")
+        await shows(pilot, r"(?s)▌! docs.*● shop.*12% roomy")
+
+
+async def test_each_row_says_what_it_wants_and_one_key_visits_them(workspace, home):
+    def start(branch):
+        return Claude(home, start=NOW - 60, gitBranch=branch).prompt("go").wait(len(branch))
+
+    asking = start("fix/expiry").call("Bash", {"command": "kubectl rollout"}, None)
+    hook_says(workspace, asking, waiting=asking.time)
+    error = {"model": "<synthetic>", "content": [{"type": "text", "text": "No credit left"}]}
+    start("chore/deps").row("assistant", message=error, isApiErrorMessage=True)
+    start("feat/cart").reply("A long story. " * 9 + "Staging is green. Deploy to Seoul too?")
+    start("the/latest/of/all").bash("make")
+    async with running(workspace) as pilot:
+        await shows(pilot, r"! shop fix/expiry +permission.*\n +kubectl rollout")
+        await shows(pilot, r"! shop chore/deps +stopped.*\n +No credit left")
+        await shows(pilot, r"✓ shop feat/cart +finished.*\n +Staging is green. Deploy to Seoul too")
+        await shows(pilot, "▌● shop the/latest")
+        visited = set()
+        for _ in range(2):
+            await pilot.press("w")
+            visited.add(pilot.app.screen.session.branch)
+        assert visited == {"fix/expiry", "chore/deps"}
+
+
+async def test_a_finished_mark_goes_with_a_look_and_returns_with_the_next_reply(workspace, talk):
+    talk.reply("Done.")
+    async with running(workspace) as pilot:
+        await shows(pilot, "✓ shop +finished")
+        await pilot.press("w")
+        await shows(pilot, "○ shop +idle")
+    async with running(workspace) as pilot:
+        await shows(pilot, "○ shop +idle")
+        talk.prompt("more").reply("Done again.")
+        await shows(pilot, "✓ shop +finished")
 
 
 async def test_every_session_of_a_long_list_can_be_reached(workspace, home):
@@ -100,7 +134,7 @@ async def test_any_size_keeps_the_figures_in_sight(demo):
     async with running(demo) as pilot:
         for size in (TINY, (36, 14), (50, 16), (80, 24), (100, 12), (200, 60), (50, 30)):
             await pilot.resize_terminal(*size)
-            await shows(pilot, r"(?s)Sessions.*58% declining.*STUCK 3x Dup.*\? help")
+            await shows(pilot, r"(?s)Sessions.*58% filling.*STUCK 4x Dup.*\? help")
 
 
 async def test_indexing_shows_its_progress_and_its_failure(workspace, talk):

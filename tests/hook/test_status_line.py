@@ -14,7 +14,7 @@ def reading(tokens, percent):
 
 def test_it_shows_and_records_the_agents_own_figure(hook):
     hook.set(calls=52)
-    assert hook.status(**reading(100_000, 25)) == "███░░░░░░░ 25% declining · 52 calls"
+    assert hook.status(**reading(100_000, 25)) == "███░░░░░░░ 25% filling · 52 calls"
     assert hook.state.reported == Reported(1_000_000, 100_000, 25)
 
 
@@ -27,7 +27,7 @@ def test_after_a_compaction_the_context_is_unknown_and_the_last_reading_stays(ho
 def test_zones_and_language_follow_the_settings(hook, configure):
     configure('language = "ko"\n[context]\ndeclining = "50k"\ncollapse = "147k"')
     hook.start()
-    assert hook.status(**reading(148_000, 37)) == "████░░░░░░ 37% 붕괴 · 호출 0회"
+    assert hook.status(**reading(148_000, 37)) == "████░░░░░░ 37% 빠듯 · 호출 0회"
 
 
 @pytest.mark.parametrize(("percent", "zone"), [(24, "peak"), (72, "declining"), (73, "collapse")])

@@ -6,9 +6,9 @@ import pytest
 from cockpit.errors import CockpitError
 from cockpit.history.catch_up import catch_up
 from cockpit.live import following, watch
-from cockpit.live.alerts import new_alerts
 from cockpit.live.monitor import Monitor
 from cockpit.live.panes import current, nearest_session
+from cockpit.model import Quota
 from cockpit.parsers.codex.parser import CodexParser
 from cockpit.workspace import Workspace
 from support.agents import claude_lists, hook_says
@@ -40,7 +40,7 @@ def look(monitor):
     return eventually(lambda: not (found := monitor.poll(thorough=True)).loading and found)
 
 
-def fail(talk, times=3):
+def fail(talk, times=4):
     for _ in range(times):
         talk.bash("pytest", ERROR, failed=True)
     return talk
@@ -51,15 +51,68 @@ def aged(talk):
     return talk
 
 
-def test_those_that_need_the_person_come_first(workspace, home):
+def test_a_change_of_state_moves_no_row_and_a_new_session_comes_last(workspace, home):
     def start(name):
         return Claude(home, cwd=f"/work/{name}", start=NOW - 60).prompt("go")
 
-    hook_says(workspace, start("ended").reply("ok"), ended=NOW)
-    start("idle").reply("ok"), start("working"), fail(start("stuck"))
-    hook_says(workspace, start("waiting"), waiting=NOW)
-    names = [session.project for session in look(watching(workspace)).sessions]
-    assert names == ["waiting", "stuck", "working", "idle", "ended"]
+    def names():
+        return "".join(session.project for session in look(monitor).sessions)
+
+    hook_says(workspace, start("a").reply("ok"), ended=NOW)
+    b, c, d = map(start, "bcd")
+    monitor = watching(workspace)
+    assert names() == "bcda"
+    hook_says(workspace, d, waiting=NOW), fail(c), hook_says(workspace, b, ended=NOW)
+    start("0")
+    assert names() == "bcd0a"
+
+
+def test_sessions_of_one_project_are_told_apart(workspace, home):
+    def start(title, branch, cwd="/work/shop", **fields):
+        return Claude(home, cwd=cwd, start=NOW, gitBranch=branch, **fields).prompt(title)
+
+    start("one", "feat/cart"), start("two", "main"), start("three", "main")
+    start("four", "main", "/work/shop/.claude/worktrees/spike")
+    start("five", "feat/cart", teamName="release", agentName="builder")
+    start("six", "", "/work/docs")
+    twins = start("same", "", "/work/web"), start("same", "", "/work/web")
+    names = {session.name for session in look(watching(workspace)).sessions}
+    tags = ("feat/cart", "two", "three", "spike", "builder")
+    assert names == {
+        "docs",
+        *(f"shop {x}" for x in tags),
+        *(f"web {x.id[-4:]} same" for x in twins),
+    }
+
+
+def test_two_running_sessions_that_edit_one_file_clash_until_a_commit(workspace, home):
+    first = Claude(home, start=NOW).prompt("one").edit("/work/shop/db.py", "a", "b")
+    second = Codex(home, start=NOW).prompt("two").edit("db.py", "c", "d")
+    apart = "/work/shop/.claude/worktrees/x"
+    Claude(home, cwd=apart, start=NOW).prompt("three").edit(f"{apart}/db.py", "a", "b")
+    hook_says(workspace, Claude(home).prompt("old").edit("/work/shop/db.py", "a", "b"), ended=NOW)
+    monitor = watching(workspace)
+    (clash,) = look(monitor).clashes
+    assert (clash.files, {key[1] for key in clash.sessions}) == (("db.py",), {first.id, second.id})
+    first.bash("git commit -am pool")
+    assert look(monitor).clashes == ()
+
+
+def test_a_quota_is_the_latest_report_until_its_window_is_reset(workspace, home):
+    older, later = (Claude(home).prompt("go") for _ in range(2))
+    monitor = watching(workspace)
+    assert look(monitor).quotas == {}
+    hook_says(workspace, older, updated=NOW - 9, quotas=[[300, 10, NOW + 60]])
+    hook_says(workspace, later, updated=NOW, quotas=[[300, 61, NOW + 60], [10080, 9, NOW - 1]])
+    assert look(monitor).quotas == {"claude": (Quota(300, 61, NOW + 60),)}
+
+
+def test_a_session_that_moves_into_an_excluded_project_leaves(configure, home):
+    claude_lists(talk := Claude(home, start=NOW).prompt("go"))
+    monitor = watching(configure('[history]\nexclude = ["secret"]'))
+    assert look(monitor).sessions
+    talk.record({"type": "relocated", "relocatedCwd": "/work/secret"})
+    assert not look(monitor).sessions
 
 
 def test_an_unchanged_history_gives_the_same_snapshot_and_is_not_read(workspace, home, monkeypatch):
@@ -91,7 +144,7 @@ def test_following_in_pieces_equals_reading_at_once(workspace, home):
 
 def test_new_sessions_are_noticed_in_folders_that_did_not_exist(workspace, home):
     monitor = watching(workspace)
-    assert "~/.claude/projects" in look(monitor).looked_in
+    assert "claude" in look(monitor).absent
     Claude(home).prompt("first"), Codex(home).prompt("second")
     assert {session.title for session in look(monitor).sessions} == {"first", "second"}
     Claude(home, cwd="/work/other").prompt("third")
@@ -134,13 +187,14 @@ def test_a_session_with_no_conversation_is_listed_only_while_it_runs(workspace, 
 
 
 def test_subagents_count_apart_and_leave_the_meter_alone(workspace, home):
-    talk = Claude(home).prompt("go").call("Agent", {"prompt": "look"}, tokens=40_000)
+    talk = Claude(home, start=NOW).prompt("go").call("Agent", {"prompt": "look"}, tokens=40_000)
     monitor = watching(workspace)
     talk.subagent().prompt("look").read("/a.py", tokens=150_000).read("/b.py")
     (session,) = look(monitor).sessions
-    assert [(use.name, use.calls) for use in session.tools.main] == [("Agent", 1)]
-    assert [(use.name, use.calls) for use in session.tools.delegated] == [("Read", 2)]
-    assert (session.tools.subagents, session.context.tokens) == (1, 40_000)
+    assert [(use.name, use.calls) for use in session.summary.tools] == [("Agent", 1)]
+    assert (session.summary.delegation, session.context.tokens) == ("1 subagent, 2 calls", 40_000)
+    (subagent,) = session.subagents
+    assert (subagent.name, subagent.is_working, subagent.context.tokens) == ("look", True, 150_000)
 
 
 def test_excluded_projects_are_not_shown_even_while_they_run(configure, home):
@@ -153,12 +207,12 @@ def test_excluded_projects_are_not_shown_even_while_they_run(configure, home):
 def test_secrets_and_escapes_reach_no_snapshot(workspace, home):
     key = "ghp_" + "a1B2" * 9
     talk = Claude(home, start=NOW).title(f"use {key}\x1b[2J").prompt("go")
-    for _ in range(3):
+    for _ in range(4):
         talk.bash(f"deploy {key}", f"AuthError: bad \x1b[31m{key}\n" * 99, failed=True)
     talk.call("Bash", {"command": f"curl {key}"}, None)
     (session,) = look(watching(workspace)).sessions
     assert session.stuck
-    assert session.doing.startswith("curl")
+    assert session.doing.text.startswith("curl")
     assert key not in repr(session)
     assert "\\x1b" not in repr(session)
 
@@ -173,7 +227,7 @@ def test_a_large_transcript_holds_up_no_other(workspace, home, monkeypatch):
     first = eventually(lambda: (found := monitor.poll()).sessions and found)
     assert (first.loading, [session.title for session in first.sessions]) == (True, ["small"])
     fail(small)
-    assert new_alerts(first, monitor.poll(thorough=True)) == ["shop is stuck"]
+    assert monitor.poll(thorough=True).alerts_since(first) == ["shop is stuck"]
     may_read.set()
     assert look(monitor).find(("codex", large.id)).title == "large"
 
@@ -234,9 +288,9 @@ def test_a_fix_is_offered_at_the_first_failure_once_it_is_indexed(workspace, hom
     (trouble,) = look(monitor).find(("claude", talk.id)).troubles
     assert (trouble.fix.agent, trouble.fix.project, trouble.is_stuck) == ("codex", "billing", False)
     assert "+prepare = False" in trouble.fix.text
-    fail(talk, 2)
+    fail(talk, 3)
     (trouble,) = look(monitor).find(("claude", talk.id)).troubles
-    assert (trouble.count, trouble.is_stuck, trouble.fix.session) == (3, True, old.id)
+    assert (trouble.count, trouble.is_stuck, trouble.fix.session) == (4, True, old.id)
 
 
 def test_an_old_session_stays_listed_while_it_has_something_to_review(workspace, home):
@@ -248,12 +302,10 @@ def test_an_old_session_stays_listed_while_it_has_something_to_review(workspace,
     assert marks == {"calm3": 0, "calm2": 0, "calm1": 0, "hard": 1}
 
 
-def test_teams_are_totalled(workspace, home):
-    hook_says(workspace, fail(Claude(home).prompt("go")), team="core")
-    hook_says(workspace, Claude(home).prompt("go").bash("ls"), team="core")
-    Claude(home).prompt("go").bash("ls")
-    (team,) = look(watching(workspace)).teams
-    assert (team.name, team.sessions, team.calls, team.struggles) == ("core", 2, 4, 1)
+def test_a_teams_sessions_stand_together(workspace, home):
+    for name, team in (("a", "core"), ("b", ""), ("c", "web"), ("d", "core")):
+        hook_says(workspace, Claude(home, cwd=f"/work/{name}").prompt("go"), team=team)
+    assert [session.project for session in look(watching(workspace)).sessions] == [*"badc"]
 
 
 def test_an_alert_comes_once_for_each_need(workspace, home):
@@ -263,8 +315,8 @@ def test_an_alert_comes_once_for_each_need(workspace, home):
     fail(talk)
     stuck = look(monitor)
     hook_says(workspace, fail(talk), waiting=talk.time)
-    assert new_alerts(calm, stuck) == ["shop is stuck"]
-    assert new_alerts(stuck, look(monitor)) == ["shop waits for you"]
+    assert stuck.alerts_since(calm) == ["shop is stuck"]
+    assert look(monitor).alerts_since(stuck) == ["shop waits for you"]
 
 
 def test_with_no_process_known_only_the_latest_in_a_folder_has_a_pane(workspace, home):

@@ -75,8 +75,9 @@ def is_twin(key: str) -> bool:
 
 
 def keymap(remapped: Mapping[str, str]) -> dict[str, str]:
-    """The person's [app.keys], as Textual takes them."""
-    return {name: with_twins(keys) for name, keys in remapped.items()}
+    """The person's [app.keys] as Textual takes them, and what these leave to the other actions."""
+    keys = {name: ",".join(_keys_of(name, remapped)) for name in ACTIONS} if remapped else {}
+    return {name: own for name, own in keys.items() if own != ACTIONS[name].key}
 
 
 def check_keys(remapped: Mapping[str, str]) -> None:
@@ -87,12 +88,24 @@ def check_keys(remapped: Mapping[str, str]) -> None:
         if wrong := sorted(key for key in _key_set(keys) if not _is_key(key)):
             raise CockpitError(f"app.keys.{name}: {wrong[0]} is no key; try x, ctrl+x, f2 or enter")
     for name, other in product(remapped, ACTIONS):
-        is_same_screen = name.rpartition(".")[0] == other.rpartition(".")[0]
-        # Two that share a key by default belong to different panes, or are one.
-        is_apart = _key_set(ACTIONS[name].key) & _key_set(ACTIONS[other].key)
         shared = _key_set(remapped[name]) & _key_set(remapped.get(other) or ACTIONS[other].key)
-        if shared and is_same_screen and not is_apart:
+        cannot_yield = other in remapped or not _keys_of(other, remapped)
+        if shared and _are_rivals(name, other) and cannot_yield:
             raise CockpitError(f"app.keys.{name}: {min(shared)} is the key of {other}")
+
+
+def _keys_of(name: str, remapped: Mapping[str, str]) -> list[str]:
+    """A default gives way to the person's choice, so a new action breaks no one's settings."""
+    if name in remapped:
+        return with_twins(remapped[name]).split(",")
+    taken = {k for other in remapped if _are_rivals(name, other) for k in _key_set(remapped[other])}
+    return [key for key in ACTIONS[name].key.split(",") if key not in taken]
+
+
+def _are_rivals(name: str, other: str) -> bool:
+    """Two that share a key by default belong to different panes, or are one."""
+    is_same_screen = name.rpartition(".")[0] == other.rpartition(".")[0]
+    return is_same_screen and not _key_set(ACTIONS[name].key) & _key_set(ACTIONS[other].key)
 
 
 def _key_set(keys: str) -> set[str]:
@@ -115,7 +128,7 @@ def _refuse_unknown(remapped: Mapping[str, str]) -> None:
 
 def key_labels(name: str, remapped: Mapping[str, str]) -> list[str]:
     """An action's keys as a person would write them, without the twins."""
-    keys = with_twins(remapped.get(name) or ACTIONS[name].key).split(",")
+    keys = _keys_of(name, remapped)
     return [key_label(key) for key in keys if not is_twin(key)] or keys
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from rich.cells import cell_len, set_cell_size
 from textual.content import Content
 
 MUTED = "$foreground 60%"  # $text-muted is not dimmed inside Content
@@ -36,6 +37,26 @@ def fitted(text: Content, width: int) -> Content:
         return BLANK
     cut = text.truncate(width, ellipsis=True) if text.cell_length > width else text
     return cut.pad_right(width - cut.cell_length)
+
+
+def without_middle(text: str, width: int) -> str:
+    """At most `width` cells, for names that differ at both ends."""
+    if cell_len(text) <= width:
+        return text
+    head = set_cell_size(text, max(0, width - 1) // 2).rstrip()
+    return f"{head}…{_last_cells(text, width - 1 - cell_len(head))}"
+
+
+def without_start(text: str, width: int) -> str:
+    """At most `width` cells, from the start of a word if there is one near."""
+    if cell_len(text) <= width:
+        return text
+    tail = _last_cells(text, width - 1)
+    return "…" + tail[tail.find(" ", 0, width // 4) + 1 :]
+
+
+def _last_cells(text: str, width: int) -> str:
+    return set_cell_size(text[::-1], max(0, width)).rstrip()[::-1]
 
 
 def spread(left: Content, right: Content, width: int) -> Content:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from textual.content import Content
 
 from cockpit.analysis.context import Context
-from cockpit.live.trend import Point, resample
+from cockpit.analysis.trend import Point, resample
 from cockpit.text.display import token_count
 from cockpit.widgets.common.lines import FAINT, MUTED, ZONE_STYLES
 
@@ -14,11 +14,12 @@ _HEADROOM = 1.5  # so that a small context does not fill the graph
 _WIDEST_TURN = 3  # columns: a young session's graph grows from the left
 
 
-def meter(context: Context, width: int) -> Content:
+def meter(context: Context, at_start: int, width: int) -> Content:
+    """What was there before the first prompt is dimmer."""
     filled = min(width, max(1, round(context.tokens / context.window * width)))
-    return Content.assemble(
-        ("█" * filled, ZONE_STYLES[context.zone]), ("░" * (width - filled), FAINT)
-    )
+    fixed, style = min(filled, round(at_start / context.window * width)), ZONE_STYLES[context.zone]
+    parts = ("█" * fixed, f"{style} 55%"), ("█" * (filled - fixed), style)
+    return Content.assemble(*parts, ("░" * (width - filled), FAINT))
 
 
 def scale(context: Context, levels: dict[int, str], width: int) -> Content:

@@ -8,12 +8,12 @@ from cockpit.analysis.context import Context
 from cockpit.live.snapshot import Moment, SessionView
 from cockpit.settings import ContextSettings
 from cockpit.text.display import plural, token_count
+from cockpit.text.translations import text as translated
 from cockpit.widgets.common.lines import (
     GOOD,
     NOTICE,
     ZONE_STYLES,
     first_fitting,
-    hint,
     muted,
     spread,
     wrapped,
@@ -22,6 +22,7 @@ from cockpit.widgets.panes.charts import graph, meter, scale
 from cockpit.widgets.panes.pane import Pane, Row
 
 _FORESEEN_TURNS = 500
+_LOWEST_GRAPH = 2
 
 
 class ContextPane(Pane):
@@ -30,36 +31,43 @@ class ContextPane(Pane):
     def __init__(self, zones: ContextSettings) -> None:
         super().__init__()
         self._zones = zones
-        self._room = 0
-
-    def fit_into(self, lines: int) -> None:
-        """The graph takes what the other panes leave."""
-        if lines != self._room:
-            self._room = lines
-            self.redraw()
 
     def asides(self) -> list[Content]:
-        context = self.scene.session.context if self.scene.session else None
-        if context is None:
+        session = self.scene.session
+        if session is None or (context := session.context) is None:
             return []
         notes = ["~ is a guess"] if context.estimated else []
         if context.compacts_at:
             notes.append(f"compacts at {token_count(context.compacts_at)}")
-        return [Content(" · ".join(notes)), *map(Content, reversed(notes))]
+        forecast = session.forecast
+        if forecast and forecast.turns <= _FORESEEN_TURNS and session.status.is_running:
+            level = self._levels(context).get(forecast.tokens, "full")
+            notes.append(f"~{plural(forecast.turns, 'turn')} to {level}")
+        return [Content(" · ".join(notes[first:])) for first in range(len(notes))]
 
-    def rows(self, width: int) -> list[Row]:
+    def rows(self, width: int, extra: int) -> list[Row]:
         session = self.scene.session
         if session is None:
             return []
         lines = wrapped(Content.styled(session.notice, NOTICE), width) if session.notice else []
         advice = [] if self.scene.is_tiny else self._advice(session, width)
-        if context := session.context:
-            lines.append(self._figures(session, context, width))
-            spare = self._room - 1 - len(lines) - len(advice)
-            lines += self._charts(session, context, width, spare)
-        else:
+        context = session.context
+        if context is None:
             is_unread = self.scene.snapshot.loading and not session.source
             lines += wrapped(muted("Reading…" if is_unread else _why_unknown(session)), width)
+            return [Row(lines + _within(advice, extra + bool(session.advice)))]
+        lines.append(_figures(session, context, width))
+        if not self.scene.is_tiny:
+            lines.append(meter(context, session.tokens_at_start or 0, width))
+        # What is due comes before the scale, and the graph last.
+        due = _within(advice, extra + 1) if session.advice else []
+        extra -= len(due[1:])
+        if extra > 0:
+            lines.append(scale(context, self._levels(context), width))
+        advice = due or _within(advice, extra - 1)
+        height = extra - 2 - (0 if due else len(advice))
+        if height >= _LOWEST_GRAPH and len(session.points) > 1:
+            lines += graph(context, session.points, width, height)
         return [Row(lines + advice)]
 
     def _levels(self, context: Context) -> dict[int, str]:
@@ -71,31 +79,6 @@ class ContextPane(Pane):
             context.collapse_at: label(self._zones.collapse, context.collapse_at),
         } | ({context.compacts_at: "auto"} if context.compacts_at else {})
 
-    def _figures(self, session: SessionView, context: Context, width: int) -> Content:
-        style = ZONE_STYLES[context.zone]
-        percent = Content.styled(f"{'~' * context.estimated}{context.percent}%", f"bold {style}")
-        tokens = f"{token_count(context.tokens)} / {token_count(context.window)}"
-        gap = "  " if width >= 50 else " "
-        left = Content.assemble(percent, " ", (context.zone, style), gap, tokens)
-        forecast = session.forecast
-        if not forecast or forecast.turns > _FORESEEN_TURNS or not session.status.is_running:
-            return left
-        turns = f"~{plural(forecast.turns, 'turn')}"
-        level = self._levels(context).get(forecast.tokens, "full")
-        choices = muted(f"{turns} to {level}"), muted(turns)
-        return spread(left, first_fitting(width - left.cell_length - 1, *choices), width)
-
-    def _charts(
-        self, session: SessionView, context: Context, width: int, spare: int
-    ) -> list[Content]:
-        lines = [meter(context, width), scale(context, self._levels(context), width)]
-        height, tallest = spare - 3, 10 if self.scene.is_wide else 4
-        if height > tallest + 2:  # fewer would show only the heading of the pane below
-            height = tallest
-        if height > 0 and len(session.points) > 1:
-            lines += graph(context, session.points, width, height)
-        return lines[: max(spare, 0 if self.scene.is_tiny else 1)]
-
     def _advice(self, session: SessionView, width: int) -> list[Content]:
         """The reasons to compact, and then whether to do it now."""
         moment, texts = session.moment, []
@@ -105,7 +88,7 @@ class ContextPane(Pane):
             texts.append(Content.assemble((f"{first.reason}.", NOTICE), action))
             texts += [muted(f"{other.reason}.") for other in others if self.scene.is_wide]
         lines = [line for text in texts for line in wrapped(text, width)]
-        if moment and (session.advice or session.tools.calls_since_compact):
+        if moment and (session.advice or session.calls_since_compact):
             lines += self._verdict(moment, bool(session.advice), width)
         return lines
 
@@ -117,13 +100,33 @@ class ContextPane(Pane):
         if not moment.is_good:
             return wrapped(Content(f"Compact, but not now: {moment.reason}"), width)
         text = Content.assemble(("Good moment", GOOD), f": {moment.reason}")
-        key = hint(self.scene.key("compact"), "compact")
+        key = self.scene.hint("compact", "compact")
         return [spread(text, first_fitting(width - text.cell_length - 1, key), width)]
+
+
+def _within(lines: list[Content], room: int) -> list[Content]:
+    """What does not fit joins the last line, which is then cut with an ellipsis."""
+    if room >= len(lines) or room < 1:
+        return lines[: max(0, room)]
+    return [*lines[: room - 1], Content(" ").join(lines[room - 1 :])]
+
+
+def _figures(session: SessionView, context: Context, width: int) -> Content:
+    style = ZONE_STYLES[context.zone]
+    percent = Content.styled(f"{'~' * context.estimated}{context.percent}%", f"bold {style}")
+    tokens = f"{token_count(context.tokens)} / {token_count(context.window)}"
+    zone = translated(f"zone.{context.zone}", "en")
+    line = Content.assemble(percent, " ", (zone, style), "  " if width >= 36 else " ", tokens)
+    if not session.tokens_at_start:
+        return line
+    start = token_count(session.tokens_at_start)
+    choices = muted(f"{start} before the first prompt"), muted(f"{start} at start")
+    return spread(line, first_fitting(width - line.cell_length - 1, *choices), width)
 
 
 def _why_unknown(session: SessionView) -> str:
     if not session.events:
         return "Unknown until the first reply."
-    if session.tools.compactions or session.status.state == "working":
+    if session.compactions or session.status.state == "working":
         return "Unknown until the next reply."
     return "Unknown: the transcript has no token counts."

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from textual.content import Content
 
-from cockpit.live.snapshot import Filler
+from cockpit.live.snapshot import Filler, Turn
 from cockpit.text.display import token_count
-from cockpit.widgets.common.lines import hint, muted, spread
-from cockpit.widgets.panes.pane import Row, TurnPane
+from cockpit.widgets.common.lines import muted, spread
+from cockpit.widgets.panes.pane import Link, Row, TurnPane
 
 
 class FillersPane(TurnPane):
@@ -20,16 +20,11 @@ class FillersPane(TurnPane):
     def is_wanted(self) -> bool:
         return bool(self.fillers)
 
-    def asides(self) -> list[Content]:
-        return [] if self.has_focus else [hint(self.scene.key("next_pane"), "select")]
-
-    def positions(self) -> list[int]:
-        return [filler.position for filler in self.fillers]
-
-    def rows(self, width: int) -> list[Row]:
+    def rows(self, width: int, extra: int) -> list[Row]:
         rows = []
-        for index, filler in enumerate(self.fillers):
+        for filler in self.fillers[: max(0, extra - 1 - self.scene.is_roomy)]:
             size = muted(f"{'~' + token_count(filler.tokens):>5}  ")
             again = muted(f"read {filler.times}x" if filler.times > 1 else "")
-            rows.append(self.item(index, [spread(size + Content(filler.what), again, width)]))
+            line = spread(size + Content(filler.what), again, width)
+            rows.append(Row([line], Link(Turn(filler.position))))
         return rows

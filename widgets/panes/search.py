@@ -1,4 +1,4 @@
-"""The way into search, and the progress of indexing."""
+"""Search while it is closed: the way in, and the progress of indexing."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ from textual.content import Content
 
 from cockpit.history.background import IndexStatus
 from cockpit.text.display import one_line, plural
-from cockpit.widgets.common.lines import NOTICE, bar, hint, wrapped
+from cockpit.widgets.common.lines import NOTICE, bar, muted, wrapped
 from cockpit.widgets.panes.pane import Pane, Row
+
+_FIELD_FROM = 36  # rows
 
 
 class SearchPane(Pane):
@@ -21,6 +23,10 @@ class SearchPane(Pane):
     def _share(self) -> float | None:
         return self._index.share if self._index.running else None
 
+    @property
+    def _has_field(self) -> bool:
+        return self.scene.screen.height >= _FIELD_FROM
+
     def is_wanted(self) -> bool:
         return not self.scene.is_tiny
 
@@ -32,14 +38,15 @@ class SearchPane(Pane):
             return [
                 Content.styled(text, NOTICE) for text in (f"{skipped}: cockpit doctor", skipped)
             ]
-        return [hint(self.scene.key("search"), "all history")]
+        return [] if self._has_field else [self.scene.hint("search", "all history")]
 
     def rule(self, width: int) -> Content:
         return bar(self._share or 0, width, "$text-primary")
 
-    def rows(self, width: int) -> list[Row]:
+    def rows(self, width: int, extra: int) -> list[Row]:
         if not self._index.error:
-            return []
+            field = self.scene.hint("search", "") + muted("an error, a file or a few words")
+            return [Row([field])] if self._has_field else []
         text = f"Not indexing (see cockpit doctor): {one_line(self._index.error, 200)}"
         return [Row(wrapped(Content.styled(text, NOTICE), width)[:3])]
 

@@ -1,15 +1,20 @@
-"""Sessions: one line each, those that need the person first."""
+"""Sessions: which is which, who needs the person, and for what."""
 
 from __future__ import annotations
 
+import time
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from rich.cells import cell_len
 from textual.content import Content
 from textual.message import Message
 
-from cockpit.live.snapshot import SessionView
-from cockpit.text.display import duration
+from cockpit.analysis.wants import WantKind
+from cockpit.live.presence import SessionKey
+from cockpit.live.snapshot import Clash, SessionView
+from cockpit.model import Quota
+from cockpit.text.display import duration, plural
 from cockpit.widgets.common.lines import (
     ALARM,
     BLANK,
@@ -17,17 +22,31 @@ from cockpit.widgets.common.lines import (
     MUTED,
     NOTICE,
     ZONE_STYLES,
-    bar,
     first_fitting,
     fitted,
+    flowed,
     muted,
     spread,
+    without_middle,
+    wrapped,
 )
-from cockpit.widgets.panes.pane import ListPane, Row, Scene
+from cockpit.widgets.panes.activity import call_text, reply_end
+from cockpit.widgets.panes.pane import ListPane, Pane, Row
 
-_TITLES_FROM = 72  # columns; in fewer, only the selected session shows its title
-_AGENTS_FROM = 96
-_STATE_WIDTH = 26
+_WAITS: dict[WantKind, str] = {
+    "permission": "permission",
+    "question": "question",
+    "plan": "plan ready",
+    "error": "stopped",
+}
+_LEFT_TO_OTHERS = 12  # rows
+_NOTES_FROM = 20
+_PAST_SHOWN = 3
+_STATE_WIDTH = 14
+_TITLES_FROM = 72  # columns
+_CLASHES_SHOWN = 2
+_QUOTA_WORRIES = 80  # percent
+_INDENT = "    "
 
 
 class SessionsPane(ListPane):
@@ -41,115 +60,226 @@ class SessionsPane(ListPane):
     def __init__(self) -> None:
         super().__init__()
         self._top = 0
+        self._in_sight = range(0)
 
-    def item_count(self) -> int:
-        return len(self.scene.snapshot.sessions)
+    @property
+    def _sessions(self) -> Sequence[SessionView]:
+        return self.scene.snapshot.sessions
+
+    @property
+    def items(self) -> Sequence[Hashable]:
+        return [session.key for session in self._sessions]
 
     def allow_focus(self) -> bool:
         return True
 
-    def show(self, scene: Scene) -> None:
-        self.cursor = scene.snapshot.sessions.index(scene.session) if scene.session else 0
-        super().show(scene)
+    def is_selected(self, row: Row) -> bool:
+        return row.item is not None and row.item == self._item
 
-    def move_to(self, index: int) -> None:
-        self.cursor = index
-        self.post_message(self.Selected(self.scene.snapshot.sessions[index]))
+    def move_to(self, item: Hashable) -> None:
+        self._item = item
+        self.post_message(self.Selected(self._sessions[self.items.index(item)]))
 
     def asides(self) -> list[Content]:
-        sessions = self.scene.snapshot.sessions
-        running = sum(session.status.is_running for session in sessions)
-        needy = sum(session.needs_person for session in sessions)
+        running = sum(session.status.is_running for session in self._sessions)
         parts = [Content(f"{running} running" if running else "none running")]
         if self.scene.snapshot.loading:
             parts = [Content("reading…")]
-        if needy:
+        if needy := sum(bool(session.needs) for session in self._sessions):
             parts.insert(0, Content.styled(f"{needy} need{'s' * (needy == 1)} you", NOTICE))
-        if len(sessions) > self._most_rows():
-            parts.append(Content(f"{self.cursor + 1}/{len(sessions)}"))
+        if len(self._in_sight) < len(self._sessions):
+            parts.append(Content(f"{self.items.index(self.item) + 1}/{len(self._sessions)}"))
         return [Content(" · ").join(parts), parts[0]]
 
-    def rows(self, width: int) -> list[Row]:
-        sessions, most = self.scene.snapshot.sessions, self._most_rows()
-        self._top = max(
-            0, min(self._top, self.cursor, len(sessions) - most), self.cursor - most + 1
+    def rows(self, width: int, extra: int) -> list[Row]:
+        self._item = self.scene.session and self.scene.session.key
+        height = self.scene.screen.height
+        notes = self._notes(width) if height >= _NOTES_FROM else []
+        room = max(2, min(height // 2, height - _LEFT_TO_OTHERS) - 1 - len(notes))
+        running = [session for session in self._sessions if session.status.is_running]
+        lines = len(running) + len({session.status.team for session in running} - {""})
+        detailed = self._detailed(running, room - lines)
+        # Those that run no more give way to the other panes.
+        room = min(room, lines + len(detailed) + _PAST_SHOWN + extra)
+        name_width = min(
+            max(cell_len(session.name) for session in self._sessions),
+            max(8, min(32, width - _STATE_WIDTH - 8)),
         )
-        name_width = min(max(cell_len(session.project) for session in sessions), width // 4, 20)
-        rows = []
-        for index, session in list(enumerate(sessions))[self._top : self._top + most]:
-            lines = [self._line(session, name_width, width)]
-            if index == self.cursor and width < _TITLES_FROM and not self.scene.is_tiny:
-                title, origins = (
-                    muted(f"  {session.title}"),
-                    (_origin(session), muted(session.agent)),
-                )
-                origin = first_fitting(max(8, width - title.cell_length - 2), *origins)
-                lines.append(spread(title, origin, width))
-            rows.append(Row(lines, index == self.cursor, index))
-        return rows
+        blocks = [
+            self._block(index, name_width, width, has_detail=session.key in detailed)
+            for index, session in enumerate(self._sessions)
+        ]
+        self._scroll([sum(len(row.lines) for row in block) for block in blocks], room)
+        rows = [row for index in self._in_sight for row in blocks[index]]
+        hidden = [s for at, s in enumerate(self._sessions) if s.needs and at not in self._in_sight]
+        if hidden and not self.scene.is_tiny:
+            names = Content.styled(f"! also {', '.join(s.name for s in hidden)}", NOTICE)
+            notes.insert(0, spread(names, self.scene.hint("next", "next"), width))
+        return [*rows, Row(notes)]
 
-    def _most_rows(self) -> int:
-        spare = self.scene.screen.height - (14 if self.scene.is_wide else 8)
-        return max(2, spare // (2 if self.scene.is_wide else 4))
+    def _detailed(self, running: list[SessionView], room: int) -> set[SessionKey]:
+        """Who gets a second line: all if they fit, so that a new state moves no row."""
+        waiting = {session.key for session in running if session.status.want}
+        finished = waiting | self.scene.unseen
+        needy = finished | {session.key for session in running if session.stuck}
+        choices = ({session.key for session in running}, needy, finished)
+        return next((keys for keys in choices if len(keys) <= room), waiting)
 
-    def _line(self, session: SessionView, name_width: int, width: int) -> Content:
-        tone = "" if session.status.is_running else MUTED
-        name = fitted(Content.styled(session.project, tone or "bold"), name_width)
-        start = Content.assemble(_mark(session), " ", name, " " if width < 36 else "  ")
-        gauge = _gauge(session, with_bar=width >= _AGENTS_FROM)
-        room = width - start.cell_length - gauge.cell_length - 1
-        if width < _TITLES_FROM:
-            return spread(start + _state(session, self.scene.now, room), gauge, width)
-        longest = max(_origin(other).cell_length for other in self.scene.snapshot.sessions)
-        origin = fitted(_origin(session), longest + 1) if width >= _AGENTS_FROM else BLANK
-        state = fitted(_state(session, self.scene.now, _STATE_WIDTH), _STATE_WIDTH)
-        title = fitted(
-            Content.styled(session.title, tone), room - _STATE_WIDTH - origin.cell_length - 3
+    def _scroll(self, heights: list[int], room: int) -> None:
+        """Moves the window no further than the cursor needs."""
+        cursor = self.items.index(self.item)
+        top = min(self._top, cursor)
+        while top < cursor and sum(heights[top : cursor + 1]) > room:
+            top += 1
+        while top and sum(heights[top - 1 :]) <= room:
+            top -= 1
+        stop = cursor + 1
+        while stop < len(heights) and sum(heights[top : stop + 1]) <= room:
+            stop += 1
+        self._top, self._in_sight = top, range(top, stop)
+
+    def _block(self, index: int, name_width: int, width: int, *, has_detail: bool) -> list[Row]:
+        session = self._sessions[index]
+        is_unseen = session.key in self.scene.unseen
+        lines = [self._line(session, name_width, width, has_detail=has_detail)]
+        if has_detail:
+            detail = _detail(session, width - len(_INDENT), is_unseen=is_unseen)
+            lines.append(Content(_INDENT) + detail)
+        team, row = session.status.team, Row(lines, session.key)
+        if self.scene.is_tiny or team == (self._sessions[index - 1].status.team if index else ""):
+            return [row]
+        return [Row([self._team_line(team, width)]), row]
+
+    def _team_line(self, team: str, width: int) -> Content:
+        if not team:
+            return muted("no team")
+        members = [session for session in self._sessions if session.status.team == team]
+        calls = sum(use.calls for member in members for use in member.summary.tools)
+        struggles = sum(member.struggles for member in members)
+        totals = plural(calls, "call") + f", {plural(struggles, 'struggle')}" * bool(struggles)
+        return muted(f"@{team} · {totals}")
+
+    def _line(
+        self, session: SessionView, name_width: int, width: int, *, has_detail: bool
+    ) -> Content:
+        is_unseen = session.key in self.scene.unseen
+        start = Content.assemble(_mark(session, is_unseen), " ", _name(session, name_width), " ")
+        room = width - start.cell_length - 5
+        title = BLANK
+        if width >= _TITLES_FROM:
+            title = muted("" if session.title in session.tag else f" {session.title}")
+            room = min(room, 25)
+        states = _states(session, self.scene.now, is_unseen=is_unseen)
+        if session.status.state == "working" and session.doing and not has_detail:
+            states[0] += muted(f": {call_text(session.doing, session.cwd)}")
+            del states[1:]
+        state = (first_fitting(room, *states) or states[-1]).pad_left(room > _STATE_WIDTH)
+        return spread(start + fitted(state, room) + title, _gauge(session), width)
+
+    def _notes(self, width: int) -> list[Content]:
+        snapshot = self.scene.snapshot
+        lines = [
+            line
+            for clash in snapshot.clashes[:_CLASHES_SHOWN]
+            for line in wrapped(self._clash(clash), width)[:2]
+        ]
+        quotas = [
+            Content.assemble(muted(f"{agent} "), muted(", ").join(map(self._quota, quotas)))
+            for agent, quotas in snapshot.quotas.items()
+        ]
+        return lines + flowed(quotas, width, 2)
+
+    def _clash(self, clash: Clash) -> Content:
+        sessions = filter(None, map(self.scene.snapshot.find, clash.sessions))
+        who = " and ".join(without_middle(session.tag or session.name, 24) for session in sessions)
+        more = f" +{len(clash.files) - 1}" * bool(clash.files[1:])
+        file = without_middle(clash.files[0], 30)
+        return Content.assemble((f"Both edit {file}{more}:", NOTICE), f" {who}")
+
+    def _quota(self, quota: Quota) -> Content:
+        window = "week" if quota.minutes == 7 * 1440 else duration(60 * quota.minutes)
+        text = f"{window} {quota.percent:.0f}%"
+        if quota.percent < _QUOTA_WORRIES:
+            return muted(text)
+        if quota.resets:
+            when = "%H:%M" if quota.resets - self.scene.now < 86400 else "%a"
+            text += f" until {time.strftime(when, time.localtime(quota.resets))}"
+        return Content.styled(text, NOTICE)
+
+
+class TitlePane(Pane):
+    """Says which session the panes below are about."""
+
+    DEFAULT_CSS = "TitlePane { background: $foreground 7%; }"
+
+    def is_wanted(self) -> bool:
+        return self.scene.session is not None and not self.scene.is_tiny
+
+    def rows(self, width: int, extra: int) -> list[Row]:
+        if (session := self.scene.session) is None:
+            return []
+        title, model = Content.styled(session.title, "bold"), session.model
+        fullest = model if model.startswith(session.agent) else f"{session.agent} {model}".strip()
+        origin = first_fitting(width - title.cell_length - 2, muted(fullest)) or muted(
+            session.agent
         )
-        return spread(Content.assemble(start, state, "  ", title, " ", origin), gauge, width)
+        return [Row([spread(title, origin, width)])]
 
 
-def _mark(session: SessionView) -> Content:
-    if session.needs_person:
-        return Content.styled("!", f"bold {NOTICE}" if session.status.state == "waiting" else ALARM)
+def _mark(session: SessionView, is_unseen: bool) -> Content:
+    if session.needs:
+        return Content.styled("!", f"bold {NOTICE}" if session.status.want else ALARM)
+    if is_unseen:
+        return Content.styled("✓", "bold $text-primary")
     marks = {"working": Content.styled("●", GOOD), "idle": muted("○")}
     return marks.get(session.status.state, Content(" "))
 
 
-def _origin(session: SessionView) -> Content:
-    team = session.status.team
-    return muted(f"{session.agent} @{team[:12]}" if team else session.agent)
+def _name(session: SessionView, width: int) -> Content:
+    """The project gives way to the tag, and a branch loses its middle rather than its end."""
+    tag = session.tag
+    project = without_middle(session.project, max(width // 3, width - cell_len(tag) - bool(tag)))
+    if tag and session.title not in tag:
+        tag = without_middle(tag, width - cell_len(project) - 1)
+    name = Content.assemble((project, "bold"), f" {tag}" if tag else "")
+    return fitted(name if session.status.is_running else muted(name.plain), width)
 
 
-def _state(session: SessionView, now: float, width: int) -> Content:
-    """The fullest wording that fits."""
+def _states(session: SessionView, now: float, *, is_unseen: bool) -> list[Content]:
+    """Its wordings, the fullest first."""
     status = session.status
     seconds = now - (status.since or now)
     age = "" if not status.since else " <1m" if seconds < 60 else f" {duration(seconds)}"
     if status.want:
-        is_permission = status.want.kind == "permission"
-        need = "needs permission" if is_permission else "needs an answer"
-        choices = [Content.styled(text, NOTICE) for text in (need + age, f"waiting{age}")]
+        word, style = _WAITS[status.want.kind], NOTICE
     elif stuck := session.stuck:
         alarm = Content.styled(f"STUCK {stuck.count}x", ALARM)
-        choices = [alarm + muted(f" {status.state}{age}"), alarm]
-    elif status.state == "working":
-        doing = f": {session.doing}" if session.doing and width >= 20 else ""
-        choices = [Content.assemble("working", "" if doing and seconds < 60 else age, muted(doing))]
+        return [alarm + muted(f" {status.state}{age}"), alarm + muted(f" {status.state}"), alarm]
+    elif is_unseen:
+        word, style = "finished", "$text-primary"
     else:
-        choices = [muted(f"{'last seen' if status.state == 'unknown' else status.state}{age}")]
-        if session.to_review:
-            review = Content.styled(f"{session.to_review} to review", "$text-accent")
-            choices = [Content.assemble(choices[0], muted(" · "), review), review]
-    return first_fitting(width, *choices) or choices[-1]
+        word = "last seen" if status.state == "unknown" else status.state
+        style = "" if status.state == "working" else MUTED
+    states = [Content.styled(word + age, style), Content.styled(word, style)]
+    if session.to_review:
+        review = Content.styled(f"{session.to_review} to review", "$text-accent")
+        return [Content.assemble(states[0], muted(" · "), review), review]
+    return states
 
 
-def _gauge(session: SessionView, *, with_bar: bool) -> Content:
+def _detail(session: SessionView, width: int, *, is_unseen: bool) -> Content:
+    """What it wants, is stuck on, is doing, or said last."""
+    if want := session.status.want:
+        return Content(want.text) if want.text else muted("see its window")
+    if stuck := session.stuck:
+        return Content(f"{stuck.subagent}: " * bool(stuck.subagent) + stuck.subject)
+    if session.status.state == "working":
+        return muted(call_text(session.doing, session.cwd) if session.doing else "thinking")
+    return Content.styled(reply_end(session.last_reply, width), "" if is_unseen else MUTED)
+
+
+def _gauge(session: SessionView) -> Content:
     context = session.context
     figure = f"{'~' * context.estimated}{context.percent}%" if context else "–"
     style = ZONE_STYLES[context.zone] if context and session.status.is_running else MUTED
-    percent = Content.styled(f"{figure:>4}", style)
-    if not with_bar:
-        return percent
-    meter = bar(context.percent / 100 if context else 0, 10, style)
-    return meter + percent.pad_left(5 - len(percent))
+    return Content.styled(f"{figure:>4}", style)

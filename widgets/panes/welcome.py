@@ -14,7 +14,7 @@ class WelcomePane(Pane):
     def is_wanted(self) -> bool:
         return self.scene.session is None
 
-    def rows(self, width: int) -> list[Row]:
+    def rows(self, width: int, extra: int) -> list[Row]:
         snapshot = self.scene.snapshot
         if snapshot.loading:
             return [Row([muted("Reading your recent sessions…")])]
@@ -23,19 +23,10 @@ class WelcomePane(Pane):
             Content.styled("No sessions yet.", "bold"),
             Content("Start a coding agent in another pane, and it shows up here."),
             Content.assemble("To look around first, quit and run ", demo, "."),
+            muted(f"Nothing found of {', '.join(snapshot.absent)}." if snapshot.absent else ""),
+            muted("cockpit doctor shows where it looks, and [history] roots adds more places."),
         ]
-        lines = [line for text in paragraphs for line in (*wrapped(text, width), BLANK)]
-        lines += wrapped(muted("Looked in these; [history] roots adds more:"), width)
-        return [
-            Row(
-                lines + [muted(f"  {_shortened(place, width - 2)}") for place in snapshot.looked_in]
-            )
-        ]
-
-
-def _shortened(path: str, width: int) -> str:
-    """In the middle, since paths differ at both ends."""
-    return path if len(path) <= width else f"{path[: width // 3]}…{path[width // 3 + 1 - width :]}"
+        return [Row([*wrapped(text, width), BLANK]) for text in paragraphs if text]
 
 
 class ProblemsPane(Pane):
@@ -48,7 +39,7 @@ class ProblemsPane(Pane):
     def asides(self) -> list[Content]:
         return [Content("see cockpit doctor")]
 
-    def rows(self, width: int) -> list[Row]:
+    def rows(self, width: int, extra: int) -> list[Row]:
         problems = self.scene.snapshot.problems
         texts = [Content.styled(problem, NOTICE) for problem in problems[: self._SHOWN]]
         more = [muted(f"and {len(problems) - self._SHOWN} more")] if problems[self._SHOWN :] else []

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cockpit.analysis.context import Context
-from cockpit.live.trend import Forecast, Point, Trend, resample
+from cockpit.analysis.trend import Forecast, Point, Trend, resample
 from cockpit.model import Compaction, Usage
 
 
@@ -35,7 +35,7 @@ def test_a_corrected_reading_is_one_turn_and_a_subagents_is_none():
 
 def test_a_long_session_keeps_its_compactions_in_bounded_space():
     points = trend_of(*range(1, 4000), Compaction(), *range(1, 4000)).points
-    assert len(points) <= 512
+    assert len(points) <= 256
     assert points[-1].tokens == 3999
     (marked,) = [at for at, point in enumerate(points) if point.after_compaction]
     assert 0.4 < marked / len(points) < 0.6

@@ -1,9 +1,6 @@
 """How a session's context has grown, in bounded memory."""
 
-from __future__ import annotations
-
 import math
-from collections import deque
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,11 +8,11 @@ from msgspec.structs import replace
 from cockpit.analysis.context import Context
 from cockpit.model import Compaction, Event, Usage
 
-_POINTS_KEPT = 512
+_POINTS_KEPT = 256
 _TURNS_AVERAGED = 10
 
 
-class Point(Struct, frozen=True):
+class Point(Struct, frozen=True, array_like=True, gc=False):
     tokens: int
     after_compaction: bool = False
 
@@ -25,29 +22,28 @@ class Forecast(Struct, frozen=True):
     tokens: int  # the next level that matters
 
 
-class Trend:
-    def __init__(self) -> None:
-        self.points: list[Point] = []
-        self._recent: deque[int] = deque(maxlen=_TURNS_AVERAGED + 1)
-        self._turns_per_point = 1
-        self._turns = 0
-        self._last_request = ""
+class Trend(Struct, omit_defaults=True):
+    points: list[Point] = []
+    recent: list[int] = []  # the tokens of the last few turns
+    turns_per_point: int = 1
+    turns: int = 0
+    last_request: str = ""
 
     def add(self, event: Event) -> None:
         if event.subagent:
             return
         if isinstance(event, Compaction):
-            self._recent.clear()
-            self._last_request = ""
+            self.recent.clear()
+            self.last_request = ""
             self._append(Point(event.tokens_after or 0, after_compaction=True))
         elif isinstance(event, Usage):
             self._add_reading(event)
 
     def forecast(self, context: Context | None) -> Forecast | None:
         """At the rate of the last few turns. None while the context does not grow."""
-        if context is None or len(self._recent) < 3:
+        if context is None or len(self.recent) < 3:
             return None
-        rate = (self._recent[-1] - self._recent[0]) / (len(self._recent) - 1)
+        rate = (self.recent[-1] - self.recent[0]) / (len(self.recent) - 1)
         collapse_at = None if context.zone == "collapse" else context.collapse_at
         levels = (collapse_at, context.compacts_at, context.window)
         ahead = [level for level in levels if level and level > context.tokens]
@@ -56,14 +52,14 @@ class Trend:
         return Forecast(math.ceil((min(ahead) - context.tokens) / rate), min(ahead))
 
     def _add_reading(self, usage: Usage) -> None:
-        is_correction = bool(usage.id) and usage.id == self._last_request
-        self._last_request = usage.id
+        is_correction = bool(usage.id) and usage.id == self.last_request
+        self.last_request = usage.id
         if is_correction:
-            self._recent.pop()
+            self.recent.pop()
         else:
-            self._turns += 1
-        self._recent.append(usage.tokens)
-        if self.points and (is_correction or self._turns % self._turns_per_point):
+            self.turns += 1
+        self.recent = [*self.recent[-_TURNS_AVERAGED:], usage.tokens]
+        if self.points and (is_correction or self.turns % self.turns_per_point):
             self.points[-1] = replace(self.points[-1], tokens=usage.tokens)
         else:
             self._append(Point(usage.tokens))
@@ -72,7 +68,7 @@ class Trend:
         self.points.append(point)
         if len(self.points) > _POINTS_KEPT:
             self.points = resample(self.points, _POINTS_KEPT // 2)
-            self._turns_per_point *= 2
+            self.turns_per_point *= 2
 
 
 def resample(points: list[Point] | tuple[Point, ...], count: int) -> list[Point]:
