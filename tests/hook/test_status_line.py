@@ -30,7 +30,7 @@ def test_zones_and_language_follow_the_settings(hook, configure):
     assert hook.status(**reading(148_000, 37)) == "████░░░░░░ 37% 빠듯 · 호출 0회"
 
 
-@pytest.mark.parametrize(("percent", "zone"), [(24, "peak"), (72, "declining"), (73, "collapse")])
+@pytest.mark.parametrize(("percent", "zone"), [(24, "roomy"), (72, "filling"), (73, "crowded")])
 def test_a_zone_has_a_word_as_well_as_a_colour(percent, zone):
     line = status_line(State(), 1, percent)
     assert f"{percent}% {zone}" in line
