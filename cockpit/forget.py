@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from cockpit.guidance.checkpoint_file import forget_checkpoints
+from cockpit.history.admission import name_everywhere
 from cockpit.history.archive import Archive, Session
 from cockpit.history.catch_up import sound_writer
 from cockpit.history.chunks import fingerprints
@@ -16,6 +17,7 @@ from cockpit.history.salvage import set_aside_archives
 from cockpit.history.tombstones import FOREVER, add_tombstone
 from cockpit.history.upkeep import ask_for_scrub, scrub_if_due
 from cockpit.history.writer import writer_lock
+from cockpit.projects import folder_key, project_of
 from cockpit.state import log
 from cockpit.state.sessions import file_name
 from cockpit.workspace import Workspace
@@ -40,10 +42,14 @@ class Selection(Struct, frozen=True):
     def _covers(self, one: Session) -> bool:
         return (
             one.id in (self.sessions or (one.id,))
-            and one.project in (self.projects or (one.project,))
+            and (not self.projects or self._worked_in_projects(one))
             and one.updated >= (self.since or 0)
             and one.started < (FOREVER if self.until is None else self.until)
         )
+
+    def _worked_in_projects(self, one: Session) -> bool:
+        roots = (one.project, *map(project_of, one.moved_to))
+        return not {*map(folder_key, roots)}.isdisjoint(map(folder_key, self.projects))
 
 
 def other_holders(workspace: Workspace, archive: Archive, doomed: list[Session]) -> list[str]:
@@ -67,8 +73,8 @@ def forget(workspace: Workspace, selection: Selection) -> bool:
     with writer_lock(paths, _LOCK_WAIT), sound_writer(workspace, []) as writer:
         doomed = selection.transcripts(writer.archive)
         ids = {one.id for one in doomed}
-        for session_id in ids:
-            add_tombstone(writer.connection, session_id)
+        for name in ids | {name_everywhere(one.agent, one.id, one.started) for one in doomed}:
+            add_tombstone(writer.connection, name)
         if not selection.sessions:  # for those on another machine; later work is not covered
             until = min(time.time(), FOREVER if selection.until is None else selection.until)
             for project in selection.projects or ("",):
@@ -100,4 +106,4 @@ def _forks(archive: Archive, doomed: list[Session]) -> list[Session]:
         call for number, packed in chunks if number in numbers for call in fingerprints(packed)
     }
     sharing = {number for number, packed in chunks if not calls.isdisjoint(fingerprints(packed))}
-    return [one for number in sorted(sharing - numbers) if (one := archive.transcript(number))]
+    return [one for number in sorted(sharing - numbers) if (one := archive.owner(number))]

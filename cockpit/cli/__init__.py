@@ -36,8 +36,9 @@ COMMANDS = {
     "Look after the archive": {
         "index": "archive",
         "forget": "archive",
-        "export": "archive",
-        "import": "archive",
+        "export": "transfer",
+        "import": "transfer",
+        "sync": "transfer",
     },
     "Set up": {
         "install": "install",

@@ -1,11 +1,10 @@
-"""`cockpit index`, `forget`, `export` and `import`."""
+"""`cockpit index` and `forget`."""
 
 from __future__ import annotations
 
 import os
 import sys
 import time
-from pathlib import Path
 
 import click
 
@@ -15,13 +14,12 @@ from cockpit.cli.reading import (
     nothing_archived,
     progress_line,
     report,
-    retry_after_repair,
 )
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
 from cockpit.history.background import IndexStatus
 from cockpit.history.catch_up import Indexing, catch_up
-from cockpit.projects import project_name
+from cockpit.projects import project_name, project_of
 from cockpit.search.dates import EXAMPLES, period
 from cockpit.search.filters import matching_projects
 from cockpit.text.display import day, plural
@@ -52,10 +50,12 @@ def index(rebuild: bool, background: bool, as_json: bool, progress: bool) -> Non
         raise CockpitError(
             "another cockpit has been indexing for half an hour; end it and try again"
         )
+    if not background:
+        outcome.problems += outcome.known_problems
     if as_json:
         print_json(IndexStatus(False, 1, outcome.read, (*outcome.problems,), (*outcome.repairs,)))
         return
-    report(outcome)
+    report(outcome, most=len(outcome.problems))
     archive = Archive(workspace.paths)
     held = f"{plural(archive.count(), 'session')} archived"
     say(nothing_archived(archive) or f"{plural(outcome.read, 'transcript')} read; {held}.")
@@ -65,7 +65,9 @@ def _print_progress(share: float) -> None:
     print_json(IndexStatus(running=True, share=round(share, 3)))
 
 
-def _period(_: click.Context, __: click.Parameter, text: str | None) -> tuple[float, float] | None:
+def period_option(
+    _: click.Context, __: click.Parameter, text: str | None
+) -> tuple[float, float] | None:
     try:
         return None if text is None else period(text, time.time())
     except ValueError as error:
@@ -76,9 +78,9 @@ def _period(_: click.Context, __: click.Parameter, text: str | None) -> tuple[fl
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option("--session", "more_ids", metavar="ID", multiple=True, help="The same as ID.")
 @click.option("--project", metavar="NAME", help="A project, by its whole name or its folder.")
-@click.option("--since", metavar="DATE", callback=_period, help=f"From then on: {EXAMPLES}.")
-@click.option("--until", metavar="DATE", callback=_period, help="Up to the end of then.")
-@click.option("--before", metavar="DATE", callback=_period, help="Up to the start of then.")
+@click.option("--since", metavar="DATE", callback=period_option, help=f"From then on: {EXAMPLES}.")
+@click.option("--until", metavar="DATE", callback=period_option, help="Up to the end of then.")
+@click.option("--before", metavar="DATE", callback=period_option, help="Up to the start of then.")
 @click.option("--dry-run", is_flag=True, help="Only list what would go.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 def forget(
@@ -132,7 +134,8 @@ def _own_last(transcript: Session) -> bool:
 
 
 def _projects(wanted: str, archive: Archive, cwd: str) -> tuple[str, ...]:
-    known = {root for (root,) in archive.rows("SELECT DISTINCT project FROM transcripts")}
+    everything = archive.select("1", with_hidden=True)
+    known = {root for one in everything for root in (one.project, *map(project_of, one.moved_to))}
     if found := matching_projects(wanted, known, cwd, by_part=False):
         return tuple(found)
     similar = sorted({project_name(root) for root in matching_projects(wanted, known, cwd)})
@@ -145,33 +148,3 @@ def _print_some(lines: list[str]) -> None:
         say(f"  {line}")
     if len(lines) > _LISTED:
         say(f"  and {len(lines) - _LISTED:,} more")
-
-
-@click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-def export(file: Path) -> None:
-    """Write the whole archive to one file."""
-    from cockpit.history.transfer import export_archive
-
-    workspace = Workspace.load()
-    archive = current_archive(workspace)
-    if file.exists() and file.samefile(workspace.paths.archive):
-        raise CockpitError(f"{file} is the archive itself")
-    count = retry_after_repair(workspace, lambda: export_archive(archive, file))
-    say(f"Exported {plural(count, 'session')} to {file}.")
-
-
-@click.command("import")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-def import_(file: Path) -> None:
-    """Add an export's sessions to the archive.
-
-    Importing a file twice changes nothing, and the later copy of a session wins.
-    """
-    from cockpit.history.transfer import import_archive
-
-    workspace = Workspace.load()
-    outcomes = import_archive(workspace, file)
-    current_archive(workspace, "merged")
-    counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
-    say(f"Sessions: {counts or 'none in the file'}.")

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import click
 
 from cockpit.cli.output import warn
+from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive
 from cockpit.history.catch_up import CatchUp, Indexing, Progress, catch_up
 from cockpit.history.database import DamagedError, UnwritableError
@@ -25,6 +26,7 @@ Value = TypeVar("Value")
 Command = Callable[..., None]
 
 _PROBLEMS_NAMED = 5
+_WAIT_FOR_MIGRATION = 10
 _FILTER_HELP = {
     "agent": ("NAME", "Only this agent, or several with commas between."),
     "project": ("NAME", "Only this project, by name or folder; . is this one."),
@@ -40,14 +42,23 @@ _FILTER_HELP = {
 
 def current_archive(workspace: Workspace, indexing: Indexing = "none") -> Archive:
     """The archive after taking in what changed, or as it was if that cannot be done now."""
+    archive = Archive(workspace.paths)
     try:
         with progress_line() as progress:
-            report(catch_up(workspace, indexing, progress=progress))
+            outcome = catch_up(workspace, indexing, progress=progress)
+            if outcome.busy and archive.awaits_migration():
+                outcome = catch_up(workspace, indexing, progress=progress, wait=_WAIT_FOR_MIGRATION)
     except (OSError, sqlite3.OperationalError, UnwritableError) as error:
         if not workspace.paths.archive.exists():
             raise
+        if archive.awaits_migration():
+            raise CockpitError(f"the archive must be upgraded, but {error}; it is whole") from None
         warn(f"Cannot take in new history ({error}); this answer is from the last commit.")
-    return Archive(workspace.paths)
+        return archive
+    if archive.awaits_migration():
+        raise CockpitError("an older cockpit is writing the archive; try again when it is done")
+    report(outcome)
+    return archive
 
 
 def retry_after_repair(workspace: Workspace, read: Callable[[], Value]) -> Value:
@@ -59,21 +70,21 @@ def retry_after_repair(workspace: Workspace, read: Callable[[], Value]) -> Value
         return read()
 
 
-def report(outcome: CatchUp) -> None:
+def report(outcome: CatchUp, most: int = _PROBLEMS_NAMED) -> None:
     if outcome.busy:
         warn("Another cockpit is indexing; this answer is from its last commit.")
     for repair in outcome.repairs:
         warn(f"{repair}.")
     if outcome.problems:
         warn(f"{plural(len(outcome.problems), 'file')} could not be read:")
-        for problem in outcome.problems[:_PROBLEMS_NAMED]:
+        for problem in outcome.problems[:most]:
             warn(f"  {problem}")
-        if len(outcome.problems) > _PROBLEMS_NAMED:
-            warn("  `cockpit doctor` names the rest.")
+        if len(outcome.problems) > most:
+            warn("  `cockpit index` names the rest.")
 
 
 @contextmanager
-def progress_line() -> Iterator[Progress]:
+def progress_line(work: str = "Reading history, newest first") -> Iterator[Progress]:
     """Shown on a terminal only, and only once the work proves long."""
     shown = False
 
@@ -81,13 +92,13 @@ def progress_line() -> Iterator[Progress]:
         nonlocal shown
         if sys.stderr.isatty():
             shown = True
-            click.echo(f"\rReading history, newest first: {share:4.0%}", nl=False, err=True)
+            click.echo(f"\r{work}: {share:4.0%}", nl=False, err=True)
 
     try:
         yield show
     finally:
         if shown:
-            click.echo(f"\r{'':40}\r", nl=False, err=True)
+            click.echo(f"\r{' ' * (len(work) + 6)}\r", nl=False, err=True)
 
 
 def filter_options(*names: str) -> Callable[[Command], Command]:

@@ -14,11 +14,21 @@ import msgspec
 from cockpit.analysis.tally import Tally
 from cockpit.errors import CockpitError
 from cockpit.history.chunks import unpack
-from cockpit.history.database import DamagedError, damage_report, is_damage, open_for_reading
+from cockpit.history.database import (
+    DamagedError,
+    Unshared,
+    damage_report,
+    is_damage,
+    open_for_reading,
+    refuse_newer,
+)
 from cockpit.model import Event
 from cockpit.parsers.base import Source
 from cockpit.paths import Paths
 
+# What stands beside a transcript is kept as one of its own, with these added to its `subagent`.
+DIVERGED, REPLACED = "~diverged", "~replaced"
+EXCLUDED_BIT, REPLACED_BIT = 1, 2  # of the column `hidden`
 UNTITLED = "(no prompt)"
 _COLUMNS = f"""session, agent, coalesce(nullif(title, ''), '{UNTITLED}'), cwd, project, started,
 updated, subagent, team, number, length, tally, source, host, branch, name, internal,
@@ -49,6 +59,11 @@ class Session(msgspec.Struct, frozen=True):
     moved_to: tuple[str, ...] = ()
 
     @property
+    def is_diverged(self) -> bool:
+        """Whether it holds the turns that only another copy of its session has."""
+        return self.subagent.endswith(DIVERGED)
+
+    @property
     def short_id(self) -> str:
         """Enough of the id to find it by. Ids that begin with a time need more of their start."""
         is_uuid = len(self.id) == 36 and self.id[8::5][:4] == "----"
@@ -71,7 +86,7 @@ class Archive:
 
     def sessions(self, project: str | None = None, limit: int = -1) -> list[Session]:
         """The latest first. Subagents are not sessions."""
-        condition = "subagent = '' AND (?1 IS NULL OR project = ?1)"
+        condition = "subagent = '' AND (?1 IS NULL OR folder_key(project) = folder_key(?1))"
         return self.select(f"{condition} ORDER BY updated DESC LIMIT ?2", project, limit)
 
     def latest(
@@ -100,12 +115,18 @@ class Archive:
         return found[0] if found else None
 
     def find(self, id_or_prefix: str, *, with_hidden: bool = False) -> Session:
-        """Raises CockpitError unless it names exactly one session."""
+        """Raises CockpitError unless it names exactly one session, or the subagents of one."""
         wanted = id_or_prefix.strip()
-        condition = "lower(substr(session, 1, length(?1))) = lower(?1) AND subagent = ''"
-        found = self.select(
-            f"{condition} ORDER BY updated DESC", wanted or None, with_hidden=with_hidden
+        condition = "lower(substr(session, 1, length(?1))) = lower(?1)"
+        family = self.select(
+            f"{condition} ORDER BY subagent != '', updated DESC",
+            wanted or None,
+            with_hidden=with_hidden,
         )
+        firsts: dict[tuple[str, str], Session] = {}
+        for member in family:
+            firsts.setdefault((member.agent, member.id), member)
+        found = list(firsts.values())
         found = [session for session in found if session.id == wanted][:1] or found
         if not found:
             raise CockpitError(f"no session has the id {wanted!r}; `cockpit sessions` lists them")
@@ -126,6 +147,13 @@ class Archive:
     def subagents(self, session: Session) -> list[Session]:
         condition = "session = ? AND agent = ? AND subagent != '' ORDER BY started"
         return self.select(condition, session.id, session.agent)
+
+    def replaced(self, transcript: Session) -> list[Event]:
+        """The turns that a rewind or a rewrite took out of it."""
+        name = transcript.subagent.removesuffix(REPLACED) + REPLACED
+        condition = "session = ? AND agent = ? AND subagent = ?"
+        found = self.select(condition, transcript.id, transcript.agent, name, with_hidden=True)
+        return self.events(found[0].transcript) if found else []
 
     def events(self, transcript: int, start: int = 0, stop: int | None = None) -> list[Event]:
         return list(self.stream(transcript, start, stop))
@@ -165,7 +193,8 @@ class Archive:
 
     def select(self, condition: str, *values: object, with_hidden: bool = False) -> list[Session]:
         """`condition` is SQL of ours over the transcripts table; all else goes in `values`."""
-        sql = f"SELECT {_COLUMNS} FROM transcripts WHERE hidden <= {with_hidden:d} AND {condition}"
+        shown = "1" if with_hidden else "NOT hidden"
+        sql = f"SELECT {_COLUMNS} FROM transcripts WHERE {shown} AND {condition}"
         return [_session(row) for row in self.rows(sql, *values)]
 
     def rows(self, sql: str, *values: object) -> list[Any]:
@@ -186,15 +215,27 @@ class Archive:
 
     __del__ = close
 
+    def awaits_migration(self) -> bool:
+        """Until then it reads as empty."""
+        with self._lock:
+            try:
+                return self._connected() is None and self.paths.archive.stat().st_size > 4096
+            except (OSError, sqlite3.Error):
+                return False
+
     def _connected(self) -> sqlite3.Connection | None:
         if not self._is_borrowed:
             try:
                 inode = os.stat(self.paths.archive).st_ino  # a repair replaces the file
             except OSError:
                 inode = 0
-            if self._connection is None or inode != self._inode:
+            # One that takes no locks would not notice a writer, once there is room for one again.
+            is_stale = inode != self._inode or isinstance(self._connection, Unshared)
+            if self._connection is None or is_stale:
                 self.close()
                 self._connection, self._inode = open_for_reading(self.paths.archive), inode
+            else:
+                refuse_newer(self._connection)
         return self._connection
 
     def _damaged(self, cause: Exception) -> DamagedError:

@@ -10,10 +10,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from cockpit.history.admission import awaits_parent
 from cockpit.history.database import DamagedError, damage_report, is_damage
 from cockpit.history.discovery import Store, discover_installed
 from cockpit.history.index.writing import IndexWriter, abandon_index
-from cockpit.history.sources import due_jobs, keep
+from cockpit.history.intake import Job
+from cockpit.history.sources import due_jobs, keep, unread
 from cockpit.history.upkeep import apply_exclusions, apply_rules, scrub_if_due
 from cockpit.history.workers import take_in_each
 from cockpit.history.writer import BusyError, Writer, open_writer, writer_lock
@@ -31,6 +33,7 @@ class CatchUp(Struct):
     read: int = 0  # transcripts that changed
     busy: bool = False  # another process is indexing, so nothing was done
     problems: list[str] = []  # files that could not be read
+    known_problems: list[str] = []  # and those that are as they were when that last happened
     repairs: list[str] = []
 
 
@@ -81,13 +84,13 @@ def _run(workspace: Workspace, indexing: Indexing, progress: Progress, outcome: 
     with sound_writer(workspace, outcome.repairs) as writer:
         if indexing == "rebuilt":
             abandon_index(writer)
-            writer.connection.execute("UPDATE sources SET stamp = ''")
         index = None if indexing == "none" else IndexWriter(writer, outcome.repairs)
         try:
             *central, beside_projects = AGENTS
-            _take_in(writer, index, discover_installed(workspace, central), progress, outcome)
+            run = _Run(writer, index, outcome, anew=indexing == "rebuilt")
+            run.take_in(discover_installed(workspace, central), progress)
             stores = discover_installed(workspace, [beside_projects], writer.archive.folders())
-            _take_in(writer, index, stores, lambda _: None, outcome)
+            run.take_in(stores, lambda _: None)
             if index:
                 index.add_all_due(progress)
                 index.finish(merge=indexing != "quick")
@@ -96,28 +99,41 @@ def _run(workspace: Workspace, indexing: Indexing, progress: Progress, outcome: 
                 index.close()
 
 
-def _take_in(
-    writer: Writer,
-    index: IndexWriter | None,
-    stores: list[Store],
-    progress: Progress,
-    outcome: CatchUp,
-) -> None:
-    outcome.problems += [problem for store in stores for problem in store.problems]
-    sources = [source for store in stores for source in store.sources]
-    jobs = due_jobs(writer, sources) if sources else []
-    total, done = sum(job.source.size + 1 for job in jobs), 0
-    committed = time.monotonic()
-    for intake in take_in_each(jobs):
-        if intake.problem:
-            outcome.problems.append(f"{intake.source.path}: {intake.problem}")
-        if number := keep(writer, intake):
-            outcome.read += 1
-            if index:
-                index.add(number)
-        done += intake.source.size + 1
-        if time.monotonic() - committed > _COMMIT_SECONDS:
-            writer.connection.commit()
-            committed = time.monotonic()
-            progress(done / total)
-    writer.connection.commit()
+class _Run(Struct):
+    writer: Writer
+    index: IndexWriter | None
+    outcome: CatchUp
+    anew: bool
+
+    def take_in(self, stores: list[Store], progress: Progress) -> None:
+        outcome = self.outcome
+        outcome.problems += [problem for store in stores for problem in store.problems]
+        if not (sources := [source for store in stores for source in store.sources]):
+            return
+        jobs = due_jobs(self.writer, sources, anew=self.anew)
+        waiting = self._read(jobs, progress, is_last_pass=False)
+        self._read(waiting[::-1], lambda _: None, is_last_pass=True)
+        due = tuple(f"{job.source.path}: " for job in jobs)
+        for problem in unread(self.writer, sources):
+            named = outcome.problems if problem.startswith(due) else outcome.known_problems
+            named.append(problem)
+
+    def _read(self, jobs: list[Job], progress: Progress, *, is_last_pass: bool) -> list[Job]:
+        """Returns the subagents that must wait to learn whether their session is excluded."""
+        writer, waiting = self.writer, []
+        total, done = sum(job.source.size + 1 for job in jobs), 0
+        committed = time.monotonic()
+        for job, intake in zip(jobs, take_in_each(jobs), strict=True):
+            if not is_last_pass and awaits_parent(writer, intake.info.parent):
+                waiting.append(job)
+            elif number := keep(writer, intake):
+                self.outcome.read += 1
+                if self.index:
+                    self.index.add(number)
+            done += job.source.size + 1
+            if time.monotonic() - committed > _COMMIT_SECONDS:
+                writer.connection.commit()
+                committed = time.monotonic()
+                progress(done / total)
+        writer.connection.commit()
+        return waiting

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import zlib
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
@@ -34,21 +35,23 @@ class Chunk(msgspec.Struct):
     first: int
     calls: bytes
     events: bytes
+    checksum: int  # of all events up to its end, however they were cut into chunks
 
 
-def pack(events: Iterable[Event], first: int) -> Iterator[Chunk]:
+def pack(events: Iterable[Event], first: int, checksum: int) -> Iterator[Chunk]:
     encoded: list[msgspec.Raw] = []
     calls, size = b"", 0
     for event in events:
         encoded.append(msgspec.Raw(_encode(event)))
         size += len(encoded[-1])
+        checksum = zlib.crc32(encoded[-1], checksum)
         if isinstance(event, Call):
             calls += _fingerprint(event)
         if size >= _CHUNK_BYTES:
-            yield Chunk(first, calls, _codecs.compress(_encode(encoded)))
+            yield Chunk(first, calls, _codecs.compress(_encode(encoded)), checksum)
             first, encoded, calls, size = first + len(encoded), [], b"", 0
     if encoded:
-        yield Chunk(first, calls, _codecs.compress(_encode(encoded)))
+        yield Chunk(first, calls, _codecs.compress(_encode(encoded)), checksum)
 
 
 def unpack(data: bytes) -> list[Event]:
@@ -63,7 +66,11 @@ def fingerprints(calls: bytes) -> list[bytes]:
     return [calls[at : at + _FINGERPRINT_BYTES] for at in range(0, len(calls), _FINGERPRINT_BYTES)]
 
 
+def has_unique_id(call: str) -> bool:
+    return len(call) >= _UNIQUE_ID_LENGTH
+
+
 def _fingerprint(call: Call) -> bytes:
     """The same for a call and for its copy in a fork."""
-    name = call.id if len(call.id) >= _UNIQUE_ID_LENGTH else f"{call.id} {call.time}"
+    name = call.id if has_unique_id(call.id) else f"{call.id} {call.time}"
     return blake2b(f"{name} {call.subject}".encode(), digest_size=_FINGERPRINT_BYTES).digest()

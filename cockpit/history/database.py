@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cockpit.errors import CockpitError
 from cockpit.files import make_private_folder
+from cockpit.projects import folder_key, is_within
 
 # The archive is user data. A released migration is never edited: add another.
 MIGRATIONS = (
@@ -78,9 +79,21 @@ MIGRATIONS = (
     ALTER TABLE transcripts ADD name TEXT NOT NULL DEFAULT '';
     ALTER TABLE transcripts ADD internal INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE transcripts ADD moved_to TEXT NOT NULL DEFAULT '[]';  -- folders, as JSON
+    ALTER TABLE transcripts ADD checksum INTEGER NOT NULL DEFAULT 0;  -- of its events
+    ALTER TABLE sources ADD lacks TEXT;  -- spans of its transcript, as JSON; null if unknown
+    CREATE TABLE refusals (              -- sessions kept out, whose subagents are too
+        session TEXT PRIMARY KEY,        -- a hash
+        verdict TEXT NOT NULL
+    );
+    UPDATE sources SET lacks = '[]' WHERE transcript IS NOT NULL;
+    UPDATE sources SET stamp = '' WHERE transcript IS NULL;  -- old copies may hold more
+    UPDATE transcripts SET rules = '', started = max(0, min(started, 4e9)),
+        updated = max(0, min(updated, 4e9));
     """,
 )
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
+_NETWORK_FILE_SYSTEMS = "nfs cifs smb smbfs afpfs afs sshfs webdav 9p ceph glusterfs lustre gpfs"
 
 
 class DamagedError(CockpitError):
@@ -91,17 +104,26 @@ class UnwritableError(CockpitError):
     """The disk is full or the folder is read-only."""
 
 
+class OutdatedError(CockpitError):
+    """A newer cockpit has written the archive or the index since this one was installed."""
+
+
+class Unshared(sqlite3.Connection):
+    """Reads the last commit where no file can be made beside the archive, so none can write it."""
+
+
 def open_for_reading(path: Path) -> sqlite3.Connection | None:
     """None until a writer has made or migrated the file. A reader never waits for a writer."""
     if not path.exists():
         return None
     try:
         connection, version = _open(f"{path.as_uri()}?mode=ro")
-    except sqlite3.OperationalError:
-        if os.access(path.parent, os.W_OK):
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             raise
-        # WAL needs a shared file beside the archive, which a read-only folder cannot hold.
-        connection, version = _open(f"{path.as_uri()}?immutable=1")
+        has_log = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal") > 0
+        how = f"mode=ro&vfs={_WITHOUT_LOCKS}" if has_log else "immutable=1"
+        connection, version = _open(f"{path.as_uri()}?{how}", Unshared)
     if version == len(MIGRATIONS):
         return connection
     connection.close()
@@ -114,13 +136,45 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
     if not path.exists():
         path.touch(0o600)
     connection, version = _open(path.as_uri())
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA synchronous = NORMAL")
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA journal_size_limit = 4000000")
-    for number, script in enumerate(MIGRATIONS[version:], version + 1):
-        connection.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+    try:
+        # A write-ahead log needs shared memory, which two machines cannot have.
+        if version < len(MIGRATIONS) or _mark(connection, "device") != _device(path):
+            mode = "DELETE" if is_on_network(path) else "WAL"
+            connection.execute(f"PRAGMA journal_mode = {mode}")
+        if connection.execute("PRAGMA journal_mode").fetchone() == ("wal",):
+            connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA journal_size_limit = 4000000")
+        for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            connection.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+        if _mark(connection, "device") != _device(path):
+            with connection:
+                connection.execute("REPLACE INTO marks VALUES ('device', ?)", (_device(path),))
+    except BaseException:
+        connection.close()
+        raise
     return connection
+
+
+def is_on_network(path: Path) -> bool:
+    import psutil
+
+    real = os.path.realpath(path)
+    mounts = [x for x in psutil.disk_partitions(all=True) if is_within(real, x.mountpoint)]
+    mount = max(reversed(mounts), key=lambda x: len(x.mountpoint), default=None)
+    kind = mount.fstype.removeprefix("fuse.").rstrip("0123456789") if mount else ""
+    return real.startswith("\\\\") or kind in _NETWORK_FILE_SYSTEMS.split()
+
+
+def refuse_newer(connection: sqlite3.Connection) -> int:
+    """Returns the archive's format."""
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(MIGRATIONS):
+        raise OutdatedError(
+            f"the archive was written by a newer cockpit (format {version}, and this one reads"
+            f" {len(MIGRATIONS)}); restart or upgrade this one. The archive is untouched"
+        )
+    return version
 
 
 def is_damage(error: sqlite3.Error) -> bool:
@@ -132,16 +186,29 @@ def damage_report(archive: Path) -> Path:
     return archive.with_suffix(".repair")
 
 
-def _open(uri: str) -> tuple[sqlite3.Connection, int]:
-    connection = sqlite3.connect(uri, uri=True, timeout=5, check_same_thread=False)
+def _folder_key(path: str | None) -> str | None:
+    return path and folder_key(path)
+
+
+def _device(path: Path) -> str:
+    """Changes when the archive moves, and is far cheaper to learn than its file system."""
+    return str(path.stat().st_dev)
+
+
+def _mark(connection: sqlite3.Connection, name: str) -> str:
+    found = connection.execute("SELECT value FROM marks WHERE name = ?", (name,)).fetchone()
+    return found[0] if found else ""
+
+
+def _open(
+    uri: str, kind: type[sqlite3.Connection] = sqlite3.Connection
+) -> tuple[sqlite3.Connection, int]:
+    connection = sqlite3.connect(uri, uri=True, timeout=5, check_same_thread=False, factory=kind)
     try:
-        version = connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > len(MIGRATIONS):
-            raise CockpitError(
-                f"the archive was written by a newer cockpit (format {version}, and this one"
-                f" reads {len(MIGRATIONS)}); upgrade cockpit. The archive is untouched"
-            )
+        connection.create_function("folder_key", 1, _folder_key, deterministic=True)
+        if kind is Unshared:  # which keeps the log's index in its own memory
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        return connection, refuse_newer(connection)
     except BaseException:
         connection.close()
         raise
-    return connection, version

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from cockpit.analysis.fixes import FixFinder
 from cockpit.analysis.session import VERSION as ANALYSIS_VERSION
 from cockpit.analysis.tally import Tally
-from cockpit.history.chunks import Chunk, pack
+from cockpit.history.chunks import Chunk, pack, unpack
 from cockpit.model import Call, Event, SessionInfo
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source, UnreadableError
@@ -20,23 +20,32 @@ from cockpit.text.secret_rules import RULES_VERSION
 from cockpit.text.secrets import redact, redact_values
 
 RULES = f"{RULES_VERSION}.{ANALYSIS_VERSION}"  # if it changes, all is derived again
+LAST_TIME = 3e10  # in the 30th century. Not every system can show a later one.
 
 
 class Content(Struct):
-    """Redacted events and what they give. `tally` and `finder` cover earlier events too."""
+    """Redacted events and what they give. The first three cover earlier events too."""
 
     tally: Tally = field(default_factory=Tally)
     finder: FixFinder = field(default_factory=FixFinder)
+    checksum: int = 0
     chunks: list[Chunk] = []
     files: dict[tuple[str, bool], int] = {}  # path and whether it was edited, to the position
     fixes: list[tuple[str, bytes]] = []
 
-    def extend(self, events: Iterable[Event]) -> Content:
-        self.chunks += pack(self._derive(events), self.tally.events)
+    def extend(self, events: Iterable[Event], *, are_redacted: bool = False) -> Content:
+        safe = events if are_redacted else map(redacted, events)
+        self.chunks += pack(self._derive(safe), self.tally.events, self.checksum)
+        self.checksum = self.chunks[-1].checksum if self.chunks else self.checksum
         return self
 
+    def events(self) -> list[Event]:
+        return [event for chunk in self.chunks for event in unpack(chunk.events)]
+
     def _derive(self, events: Iterable[Event]) -> Iterator[Event]:
-        for position, event in enumerate(map(redacted, events), self.tally.events):
+        for position, event in enumerate(events, self.tally.events):
+            if event.time and not 0 < event.time < LAST_TIME:
+                event.time = None
             self.tally.add(event)
             for fix in self.finder.add(position, event):
                 self.fixes.append((fix.signature, msgspec.msgpack.encode(fix)))
@@ -48,9 +57,10 @@ class Content(Struct):
 
 class Job(Struct):
     source: Source
-    cursor: bytes | None = None  # these three as archived, to go on from there
+    cursor: bytes | None = None  # these four as archived, to go on from there
     tally: bytes = b""
     finder: bytes = b""
+    checksum: int = 0
 
 
 class Intake(Struct):
@@ -61,6 +71,7 @@ class Intake(Struct):
     incomplete: bool = False
     cursor: bytes | None = None
     skipped: int = 0
+    rewound: Content = field(default_factory=Content)
     problem: str = ""
     is_passing: bool = False  # the problem may go away with no change to the file
 
@@ -91,9 +102,10 @@ def _take_in(job: Job) -> Intake:
     if not reading.replaces:
         content.tally = msgspec.msgpack.decode(job.tally, type=Tally)
         content.finder = msgspec.msgpack.decode(job.finder, type=FixFinder)
+        content.checksum = job.checksum
     content.extend(reading.events)
     info = msgspec.structs.replace(reading.info, title=safe_line(reading.info.title))
     saved = msgspec.json.encode(redact_values(reading.cursor)) if reading.cursor else None
-    return Intake(
-        job.source, info, content, reading.replaces, reading.incomplete, saved, reading.skipped
-    )
+    rewound = Content().extend(reading.rewound)
+    about = (reading.replaces, reading.incomplete, saved, reading.skipped)
+    return Intake(job.source, info, content, *about, rewound)

@@ -16,7 +16,7 @@ import msgspec
 from cockpit.history.chunks import unpack
 from cockpit.history.database import damage_report
 from cockpit.history.intake import Content
-from cockpit.history.writer import HEADING_COLUMNS, Heading, Writer, open_writer
+from cockpit.history.writer import Heading, Writer, open_writer
 from cockpit.model import Event
 from cockpit.paths import Paths
 from cockpit.text.display import plural
@@ -77,7 +77,7 @@ def _copy(old: sqlite3.Connection, writer: Writer) -> int:
     for transcript, first, row in _rows(old, "chunks", "transcript, first, rowid"):
         chunks.setdefault(transcript, []).append((first, row))
     saved = 0
-    for number, *fields in _rows(old, "transcripts", f"number, {HEADING_COLUMNS}"):
+    for number, *fields in _rows(old, "transcripts", f"number, {_heading_columns(old)}"):
         with suppress(msgspec.DecodeError, TypeError):
             heading = msgspec.convert(msgspec.to_builtins(Heading.of_row(fields)), Heading)
             content = Content().extend(_events(old, sorted(chunks.get(number, []))))
@@ -85,6 +85,13 @@ def _copy(old: sqlite3.Connection, writer: Writer) -> int:
                 writer.save(heading, content, None)
                 saved += 1
     return saved
+
+
+def _heading_columns(old: sqlite3.Connection) -> str:
+    """The file may be of an earlier format, which lacks some."""
+    present = {row[1] for row in old.execute("PRAGMA table_info(transcripts)")}
+    blank = {"internal": "0", "moved_to": "'[]'"}
+    return ", ".join(x if x in present else blank.get(x, "''") for x in Heading.__struct_fields__)
 
 
 def _rows(old: sqlite3.Connection, table: str, columns: str) -> Iterator[Any]:

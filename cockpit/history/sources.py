@@ -1,4 +1,4 @@
-"""Decides which sources must be read, and whether what was read may go into the archive."""
+"""Decides which sources must be read, and keeps what was read with its cursor."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ from collections.abc import Iterable
 
 import msgspec
 
-from cockpit.history.chunks import unpack
-from cockpit.history.intake import Content, Intake, Job
+from cockpit.history.absorb import Absorbed, absorb, append
+from cockpit.history.admission import refusal, with_own_id
+from cockpit.history.intake import LAST_TIME, Intake, Job, take_in
+from cockpit.history.merge import Origin, Spans
 from cockpit.history.tombstones import digest
 from cockpit.history.writer import Heading, Writer
 from cockpit.parsers import parser_for
@@ -16,43 +18,101 @@ from cockpit.state.sessions import read_state
 from cockpit.text.words import nfc
 
 NO_CONVERSATION = "it holds no conversation"
-OLDER_COPY = "a later copy of its session is archived"
 # The verdicts that are no fault. Any other names what is wrong with the file.
-HARMLESS = ("", NO_CONVERSATION, OLDER_COPY, "excluded", "forgotten")
+HARMLESS = ("", NO_CONVERSATION, "excluded", "forgotten")
+
+
+class _Before(msgspec.Struct):
+    """A source as it was last read."""
+
+    stamp: str = ""
+    transcript: int | None = None
+    skipped: int = 0
+    cursor: bytes | None = None
+    lacks: str | None = None
+
+    @property
+    def lacked(self) -> Spans | None:
+        return None if self.lacks is None else msgspec.json.decode(self.lacks, type=Spans)
 
 
 def source_key(source: Source) -> str:
     return digest(f"{source.agent} {source.key}")
 
 
-def due_jobs(writer: Writer, sources: Iterable[Source]) -> list[Job]:
-    """One for each source that changed, the newest first."""
+def due_jobs(writer: Writer, sources: Iterable[Source], *, anew: bool = False) -> list[Job]:
+    """One for each source that changed, the newest first. `anew` reads them all, and whole."""
     stamps = dict(writer.archive.rows("SELECT key, stamp FROM sources"))
-    changed = [source for source in sources if stamps.get(source_key(source)) != _stamp(source)]
+    changed = [
+        source for source in sources if anew or stamps.get(source_key(source)) != _stamp(source)
+    ]
     changed.sort(key=lambda source: source.modified, reverse=True)
-    return [_job(writer, source) for source in changed]
+    return [Job(source) if anew else _job(writer, source) for source in changed]
+
+
+def unread(writer: Writer, sources: Iterable[Source]) -> list[str]:
+    """Those that gave nothing when they were last read, each with the cause."""
+    rows = writer.archive.rows("SELECT key, verdict FROM sources WHERE verdict != ''")
+    faults = {key: verdict for key, verdict in rows if verdict not in HARMLESS}
+    keys = {source_key(source): source for source in sources} if faults else {}
+    return [f"{keys[key].path}: {verdict}" for key, verdict in faults.items() if key in keys]
 
 
 def keep(writer: Writer, intake: Intake) -> int | None:
     """Archive what was read, with its cursor. Returns the transcript's number if it was kept."""
-    heading = _heading(writer, intake)
-    number, verdict = None, intake.problem
-    if not verdict and not (intake.info.id and intake.content.tally.has_conversation):
-        verdict = "none of it could be read" if intake.skipped else NO_CONVERSATION
-    verdict = verdict or writer.exclusion_reason(heading)
-    if not verdict:
-        number = _save(writer, heading, intake)
-        verdict = "" if number else OLDER_COPY
+    key = source_key(intake.source)
+    sql = "SELECT stamp, transcript, skipped, cursor, lacks FROM sources WHERE key = ?"
+    before = _Before(*next(iter(writer.archive.rows(sql, key)), ()))
+    if not intake.replaces:
+        held = writer.held(_heading(writer, intake))
+        if not (held and before.cursor and held.number == before.transcript):
+            intake = take_in(Job(intake.source))  # another copy changed the transcript meanwhile
+    verdict, absorbed = _keep(writer, intake, before)
+    if verdict and verdict not in HARMLESS:  # what was known of it holds for when it is mended
+        absorbed = Absorbed(before.transcript, before.lacked)
+    lacks = None if absorbed.lacks is None else msgspec.json.encode(absorbed.lacks).decode()
     writer.connection.execute(
-        """INSERT INTO sources VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (key) DO UPDATE
-        SET stamp = ?2, transcript = ?3, skipped = ?4 + skipped * ?7, verdict = ?5, cursor = ?6""",
+        """INSERT OR REPLACE INTO sources (key, stamp, transcript, skipped, verdict, cursor, lacks)
+        VALUES (?, ?, ?, ?, ?, ?, ?)""",
         (
-            source_key(intake.source),
+            key,
             "" if intake.is_passing else _stamp(intake.source),
-            *(number, intake.skipped, verdict, number and intake.cursor, not intake.replaces),
+            absorbed.number,
+            intake.skipped + (0 if intake.replaces else before.skipped),
+            verdict,
+            intake.cursor if absorbed.ends_alike else None,
+            lacks,
         ),
     )
-    return number
+    return None if verdict else absorbed.number
+
+
+def _keep(writer: Writer, intake: Intake, before: _Before) -> tuple[str, Absorbed]:
+    """The verdict, which is empty if the reading was taken, and what became of it."""
+    if intake.problem:
+        return intake.problem, Absorbed()
+    has_talk = intake.content.tally.has_conversation or intake.rewound.tally.has_conversation
+    if not (intake.info.id and has_talk):
+        return "none of it could be read" if intake.skipped else NO_CONVERSATION, Absorbed()
+    heading = with_own_id(writer, _heading(writer, intake), intake.source)
+    if verdict := refusal(writer, heading):
+        return verdict, Absorbed()
+    held = writer.held(heading)
+    lacked = before.lacked if held and held.number == before.transcript else None
+    if held and not intake.replaces:
+        return "", append(writer, held, heading, intake.content, intake.source, lacked or [])
+    version, _, stamp = before.stamp.partition(" ")
+    is_unchanged = stamp == intake.source.stamp
+    origin = Origin(
+        lacked,
+        is_log=intake.cursor is not None,
+        is_damaged=intake.skipped > before.skipped and lacked is not None and not is_unchanged,
+        is_incomplete=intake.incomplete,
+        is_unchanged=is_unchanged,
+        has_new_parser=version not in ("", str(parser_for(heading.agent).version)),
+    )
+    replaced = intake.rewound.events()
+    return "", absorb(writer, heading, intake.content, [], replaced, origin, intake.source)
 
 
 def _stamp(source: Source) -> str:
@@ -61,7 +121,8 @@ def _stamp(source: Source) -> str:
 
 def _job(writer: Writer, source: Source) -> Job:
     resumable = writer.archive.rows(
-        """SELECT cursor, tally, finder FROM sources JOIN transcripts ON transcript = number
+        """SELECT cursor, tally, finder, checksum
+        FROM sources JOIN transcripts ON transcript = number
         WHERE key = ? AND cursor IS NOT NULL AND stamp LIKE ?""",
         *(source_key(source), f"{parser_for(source.agent).version} %"),
     )
@@ -71,6 +132,7 @@ def _job(writer: Writer, source: Source) -> Job:
 def _heading(writer: Writer, intake: Intake) -> Heading:
     info, tally, source = intake.info, intake.content.tally, intake.source
     state = read_state(writer.workspace.paths.state, info.id) if info.id else None
+    modified = min(max(source.modified, 0), LAST_TIME)
     return Heading(
         agent=source.agent,
         session=info.parent or info.id,
@@ -79,54 +141,11 @@ def _heading(writer: Writer, intake: Intake) -> Heading:
         project=writer.project_of(info.cwd),
         title=nfc(info.title or tally.first_prompt),
         team=state.team if state else "",
-        started=tally.started or source.modified,
-        updated=tally.updated or source.modified,
-        host=writer.workspace.host,
+        started=tally.started or modified,
+        updated=tally.updated or modified,
+        host=writer.host_of(source),
         branch=info.branch,
         name=info.name,
         internal=info.internal,
         moved_to=info.moved_to,
     )
-
-
-def _save(writer: Writer, heading: Heading, intake: Intake) -> int | None:
-    held = writer.held(heading)
-    if not held:
-        return writer.save(heading, intake.content, intake.source) if intake.replaces else None
-    number, updated, length = held
-    if not intake.replaces:
-        # Another copy of the session may have replaced it since this read began.
-        first = intake.content.chunks[0].first if intake.content.chunks else length
-        fits = first == length and intake.content.tally.events >= length
-        return writer.save(heading, intake.content, intake.source, replaces=False) if fits else None
-    is_behind = (heading.updated, intake.content.tally.events) < (updated, length)
-    if is_behind and not _is_rewound(writer, number, intake.source):
-        return None
-    if intake.incomplete:
-        return _save_without_inheritance(writer, heading, intake, held)
-    return writer.save(heading, intake.content, intake.source)
-
-
-def _is_rewound(writer: Writer, number: int, source: Source) -> bool:
-    """Whether the agent itself cut the transcript short, as opposed to an old copy turning up."""
-    (packed,) = writer.archive.rows("SELECT source FROM transcripts WHERE number = ?", number)[0]
-    before = msgspec.msgpack.decode(packed, type=Source) if packed else None
-    if before is None or before.key != source.key:
-        return False
-    return bool(source.part and source.files == before.files) or source.modified >= before.modified
-
-
-def _save_without_inheritance(
-    writer: Writer, heading: Heading, intake: Intake, held: tuple[int, float, int]
-) -> int:
-    """A fork whose parent is gone keeps what is archived, and gains only what is newer."""
-    number, updated, _ = held
-    read = (event for chunk in intake.content.chunks for event in unpack(chunk.events))
-    content = Content().extend(writer.archive.stream(number))
-    content.extend(event for event in read if (event.time or 0) > updated)
-    whole = msgspec.structs.replace(
-        heading,
-        started=content.tally.started or heading.started,
-        updated=max(updated, heading.updated),
-    )
-    return writer.save(whole, content, intake.source)

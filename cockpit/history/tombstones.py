@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from hashlib import blake2b
 
-from cockpit.projects import project_name
+from cockpit.projects import folder_key, project_name
 
 FOREVER = 1e18
 
@@ -21,17 +21,18 @@ def add_tombstone(
     since: float = 0,
     until: float = FOREVER,
 ) -> None:
-    """Covers the sessions that meet all that is given. `project` is a path or a name."""
-    names = [digest(name) if name else "" for name in (session, project)]
+    """Covers the sessions that meet all that is given."""
+    names = [digest(name) if name else "" for name in (session, folder_key(project))]
     connection.execute("INSERT INTO tombstones VALUES (?, ?, ?, ?)", (*names, since, until))
 
 
 def is_buried(
     connection: sqlite3.Connection, session: str, project: str, started: float, updated: float
 ) -> bool:
+    spellings = (folder_key(project), project, project_name(project))  # 0.1 wrote the last two
     found = connection.execute(
         """SELECT 1 FROM tombstones
-        WHERE session IN ('', ?) AND project IN ('', ?, ?) AND ? < until AND ? >= since""",
-        (digest(session), digest(project), digest(project_name(project)), started, updated),
+        WHERE session IN ('', ?) AND project IN ('', ?, ?, ?) AND ? < until AND ? >= since""",
+        (*map(digest, (session, *spellings)), started, updated),
     )
     return found.fetchone() is not None

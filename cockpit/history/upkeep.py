@@ -2,41 +2,46 @@
 
 from __future__ import annotations
 
-import msgspec
+import os
 
-from cockpit.history.discovery import is_excluded
+from msgspec.structs import replace
+
+from cockpit.history.admission import hide_if_excluded
+from cockpit.history.archive import EXCLUDED_BIT
 from cockpit.history.index.writing import abandon_index, remove_abandoned
 from cockpit.history.intake import RULES, Content, safe_line
 from cockpit.history.writer import HEADING_COLUMNS, Heading, Writer
+from cockpit.projects import folder_key
 
 
 def apply_rules(writer: Writer) -> None:
     """Redact and derive again whatever older rules wrote."""
     outdated = writer.archive.rows(
-        f"SELECT number, {HEADING_COLUMNS} FROM transcripts WHERE rules != ?", RULES
+        f"SELECT {HEADING_COLUMNS} FROM transcripts WHERE rules != ?", RULES
     )
     if outdated:
         ask_for_scrub(writer)
-    for number, *fields in outdated:
-        heading = Heading.of_row(fields)
-        heading = msgspec.structs.replace(heading, title=safe_line(heading.title))
-        writer.save(heading, Content().extend(writer.archive.stream(number)), None)
+    for held in filter(None, (writer.held(Heading.of_row(row)) for row in outdated)):
+        host = held.heading.host or (writer.host_of(held.source) if held.source else "")
+        heading = replace(held.heading, title=safe_line(held.heading.title), host=host)
+        writer.save(heading, Content().extend(writer.archive.stream(held.number)), None)
         writer.connection.commit()
 
 
 def apply_exclusions(writer: Writer) -> None:
     """Hide what the settings now exclude, and read what they no longer do."""
-    rules = "\n".join(writer.workspace.settings.history.exclude)
+    written = writer.workspace.settings.history.exclude
+    # A link may have been aimed elsewhere under the same rule.
+    rules = "\n".join(f"{rule} {folder_key(os.path.expanduser(rule))}" for rule in written)
     if rules == writer.archive.mark("exclude"):
         return
     execute = writer.connection.execute
-    for cwd, project in writer.archive.rows("SELECT DISTINCT cwd, project FROM transcripts"):
-        hidden = is_excluded(writer.workspace, cwd, project)
-        execute(
-            "UPDATE transcripts SET hidden = ? WHERE cwd = ? AND project = ?",
-            (hidden, cwd, project),
-        )
-    execute("DELETE FROM sources WHERE verdict = 'excluded'")
+    execute(f"UPDATE transcripts SET hidden = hidden & ~{EXCLUDED_BIT}")
+    for table in ("sources", "refusals"):
+        execute(f"DELETE FROM {table} WHERE verdict = 'excluded'")
+    sql = f"SELECT {HEADING_COLUMNS} FROM transcripts ORDER BY subagent != '', started"
+    for row in writer.archive.rows(sql) if rules else ():
+        hide_if_excluded(writer, Heading.of_row(row))
     writer.set_mark("exclude", rules)
     writer.connection.commit()
 

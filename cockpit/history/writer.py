@@ -13,15 +13,13 @@ import msgspec
 
 from cockpit.errors import CockpitError
 from cockpit.files import make_private_folder
-from cockpit.history.archive import Archive, decode_folders
+from cockpit.history.archive import REPLACED, REPLACED_BIT, Archive, decode_folders
 from cockpit.history.database import open_for_writing
-from cockpit.history.discovery import is_excluded
 from cockpit.history.intake import RULES, Content
-from cockpit.history.tombstones import is_buried
 from cockpit.locks import FileLock
 from cockpit.parsers.base import Source
 from cockpit.paths import Paths
-from cockpit.projects import project_of
+from cockpit.projects import folder_key, is_within, project_of
 from cockpit.workspace import Workspace
 
 
@@ -53,11 +51,24 @@ class Heading(msgspec.Struct, frozen=True):
         fields: Sequence[Any] = (*row[:-2], bool(row[-2]), decode_folders(row[-1]))
         return cls(*fields)
 
+    def beside(self, suffix: str) -> Heading:
+        """The heading of its DIVERGED or REPLACED turns."""
+        return msgspec.structs.replace(self, subagent=self.subagent + suffix)
+
     def row(self) -> tuple[object, ...]:
         return (*msgspec.structs.astuple(self)[:-1], msgspec.json.encode(self.moved_to).decode())
 
 
 HEADING_COLUMNS = ", ".join(Heading.__struct_fields__)
+
+
+class Held(msgspec.Struct, frozen=True):
+    """A transcript that the archive has."""
+
+    number: int
+    checksum: int
+    source: Source | None
+    heading: Heading
 
 
 @contextmanager
@@ -85,46 +96,42 @@ class Writer:
         self.connection = connection
         self.archive = Archive(workspace.paths, connection)
         self.project_of = lru_cache(maxsize=None)(project_of)
+        self._projects: dict[str, str] = {}  # by their keys, as they were first spelled
 
-    def exclusion_reason(self, heading: Heading) -> str:
-        """Why the transcript must not be kept, if it must not."""
-        if is_excluded(self.workspace, heading.cwd, heading.project):
-            return "excluded"
-        about = (heading.session, heading.project, heading.started, heading.updated)
-        return "forgotten" if is_buried(self.connection, *about) else ""
-
-    def held(self, heading: Heading) -> tuple[int, float, int] | None:
-        """The number, last time and length of the archived copy."""
+    def held(self, heading: Heading) -> Held | None:
         found = self.archive.rows(
-            """SELECT number, updated, length FROM transcripts
+            f"""SELECT number, checksum, source, {HEADING_COLUMNS} FROM transcripts
             WHERE session = ? AND agent = ? AND subagent = ?""",
             *(heading.session, heading.agent, heading.subagent),
         )
-        return found[0] if found else None
+        for number, checksum, packed, *fields in found:
+            source = packed and msgspec.msgpack.decode(packed, type=Source)
+            return Held(number, checksum, source, Heading.of_row(fields))
+        return None
+
+    def host_of(self, source: Source) -> str:
+        """Nothing tells which machine wrote the files under a configured root."""
+        roots = map(os.path.expanduser, self.workspace.settings.history.roots)
+        return "" if any(is_within(source.files[0], x) for x in roots) else self.workspace.host
 
     def save(
         self, heading: Heading, content: Content, source: Source | None, *, replaces: bool = True
     ) -> int:
-        """Returns the transcript's number."""
+        """Writes a transcript's events, whatever it had: see `absorb`. Returns its number."""
         execute, pack = self.connection.execute, msgspec.msgpack.encode
+        heading = msgspec.structs.replace(heading, project=self._spelled(heading.project))
+        hidden = REPLACED_BIT * heading.subagent.endswith(REPLACED)
         derived = (content.tally.events, RULES, pack(content.tally), pack(content.finder))
-        values = (*heading.row(), *derived, source and pack(source))
-        execute(
-            f"""INSERT INTO transcripts ({HEADING_COLUMNS}, length, rules, tally, finder, source)
+        values = (*heading.row(), hidden, content.checksum, *derived)
+        ((number,),) = execute(
+            f"""INSERT INTO transcripts
+                ({HEADING_COLUMNS}, hidden, checksum, length, rules, tally, finder)
             VALUES ({", ".join("?" * len(values))}) ON CONFLICT (session, agent, subagent) DO UPDATE
-            SET cwd = excluded.cwd, title = excluded.title,
-                project = CASE WHEN cwd = excluded.cwd THEN project ELSE excluded.project END,
-                team = coalesce(nullif(excluded.team, ''), team), started = excluded.started,
-                updated = excluded.updated, length = excluded.length, rules = excluded.rules,
-                tally = excluded.tally, finder = excluded.finder,
-                host = excluded.host, branch = excluded.branch, name = excluded.name,
-                internal = excluded.internal, moved_to = excluded.moved_to,
-                source = coalesce(excluded.source, source)""",
+            SET checksum = excluded.checksum, length = excluded.length, rules = excluded.rules,
+                tally = excluded.tally, finder = excluded.finder RETURNING number""",
             values,
-        )
-        held = self.held(heading)
-        assert held
-        number = held[0]
+        ).fetchall()
+        self.describe(number, heading, source)
         if replaces:
             for table in ("chunks", "files", "fixes"):
                 execute(f"DELETE FROM {table} WHERE transcript = ?", (number,))
@@ -134,10 +141,27 @@ class Writer:
                 "UPDATE transcripts SET indexed = 0, index_context = 0 WHERE number = ?", (number,)
             )
         self._add(number, content)
-        return number
+        return int(number)
+
+    def describe(self, number: int, heading: Heading, source: Source | None) -> None:
+        """Changes what is known of a transcript, and none of its events."""
+        heading = msgspec.structs.replace(heading, project=self._spelled(heading.project))
+        values = (*heading.row(), source and msgspec.msgpack.encode(source), number)
+        self.connection.execute(
+            f"""UPDATE transcripts SET ({HEADING_COLUMNS}, source) =
+            ({"?, " * len(Heading.__struct_fields__)} coalesce(?, source)) WHERE number = ?""",
+            values,
+        )
 
     def set_mark(self, name: str, value: str) -> None:
         self.connection.execute("INSERT OR REPLACE INTO marks VALUES (?, ?)", (name, value))
+
+    def _spelled(self, project: str) -> str:
+        """One spelling for each project, so that totals and lists need not compare paths."""
+        if not self._projects:
+            known = self.archive.rows("SELECT DISTINCT project FROM transcripts ORDER BY 1")
+            self._projects = {folder_key(root): root for (root,) in known}
+        return self._projects.setdefault(folder_key(project), project)
 
     def _add(self, number: int, content: Content) -> None:
         insert = self.connection.executemany

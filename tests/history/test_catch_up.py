@@ -71,20 +71,10 @@ def test_the_only_copy_survives(home, workspace, loss):
     talk.reply("the narwhal")
     catch_up(workspace)
     talk.path.write_bytes({"junk": b"\0\0 junk\n", "older copy": earlier}.get(loss, b""))
-    os.utime(talk.path, (APRIL, APRIL))
     if loss == "deleted":
         talk.path.unlink()
     catch_up(workspace, "rebuilt")
     assert exactly(workspace, "narwhal") == [talk.id]
-
-
-def test_a_transcript_that_the_agent_cut_short_is_followed(home, workspace):
-    talk = Claude(home).prompt("the walrus")
-    earlier = talk.path.read_bytes()
-    talk.reply("the narwhal")
-    catch_up(workspace)
-    talk.path.write_bytes(earlier)
-    assert (exactly(workspace, "narwhal"), exactly(workspace, "walrus")) == ([], [talk.id])
 
 
 def test_a_moved_transcript_stays_one_session(home, workspace):
@@ -165,7 +155,8 @@ def test_bad_files_are_named_and_stop_nothing(home, workspace):
     good.path.with_name("junk.jsonl").write_text("junk\n")
     good.path.with_name("empty.jsonl").touch()
     assert catch_up(workspace).problems == [
-        f"{good.path.with_name('pipe.jsonl')}: not a regular file"
+        f"{good.path.with_name('pipe.jsonl')}: not a regular file",
+        f"{good.path.with_name('junk.jsonl')}: none of it could be read",
     ]
     claude = store_health(workspace)[0]
     assert (claude.sessions, claude.skipped_lines, len(claude.empty)) == (1, 3, 1)
