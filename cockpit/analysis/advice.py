@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from cockpit.analysis.context import Context
 from cockpit.analysis.phase import Phase
+from cockpit.analysis.session import Analysis
 from cockpit.analysis.struggle.episodes import Episode
 from cockpit.analysis.tally import Tally
 from cockpit.settings import HygieneSettings, reaches
@@ -42,15 +43,12 @@ class Advice(Struct, frozen=True):
 
 
 def due_advice(
-    tally: Tally,
-    context: Context | None,
-    episodes: list[Episode],
-    phase: Phase,
-    settings: HygieneSettings,
+    analysis: Analysis, context: Context | None, settings: HygieneSettings
 ) -> list[Advice]:
     """All that holds now, the most pressing first. None while the context is unknown."""
     if context is None:
         return []
+    tally, phase, episodes = analysis.tally, analysis.phase, analysis.struggle.episodes
     amounts = dict(_on_context(context, settings))
     if amounts or _reaches(context, settings.worth_compacting):
         amounts.update(_on_work(tally, episodes, phase, settings))

@@ -5,14 +5,17 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from cockpit.analysis.progress import DeadEnd, Progress
+from cockpit.analysis.session import Analysis
 from cockpit.analysis.steps import Step
-from cockpit.analysis.struggle.episodes import Episode, problems
+from cockpit.analysis.struggle.episodes import Problem
 from cockpit.parsers import parser_for
 from cockpit.projects import relative_path
 from cockpit.text.display import one_line
+from cockpit.text.secrets import redact
 from cockpit.text.translations import text
 
 _ATTEMPTS_KEPT = 6
+_FILES_LISTED = 60
 # Where space is short, lines go from the longest section, its length weighed by these.
 _EXPENDABLE = {"files": 2, "worked": 2, "last_reply": 2, "goal": 0.5, "todos": 0.5, "episodes": 0.5}
 
@@ -33,21 +36,33 @@ class _Section(Struct):
 
 
 def render_checkpoint(
-    progress: Progress, episodes: list[Episode], cwd: str, language: str, limit: int = 1_000_000
+    analysis: Analysis,
+    cwd: str,
+    branch: str,
+    language: str,
+    limit: int = 1_000_000,
 ) -> str:
     """At most `limit` characters, the latest first in each section. Empty if nothing was done."""
+    progress, files = analysis.progress, list(analysis.activity.files)[-_FILES_LISTED:]
+    unsolved = [x for x in reversed(analysis.struggle.major_problems) if x.open]
+    origin = one_line(progress.origin, 300) if progress.origin != progress.goal else ""
     ends = reversed(progress.dead_ends.items())
     items = {
-        "goal": [progress.goal],
-        "requests": [line for line in reversed(progress.requests) if line != progress.goal],
+        "goal": [progress.goal, origin and text("origin", language, request=origin)],
+        "branch": [branch and _code(one_line(redact(branch)))],
+        "requests": [
+            line
+            for line in reversed(progress.requests)
+            if line not in (progress.goal, progress.origin)
+        ],
         "todos": [f"[ ] {todo}" for todo in progress.todos],
-        "episodes": [problem.lead.title for problem in problems(episodes)[::-1] if problem.open],
+        "episodes": [problem.lead.title for problem in unsolved],
         "dead_ends": [
             *(_dead_end(label, end, language) for label, end in ends),
-            *list(_failed_attempts(episodes, cwd, language))[:_ATTEMPTS_KEPT],
+            *list(_failed_attempts(unsolved, cwd, language))[:_ATTEMPTS_KEPT],
         ],
-        "files": [_code(relative_path(path, cwd)) for path in reversed(progress.files)],
-        "worked": [_code(command) for command in reversed(progress.worked)],
+        "files": [_code(relative_path(path, cwd)) for path in reversed(files)],
+        "worked": [_code(command) for command in reversed(progress.worked.values())],
         "last_reply": [progress.last_reply],
     }
     kept = {name: list(dict.fromkeys(filter(None, lines))) for name, lines in items.items()}
@@ -87,8 +102,8 @@ def _dead_end(label: str, end: DeadEnd, language: str) -> str:
     return f"{_code(label)} ({text(end.outcome, language)}{times}){why}"
 
 
-def _failed_attempts(episodes: Iterable[Episode], cwd: str, language: str) -> Iterator[str]:
-    for problem in reversed(problems(episodes)):
+def _failed_attempts(unsolved: Iterable[Problem], cwd: str, language: str) -> Iterator[str]:
+    for problem in unsolved:
         verdict = text("no_help", language, subject=one_line(problem.lead.subject, 40))
         for step in reversed(problem.lead.attempts):
             if step.verb in ("ran", "edited"):

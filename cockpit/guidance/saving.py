@@ -36,7 +36,7 @@ def write_checkpoint(
     analysis = analyse(events, workspace.settings.struggle)
     progress = analysis.progress
     language = workspace.language
-    if not (body := render_checkpoint(progress, analysis.struggle.episodes, cwd, language)):
+    if not (body := render_checkpoint(analysis, cwd, info.branch, language)):
         raise CockpitError("the session has done nothing yet that a checkpoint could hold")
     title = " ".join(filter(None, (text("checkpoint", language), task)))
     origin = f"{parser_for(agent).label} {session_id}, {time.strftime('%Y-%m-%d %H:%M')}"

@@ -33,7 +33,7 @@ def freshest_events(
                 return reading.info, map(redacted, reading.events)
     if archived is None:
         raise CockpitError("this session has no transcript yet, and is not in the archive")
-    info = SessionInfo(archived.id, cwd=archived.cwd, title=archived.title)
+    info = SessionInfo(archived.id, cwd=archived.cwd, title=archived.title, branch=archived.branch)
     return info, archive.stream(archived.transcript)
 
 

@@ -74,6 +74,7 @@ class _Replay:
         self._now = self._analysis.tally.updated or transcript.started
         calls = self._analysis.tally.calls_since_compact
         self._state = State(id=transcript.id, agent=transcript.agent, calls=calls)
+        self._state.branch = transcript.branch
 
     def run(self) -> Iterator[_Answer]:
         source = "fork" if self._analysis.tally.events else "startup"

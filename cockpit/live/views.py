@@ -111,7 +111,7 @@ class Views:
     def _with_advice(self, view: SessionView, main: Transcript) -> SessionView:
         settings, language = self._workspace.settings.hygiene, self._workspace.language
         episodes = main.analysis.struggle.episodes
-        advice = due_advice(main.tally, view.context, episodes, main.analysis.phase, settings)
+        advice = due_advice(main.analysis, view.context, settings)
         compact = parser_for(view.agent).compact_command
         texts = [Advice(due.reason(language), due.action(language, compact)) for due in advice]
         if 0 < settings.compact_calls <= (calls := main.tally.calls_since_compact):

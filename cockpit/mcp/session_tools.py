@@ -110,8 +110,6 @@ class SessionTools:
             yield f"Struggle ({status}): {one_line(problem.lead.title, 160)}"
         if not episodes:
             yield "Struggle: none"
-        due = due_advice(
-            tally, context, episodes, transcript.analysis.phase, workspace.settings.hygiene
-        )
+        due = due_advice(transcript.analysis, context, workspace.settings.hygiene)
         for advice in due[:2]:
             yield f"Advice for the user: {advice.text(workspace.language, caller.agent)}"

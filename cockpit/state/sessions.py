@@ -64,6 +64,7 @@ class State:
 
     # Copied from the digest of the transcript.
     digested: float | None = None
+    branch: str = ""
     compactions: int | None = None
     stuck: int = 0  # how often the open failure loop has failed
     advice: dict[str, str]  # what is due, by key, the most pressing first

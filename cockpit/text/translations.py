@@ -66,6 +66,8 @@ _TEXTS = {
     # Checkpoints
     "checkpoint": ("Checkpoint", "체크포인트"),
     "goal": ("Goal", "목표"),
+    "origin": ("Earlier: {request}", "이전 목표: {request}"),
+    "branch": ("Branch", "브랜치"),
     "requests": ("Latest requests", "최근 요청"),
     "todos": ("Open todos", "남은 할 일"),
     "files": ("Files changed", "변경한 파일"),

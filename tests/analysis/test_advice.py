@@ -16,10 +16,9 @@ def follow(script):
 @pytest.fixture
 def advice(workspace):
     def advise(script, **settings):
-        tally, phase, _ = follow(script)
-        context = workspace.context("claude", tally.usage or Usage(80_000, 200_000), "")
-        episodes = script.detector().episodes
-        return due_advice(tally, context, episodes, phase, HygieneSettings(**settings))
+        analysis = script.analysis()
+        context = workspace.context("claude", analysis.tally.usage or Usage(80_000, 200_000), "")
+        return due_advice(analysis, context, HygieneSettings(**settings))
 
     return advise
 

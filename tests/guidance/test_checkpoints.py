@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cockpit.analysis.activity import FileChange
 from cockpit.analysis.progress import Progress
+from cockpit.analysis.session import Analysis
 from cockpit.guidance.checkpoint import compact_prompt, render_checkpoint
 from cockpit.guidance.checkpoint_file import forget_checkpoints
 from cockpit.terminal.launch import Launch
@@ -18,6 +20,9 @@ BODY = """\
 ## Goal
 - Move billing to the new queue, with [redacted]
 
+## Branch
+- `feat/queue`
+
 ## Latest requests
 - Leave the database alone
 
@@ -25,10 +30,10 @@ BODY = """\
 - [ ] Update the docs
 
 ## Open problems
-- failed 3x KeyError: 'sku'
+- failed 4x KeyError: 'sku'
 
 ## Failed or rejected
-- `pytest` (failed 3x): KeyError: 'sku'
+- `pytest` (failed 4x): KeyError: 'sku'
 - `dropdb shop` (rejected by the user)
 
 ## Files changed
@@ -40,12 +45,13 @@ BODY = """\
 
 @pytest.fixture
 def session(home):
-    session = Claude(home, cwd=home).prompt(f"Move billing to the new queue, with {FAKE_KEY}")
+    session = Claude(home, cwd=home, gitBranch="feat/queue")
+    session.prompt(f"Move billing to the new queue, with {FAKE_KEY}")
     todos = [{"content": "Port it", "status": "completed"}, {"content": "Update the docs"}]
     session.call("TodoWrite", {"todos": todos}).edit(str(home / "billing.py"), "a", "b")
     session.bash("ls").bash("make build", "no", failed=True).bash("make build")
     session.reject("dropdb shop").prompt("Leave the database alone")
-    for _ in range(3):
+    for _ in range(4):
         session.bash("pytest", "KeyError: 'sku'", failed=True)
     return session
 
@@ -155,8 +161,9 @@ LINES = st.lists(st.text(min_size=1, max_size=600), max_size=30)
 
 @given(LINES, LINES, st.integers(300, 4000), st.sampled_from(["en", "ko"]))
 def test_a_checkpoint_keeps_to_its_cap_and_keeps_its_goal(todos, files, limit, language):
-    progress = Progress("Move billing " * 40, 1, ["x" * 600], todos, dict.fromkeys(files, 1))
-    markdown = render_checkpoint(progress, [], "/shop", language, limit)
+    analysis = Analysis(progress=Progress("Move billing " * 40, 1, ["x" * 600], todos))
+    analysis.activity.files = dict.fromkeys(files, FileChange())
+    markdown = render_checkpoint(analysis, "/shop", "main", language, limit)
     assert len(markdown) <= limit
     assert "- Move" in markdown
 
@@ -179,7 +186,45 @@ def test_bare_assent_is_no_request():
 
 def test_a_dead_end_keeps_the_persons_reason_and_goes_with_a_wider_pass():
     script = Script().fail("pytest -x tests/test_a.py", "KeyError: 1").run("pytest -q")
-    script.run("dropdb shop", "Rejected. The user said:\nit holds my data", "rejected")
-    text = render_checkpoint(script.analysis().progress, [], "/shop", "en")
+    script.run("dropdb shop", "Rejected.", "rejected").events[-1].said = "it holds my data"
+    text = render_checkpoint(script.analysis(), "/shop", "", "en")
     assert "- `dropdb shop` (rejected by the user): it holds my data" in text
     assert "KeyError" not in text
+
+
+FIRST = "Move billing to the new queue and keep the old name"
+SECOND = "Now make the nightly export skip customers without any orders"
+ASKED = "Could the export write one file for each month of the year?"
+
+
+@pytest.mark.parametrize(
+    ("script", "goal"),
+    [
+        (Script("hi").say(FIRST).say("commit this"), FIRST),
+        (Script(FIRST).reply().say(SECOND).reply().say("push it"), SECOND),
+        (Script(FIRST).say(ASKED).reply().say("fix the typo").edit("a.py"), FIRST),
+        (Script(FIRST).say(ASKED).edit("a.py"), ASKED),
+        (
+            Script(FIRST).tool("ask", "# Split the ledger\n\nFirst, ...", plan=True),
+            "Split the ledger",
+        ),
+    ],
+)
+def test_the_goal_is_the_latest_request_that_stands_by_itself(script, goal):
+    assert script.analysis().progress.goal == goal
+
+
+@pytest.mark.parametrize(
+    ("script", "ends"),
+    [
+        (Script().fail("pytest a.py", "KeyError: 1"), ["pytest a.py"]),
+        (Script().fail("pytest a.py", "KeyError: 1").run("make test", "3 passed"), []),
+        (Script().fail("pytest a.py", "E: 1").fail("pytest b.py", "E: 2"), ["pytest b.py"]),
+        (Script().fail("./deploy a", "E: 1").run("./deploy --region x b"), []),
+        (Script().fail("./deploy a", "E: 1").say("later").say("much later"), []),
+        (Script().refuse("dropdb shop").say("later").say("much later"), ["dropdb shop"]),
+        (Script().run("make", "", "interrupted"), []),
+    ],
+)
+def test_only_what_still_fails_or_was_rejected_is_a_dead_end(script, ends):
+    assert list(script.analysis().progress.dead_ends) == ends

@@ -27,6 +27,7 @@ class Digest(Struct):
     size: int = 0  # of the transcript, up to the cursor
     cursor: Cursor | None = None
     analysis: Analysis = field(default_factory=Analysis)
+    branch: str = ""
     ended_calls: list[str] = []  # the latest ids
 
     def add(self, event: Event) -> None:
@@ -65,6 +66,7 @@ def advance(
         for event in reading.events:
             digest.add(event)
         digest.stamp, digest.cursor = source.stamp, redact_values(reading.cursor)
+        digest.branch = redact_values(reading.info.branch)
         digest.size = source.size if reading.cursor else 0
         if state.off_record:
             Path(path).unlink(missing_ok=True)

@@ -42,7 +42,7 @@ def handle(invocation: Invocation, guard: Guard, speech: Speech) -> None:
     edited = EditedState(invocation.state, occasion.session)
     with edited as state:
         is_new = occasion.kind == "start" or not state.language
-        state.off_record = is_off_record(workspace, state, ask_archive=is_new)
+        state.off_record = is_off_record(workspace, state, occasion.cwd, ask_archive=is_new)
         copy_settings(state, workspace)
         if occasion.kind == "wait" and state.waiting and not state.off_record:
             from cockpit.hook.handlers.calls import asked_for

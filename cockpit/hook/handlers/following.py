@@ -47,6 +47,7 @@ def follow(workspace: Workspace, state: State, occasion: Occasion) -> tuple[Stat
             call, result = call_events(occasion)
             for event in (result,) if call.id in analysis.actions.open else (call, result):
                 analysis.add(event)
+        current.branch = "" if current.off_record else step.digest.branch
         publish(current, analysis, workspace)
     return current, analysis
 
@@ -64,12 +65,11 @@ def follow_in_background(workspace: Workspace, before: State) -> None:
 
 def publish(state: State, analysis: Analysis, workspace: Workspace) -> None:
     """Copies into the state what a tool call and the status line say: the stuck mark and advice."""
-    tally, episodes = analysis.tally, analysis.struggle.episodes
     state.stuck = stuck.count if (stuck := analysis.struggle.stuck) else 0
     if state.compacted:  # it has yet to reach the transcript
         return
-    context = workspace.context(state.agent, tally.usage, state.cwd, state.reported)
-    due = due_advice(tally, context, episodes, analysis.phase, workspace.settings.hygiene)
+    context = workspace.context(state.agent, analysis.tally.usage, state.cwd, state.reported)
+    due = due_advice(analysis, context, workspace.settings.hygiene)
     state.advice = {x.key: x.text(state.language, state.compact_command) for x in due}
 
 

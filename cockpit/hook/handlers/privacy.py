@@ -8,9 +8,12 @@ from cockpit.state.sessions import State
 from cockpit.workspace import Workspace
 
 
-def is_off_record(workspace: Workspace, state: State, *, ask_archive: bool) -> bool:
-    """`cockpit forget` deletes the state, so the archive is asked only when a state is new."""
-    if is_excluded_project(workspace, state.cwd):
+def is_off_record(workspace: Workspace, state: State, folder: str, *, ask_archive: bool) -> bool:
+    """Whether it is forgotten, or excluded where it started or in the `folder` where it is now.
+
+    `cockpit forget` deletes the state, so the archive is asked only when a state is new.
+    """
+    if any(is_excluded_project(workspace, one) for one in {state.cwd, folder or state.cwd}):
         return True
     return _is_forgotten(workspace, state) if ask_archive else state.off_record
 

@@ -94,8 +94,7 @@ def _give_checkpoint(speech: Speech, state: State, analysis: Analysis, settings:
         return
     limit = settings.hygiene.checkpoint_characters
     limit -= len(as_reference("checkpoint", _INTRODUCTION)) + 2
-    episodes = analysis.struggle.episodes
-    if body := render_checkpoint(analysis.progress, episodes, state.cwd, state.language, limit):
+    if body := render_checkpoint(analysis, state.cwd, state.branch, state.language, limit):
         words = as_reference("checkpoint", f"{_INTRODUCTION}\n\n{body}")
         speech.give("checkpoint", words, "the context was compacted")
 
