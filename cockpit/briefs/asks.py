@@ -10,12 +10,10 @@ from collections.abc import Iterator
 
 from cockpit.briefs import english, korean
 from cockpit.briefs.work import Work
+from cockpit.text.markdown import blocks
 
 _READ_CHARACTERS = 50_000  # so that the hook is quick on any input
-_QUOTED = (
-    r"(?ms)^ *(`{3,}|~{3,}).*?(?:^ *\1|\Z)|`[^`\n]{1,300}`|[\"“][^\"”\n]{1,200}[\"”](?!\s*\Z)"
-    r"|https?://\S+"
-)
+_QUOTED = r"`[^`\n]{1,300}`|[\"“][^\"”\n]{1,200}[\"”](?!\s*\Z)|https?://\S+"
 # A line that goes on in lower case was wrapped, and is not a new sentence.
 _SENTENCE = r"(?:[^.!?;。\n]|[.!?](?![\s*_)]|\Z)|(?<=[a-z,])\n(?= *[a-z])){1,600}"
 _HEADING = r"^(?:\s*#+ .*|.*:[\s*_]*|\s*\*\*.*\*\*\s*)$"
@@ -43,7 +41,12 @@ def first_asks(brief: str) -> dict[Work, int]:
 
 def _sentences(brief: str) -> Iterator[tuple[int, str]]:
     """Without quotations, and without what stands under a heading such as "Out of scope"."""
-    text = re.sub(_QUOTED, lambda quoted: re.sub(r"[^\n]", "x", quoted[0]), brief)
+    text = "\n".join(
+        "x" * len(line) if block.opening else line
+        for block in blocks(brief.split("\n"))
+        for line in block.as_written
+    )
+    text = re.sub(_QUOTED, lambda quoted: "x" * len(quoted[0]), text)
     is_skipped = is_under_title = False
     end = 0
     for sentence in re.finditer(_SENTENCE, text):

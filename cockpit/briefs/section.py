@@ -6,10 +6,11 @@ import re
 from itertools import pairwise
 
 from cockpit.errors import CockpitError
+from cockpit.text.markdown import marked_lines
 from cockpit.text.saved import line_end_of
 
 BEGIN, END = "<!-- cockpit:rules:begin -->", "<!-- cockpit:rules:end -->"
-_MARKER_OR_FENCE = re.compile(rf"(?<![^\r\n]) {{0,3}}({BEGIN}|{END}|`{{3,}}(?!.*`)|~{{3,}})")
+_MARKER = rf" {{0,3}}({BEGIN}|{END})"
 
 
 def with_section(document: str, rules: str) -> str:
@@ -46,14 +47,9 @@ def _checked_spans(document: str) -> list[tuple[int, int]]:
 
 def _markers(document: str) -> list[re.Match[str]]:
     """Not those that a block of code shows as an example."""
-    markers: list[re.Match[str]] = []
-    fenced: list[re.Match[str]] = []
-    fence = ""
-    for match in _MARKER_OR_FENCE.finditer(document):
-        if match[1] in (BEGIN, END):
-            (fenced if fence else markers).append(match)
-        elif not fence:
-            fence = match[1]
-        elif match[1].startswith(fence):
-            fenced, fence = [], ""
-    return markers + fenced  # a fence that never closes hides nothing
+    markers, start = [], 0
+    for line, is_code in marked_lines(document.splitlines(keepends=True)):
+        if not is_code and (marker := re.compile(_MARKER).match(document, start)):
+            markers.append(marker)
+        start += len(line)
+    return markers

@@ -5,6 +5,7 @@ from __future__ import annotations
 from cockpit.notes.note import Note
 from cockpit.notes.sections import split_sections
 from cockpit.text.display import clip_middle, one_line
+from cockpit.text.markdown import blocks
 from cockpit.text.reference import as_reference
 
 _LIMITS = {"Symptom": 240, "Cause": 240, "Resolution": 640}
@@ -48,4 +49,4 @@ def labels(note: Note) -> str:
 
 
 def _unfenced(text: str) -> str:
-    return "\n".join(line for line in text.split("\n") if line and not line.startswith("```"))
+    return "\n".join(line for block in blocks(text.split("\n")) for line in block.lines if line)

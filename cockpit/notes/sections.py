@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 
+from cockpit.text.markdown import marked_lines
 from cockpit.text.words import nfc
 
 _HEADINGS = {
@@ -33,7 +32,7 @@ class Section(Struct):
 def split_sections(body: str) -> list[Section]:
     """Any `##` heading starts a section, and so does a known one of another level."""
     sections = [Section("", "", [])]
-    for line, is_code in _lines(body):
+    for line, is_code in marked_lines(body.split("\n")):
         name = "" if is_code else _section_name(line)
         if name:
             sections.append(Section(name, line, []))
@@ -61,20 +60,6 @@ def with_section(body: str, name: str, text: str) -> str:
         sections.insert(at, Section(name, f"## {name}", lines))
     headed = (line for part in sections[1:] for line in (part.heading, *part.lines))
     return "\n".join([*sections[0].lines, *headed])
-
-
-def _lines(body: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it is fenced. A fence that is never closed hides nothing."""
-    lines = body.split("\n")
-    fenced: set[int] = set()
-    fence, opened = "", 0
-    for number, line in enumerate(map(str.strip, lines)):
-        if fence and line.startswith(fence) and not line.strip(fence[0]):
-            fenced.update(range(opened, number))
-            fence = ""
-        elif not fence and line.startswith(("```", "~~~")) and "`" not in line.lstrip("`"):
-            fence, opened = line[: len(line) - len(line.lstrip(line[0]))], number
-    return ((line, number in fenced) for number, line in enumerate(lines))
 
 
 def _section_name(line: str) -> str:

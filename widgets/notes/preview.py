@@ -10,6 +10,7 @@ from cockpit.notes.note import Note
 from cockpit.notes.render import labels
 from cockpit.notes.sections import split_sections
 from cockpit.text.display import clip_middle, inert
+from cockpit.text.markdown import blocks
 from cockpit.widgets.common.lines import MUTED, diff_line
 
 _SHOWN_LIMIT = 20_000
@@ -35,9 +36,5 @@ def note_content(note: Note) -> Content:
 
 
 def _text_lines(text: str) -> Iterator[Content]:
-    in_diff = False
-    for line in text.split("\n"):
-        if line.startswith("```"):
-            in_diff = line.lstrip("`") == "diff"
-        else:
-            yield diff_line(line) if in_diff else Content(line)
+    for block in blocks(text.split("\n")):
+        yield from map(diff_line if block.language == "diff" else Content, block.lines)

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from textual.content import Span
 
+from cockpit.text.markdown import blocks
 from cockpit.widgets.transcript.lines import Line, Mark, split_lines
 
-_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})\s*([\w+#-]*)")
 _HEADING = re.compile(r"#{1,6} +")
 _BULLET = re.compile(r" {0,8}(?:[-*+]|\d{1,3}[.)]) ")
 _INLINE = re.compile(r"`[^`]{1,300}`|\*\*(?P<bold>[^\s*][^*]{0,300})\*\*")
@@ -20,17 +20,11 @@ _MOST_COLOURED = 6000  # characters of a block; colouring is slow
 
 
 def prose_lines(text: str, style: str = "") -> Iterator[Line]:
-    lines = iter(split_lines(text))
-    for line in lines:
-        if not (fence := _FENCE.match(line)):
-            yield _prose_line(line, style)
-            continue
-        code = []
-        for inner in lines:
-            if inner.lstrip().startswith(fence[1]) and not inner.strip(f" {fence[1][0]}"):
-                break
-            code.append(inner)
-        yield from _code_lines(code, fence[2].lower())
+    for block in blocks(split_lines(text)):
+        if block.opening:
+            yield from _code_lines(block.lines, block.language)
+        else:
+            yield from (_prose_line(line, style) for line in block.lines)
 
 
 def _prose_line(text: str, style: str) -> Line:
