@@ -1,7 +1,11 @@
+import functools
+import http.server
 import json
 import os
 import shutil
 import subprocess
+import sys
+import threading
 
 import pytest
 
@@ -176,3 +180,70 @@ def test_publish_warns_of_a_link_that_names_a_private_note(cockpit, entries, rem
     write_note(entries, "open", visibility="public")
     warnings = cockpit("notes", "publish", remote, "--yes").stderr
     assert warnings == "lease links to the private note acme-outage, whose name will be public.\n"
+
+
+@pytest.fixture
+def served(remote):
+    """The remote over HTTP, where it asks for a password until `is_open` is set."""
+
+    class Files(http.server.SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if server.is_open or self.headers["Authorization"]:
+                return super().do_GET()
+            self.send_response(401)
+            self.send_header("WWW-Authenticate", 'Basic realm="notes"')
+            return self.end_headers()
+
+    git(remote, "update-server-info")
+    handler = functools.partial(Files, directory=remote.parent)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.is_open = False
+        server.url = f"http://me:word@127.0.0.1:{server.server_port}/remote.git"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        git(remote, "config", "--global", f"url.{remote}.pushInsteadOf", server.url)
+        yield server
+        server.shutdown()
+
+
+def test_sync_refuses_a_remote_that_anyone_can_read(cockpit, entries, remote, served):
+    cockpit("notes", "sync", served.url)
+    served.is_open = True
+    write_note(entries)
+    for arguments in ([served.url, "--yes"], []):
+        assert "--allow-public" in cockpit("notes", "sync", *arguments, exit_code=1).stderr
+    assert history(remote) == ""
+    cockpit("notes", "sync", "--allow-public")
+    assert LOCK_ERROR in history(remote)
+    assert cockpit("notes", "sync").exit_code == 0
+
+
+def test_sync_leaves_out_litter_even_if_it_was_tracked(cockpit, entries, remote):
+    write_note(entries)
+    for name in (".DS_Store", "Thumbs.db", "._lease.md", ".lease.md.swp", "lease.md~"):
+        (entries / name).write_text("x")
+    git(entries.parent, "init", "-q", "-b", "main")
+    git(entries, "add", "-f", ".DS_Store")
+    git(entries, "commit", "-qm", "old")
+    cockpit("notes", "sync", remote)
+    assert git(remote, "ls-tree", "-r", "--name-only", "main") == "entries/lease.md\n"
+    assert (entries / ".DS_Store").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="forks")
+@pytest.mark.parametrize("step", ["--unmerged", "Merge notes, keeping both sides", "--ff-only"])
+def test_sync_recovers_from_a_kill(cockpit, laptop, entries, remote, library, step):
+    write_note(laptop.entries, cause="theirs")
+    laptop("notes", "sync", remote)
+    write_note(entries, cause="ours")
+    dying = (
+        "import os, sys; from cockpit.cli import main\n"
+        "from cockpit.notes.sharing.git import Repository as R; start = R._start\n"
+        f"R._start = lambda git, words: os._exit(9) if {step!r} in words else start(git, words)\n"
+        "main()"
+    )
+    assert subprocess.run([sys.executable, "-c", dying, "notes", "sync", remote]).returncode == 9
+    assert [note.cause for note in library.notes()] == ["ours"]
+    (entries.parent / ".git/index.lock").touch()
+    write_note(entries, cause="ours, edited since")
+    cockpit("notes", "sync")
+    assert sorted(note.cause for note in library.notes()) == ["ours, edited since", "theirs"]

@@ -27,8 +27,9 @@ _yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 
 @click.command()
 @click.argument("url", required=False)
+@click.option("--allow-public", is_flag=True, help="Sync though anyone can read the remote.")
 @_yes_option
-def sync(url: str | None, yes: bool) -> None:
+def sync(url: str | None, allow_public: bool, yes: bool) -> None:
     """Commit, pull and push your whole vault.
 
     URL sets the remote up, once. Private notes go there too, so use a private repository.
@@ -40,8 +41,8 @@ def sync(url: str | None, yes: bool) -> None:
         warn(f"Your private notes go to {place} too. Make sure that only you can read it.")
         confirm("Go on?", yes=yes or not sys.stdin.isatty(), undone="nothing was sent")
     if url:
-        set_up_sync(workspace, url)
-    synced = sync_vault(workspace)
+        set_up_sync(workspace, url, allow_public=allow_public)
+    synced = sync_vault(workspace, allow_public=allow_public)
     for conflict in synced.conflicts:
         say(f"{conflict}.")
     moved = f"Sent {plural(synced.sent, 'file')}, received {synced.received}."

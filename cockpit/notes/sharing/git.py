@@ -20,6 +20,12 @@ from cockpit.text.secrets import redact
 _MISLEADING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_NAMESPACE")
 _OPTIONS = ("-c", "core.quotePath=false", "-c", "color.ui=false", "-c", "protocol.ext.allow=never")
 _STAND_IN = {"user.name": "cockpit", "user.email": "cockpit@localhost"}
+_ADDRESS = (
+    r"(?:(?P<scheme>[\w+]+)://)?(?:[^/]*@)?(?P<host>[\w.-]{2,}|\[[\w:]+\])"
+    r"(?(scheme)(?P<port>:\d+)?/|:)(?P<path>.*)"
+)
+_REFS = rb"[\da-f]{4}# service=git-upload-pack|[\da-f]{40}|$"
+_PROBE_SECONDS = 4
 
 
 class Repository:
@@ -83,14 +89,25 @@ class Repository:
         self.run("fetch", "-q", "--no-recurse-submodules", *options, url, f"refs/heads/{branch}")
         return self.commit_id("FETCH_HEAD")
 
+    def own_path(self, name: str) -> Path:
+        """A path in git's own folder."""
+        return self.folder / self.run("rev-parse", "--git-path", name)
+
     @contextmanager
     def locked(self) -> Iterator[None]:
+        """Keeps other cockpits out, and removes the locks of a git that was killed with one."""
         with ExitStack() as stack:
-            path = self.folder / self.run("rev-parse", "--git-path", "cockpit.lock")
+            path = self.own_path("cockpit.lock")
             try:
                 stack.enter_context(FileLock(path))
             except TimeoutError:
                 raise CockpitError(f"another cockpit is at work on {self.folder}") from None
+            if (busy := path.with_suffix(".busy")).exists():
+                for lock in {*path.parent.glob("*.lock"), *path.parent.glob("refs/**/*.lock")}:
+                    if lock != path:
+                        lock.unlink(missing_ok=True)
+            busy.touch()
+            stack.callback(busy.unlink, missing_ok=True)
             yield
 
     def _start(self, arguments: tuple[str, ...]) -> subprocess.CompletedProcess[bytes]:
@@ -124,6 +141,31 @@ def is_same_url(first: str, second: str) -> bool:
         return bare.rstrip("/").removesuffix(".git").rstrip("/").casefold()
 
     return bool(first) and place(first) == place(second)
+
+
+def is_readable_by_anyone(url: str) -> bool:
+    """Whether the repository answers someone who has no credentials.
+
+    An SSH address is tried over HTTPS, where hosting services show their public repositories.
+    git is not asked, since it would find the person's credentials.
+    """
+    from http.client import HTTPException
+    from urllib.request import urlopen
+
+    parts = re.fullmatch(_ADDRESS, url)
+    if not parts or parts["scheme"] == "file":
+        return False
+    if parts["scheme"] == "git":  # that protocol has no credentials
+        return True
+    is_web = parts["scheme"] in ("http", "https")
+    site = f"{parts['scheme']}://{parts['host']}{parts['port'] or ''}"
+    site = site if is_web else f"https://{parts['host']}"
+    try:
+        address = f"{site}/{parts['path'].strip('/')}/info/refs?service=git-upload-pack"
+        with urlopen(address, timeout=_PROBE_SECONDS) as answer:
+            return re.match(_REFS, answer.read(60)) is not None  # not a page to sign in on
+    except (OSError, HTTPException, ValueError):
+        return False
 
 
 def remove_folder(folder: Path) -> None:

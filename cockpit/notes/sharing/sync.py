@@ -10,15 +10,25 @@ from msgspec import Struct
 from cockpit.errors import CockpitError
 from cockpit.files import write_atomically
 from cockpit.notes.reading import parse_note
-from cockpit.notes.sharing.git import Repository, checked_url, is_same_url
+from cockpit.notes.sharing.git import (
+    Repository,
+    checked_url,
+    is_readable_by_anyone,
+    is_same_url,
+    remove_folder,
+)
 from cockpit.notes.sharing.publish import is_publication, public_remote
 from cockpit.notes.sources import own_vault
 from cockpit.notes.writing import with_note_fields
-from cockpit.text.saved import plain_text
+from cockpit.text.saved import plain_text, read_text
 from cockpit.text.secrets import redact
 from cockpit.workspace import Workspace
 
 _PUBLIC = "{} is where public notes are published; private notes need a repository of their own"
+_LITTER = (
+    *(".DS_Store", "._*", "Thumbs.db", "[Dd]esktop.ini", ".directory", ".trash/"),
+    *(".*.sw?", "*~", ".#*", "[#]*#", ".*.tmp", "**/.obsidian/workspace*.json"),
+)
 
 
 class Synced(Struct):
@@ -38,18 +48,19 @@ def is_first_sync(workspace: Workspace) -> bool:
     return bool(vault.remote) and vault.ask("config", "cockpit.synced") != vault.remote
 
 
-def set_up_sync(workspace: Workspace, url: str) -> None:
-    """A mistyped or public address is refused before it replaces the one that works."""
+def set_up_sync(workspace: Workspace, url: str, *, allow_public: bool = False) -> None:
+    """Sets the remote. A mistyped or public address is refused before it replaces a good one."""
     url = checked_url(url)
     if is_same_url(public_remote(workspace), url):
         raise CockpitError(redact(_PUBLIC.format(url)))
     vault = Repository(own_vault(workspace))
     vault.create()
     _fetch_private(vault, url=url)
+    _require_closed(vault, url, allow_public)
     vault.set_remote(url)
 
 
-def sync(workspace: Workspace) -> Synced:
+def sync(workspace: Workspace, *, allow_public: bool = False) -> Synced:
     vault = Repository(own_vault(workspace))
     if not vault.remote:
         raise CockpitError("no remote is set up: run `cockpit notes sync URL` once")
@@ -59,21 +70,47 @@ def sync(workspace: Workspace) -> Synced:
             raise CockpitError(
                 f"a merge or rebase is unfinished in {vault.folder}; end it with git"
             )
-        vault.run("add", "-A")
-        if vault.run("diff", "--cached", "--name-only"):
-            vault.as_author("commit", "-q", "-m", "Update notes")
+        _commit_all(vault)
         synced = Synced()
         branch, theirs = _fetch_private(vault, own_branch)
         before = vault.commit_id("HEAD")
         if theirs:
-            synced.conflicts = _merge(vault, theirs)
+            synced.conflicts = _take_in(vault, before, theirs)
         if merged := vault.commit_id("HEAD"):
             synced.received = _changed_files(vault, before, merged)
             synced.sent = _changed_files(vault, theirs, merged)
             if merged != theirs:
+                _require_closed(vault, vault.remote, allow_public)  # it may have been opened since
                 vault.run("push", "-q", "origin", f"HEAD:refs/heads/{branch or own_branch}")
         vault.run("config", "cockpit.synced", vault.remote)
         return synced
+
+
+def _require_closed(vault: Repository, url: str, allow_public: bool) -> None:
+    """Refuses a remote that anyone can read, unless the person has insisted on this one."""
+    if allow_public:
+        vault.run("config", "cockpit.allowedPublic", url)
+    elif vault.ask("config", "cockpit.allowedPublic") != url and is_readable_by_anyone(
+        vault.run("ls-remote", "--get-url", url)
+    ):
+        raise CockpitError(
+            f"{redact(url)} can be read without credentials, so no note was sent; "
+            "make it private, or insist with --allow-public"
+        )
+
+
+def _commit_all(vault: Repository) -> None:
+    """Commits every change but the litter of systems and editors, which is untracked too."""
+    rules = vault.own_path("info/exclude")
+    written = read_text(rules) if rules.exists() else ""
+    if missing := [name for name in _LITTER if name not in written.split("\n")]:
+        write_atomically(rules, "\n".join([written, *missing, ""]))
+    tracked = vault.run("ls-files", "-z", "-ci", *(f"--exclude={name}" for name in _LITTER))
+    for name in filter(None, tracked.split("\0")):
+        vault.run("update-index", "--force-remove", "--", name)
+    vault.run("add", "-A")
+    if vault.run("diff", "--cached", "--name-only"):
+        vault.as_author("commit", "-q", "-m", "Update notes")
 
 
 def _fetch_private(vault: Repository, preferred: str = "", url: str = "") -> tuple[str, str]:
@@ -90,24 +127,35 @@ def _changed_files(vault: Repository, old: str, new: str) -> int:
     return len(vault.run(*listing).splitlines())
 
 
+def _take_in(vault: Repository, ours: str, theirs: str) -> list[str]:
+    """Merges in a checkout of its own, so that a kill leaves no half-merged note in the vault."""
+    aside = Repository(vault.own_path("cockpit-merge"))
+    remove_folder(aside.folder)
+    conflicts = []
+    if ours and vault.ask("merge-base", ours, theirs) not in (ours, theirs):
+        remove_folder(vault.own_path("worktrees/cockpit-merge"))
+        vault.run("worktree", "add", "-q", "--detach", str(aside.folder), ours)
+        try:
+            conflicts = _merge(aside, theirs)
+            theirs = aside.commit_id("HEAD")
+        finally:
+            vault.ask("worktree", "remove", "--force", str(aside.folder))
+    vault.run("merge", "-q", "--ff-only", theirs)
+    return conflicts
+
+
 def _merge(vault: Repository, theirs: str) -> list[str]:
     options = ("--ff", "--no-edit", "--allow-unrelated-histories", "-X", "no-renames")
     try:
         vault.as_author("merge", "-q", *options, "-m", "Merge notes", theirs)
     except CockpitError:
-        conflicts = _conflicts(vault)
-        if not conflicts:
-            vault.ask("merge", "--abort")
+        if not (conflicts := _conflicts(vault)):
             raise
     else:
         return []
-    try:
-        done = [_keep_both(vault, name, sides) for name, sides in conflicts.items()]
-        vault.run("add", "-A")
-        vault.as_author("commit", "-q", "-m", "Merge notes, keeping both sides")
-    except BaseException:
-        vault.ask("merge", "--abort")
-        raise
+    done = [_keep_both(vault, name, sides) for name, sides in conflicts.items()]
+    vault.run("add", "-A")
+    vault.as_author("commit", "-q", "-m", "Merge notes, keeping both sides")
     return done
 
 
