@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import zlib
 from collections import Counter
-from functools import partial
+from collections.abc import Callable
 from http import HTTPStatus
-from urllib.parse import parse_qs, unquote, urlencode, urlsplit
+from pathlib import PurePath
+from urllib.parse import parse_qs, quote, unquote, urlencode, urlsplit
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from msgspec import Struct
@@ -13,10 +15,11 @@ from msgspec import Struct
 from cockpit.errors import CockpitError
 from cockpit.notes.library import Library
 from cockpit.notes.links import Links
+from cockpit.notes.note import Note
 from cockpit.notes.render import gist
 from cockpit.notes.search import filtered, search
-from cockpit.portal.markdown import note_url, render_markdown
-from cockpit.text.display import inert, plural
+from cockpit.portal.markdown import NoteHtml
+from cockpit.text.display import one_line, plural
 from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
 
@@ -40,14 +43,14 @@ class Pages:
             lstrip_blocks=True,
         )
         self._templates.globals.update(
-            note_url=note_url, list_url=_list_url, plural=plural, gist=gist
+            list_url=_list_url, plural=plural, gist=gist, one_line=one_line
         )
 
     def get(self, address: str) -> Page:
         try:
             return self._route(address)
         except (CockpitError, ValueError) as error:
-            return self._refusal(HTTPStatus.BAD_REQUEST, str(error))
+            return self.refusal(HTTPStatus.BAD_REQUEST, str(error))
 
     def _route(self, address: str) -> Page:
         parts = urlsplit(address)
@@ -61,12 +64,16 @@ class Pages:
             counts = Counter(tag for note in notes for tag in set(map(str.lower, note.tags)))
             return self._page("tags.html", tags=sorted(counts.items(), key=lambda t: (-t[1], t[0])))
         if parts.path.startswith("/note/"):
-            return self._note(nfc(unquote(parts.path.removeprefix("/note/"))))
+            return self._note(
+                nfc(unquote(parts.path.removeprefix("/note/"))), fields.get("file", "")
+            )
+        if parts.path == "/skipped":
+            return self._page("skipped.html", problems=self._library.problems())
         if parts.path == "/portal.css":
             return Page(
                 self._templates.get_template("portal.css").render(), content_type="text/css"
             )
-        return self._refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
+        return self.refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
 
     def _list(self, query: str, tag: str, page: int) -> Page:
         everything = self._library.notes()
@@ -76,26 +83,52 @@ class Pages:
             notes=notes[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
             found=len(notes),
             is_empty=not everything,
+            problems=self._library.problems(),
+            url_of=_addresses(everything),
             query=query,
             tag=tag,
             page=page,
             has_more=len(notes) > page * PAGE_SIZE,
         )
 
-    def _note(self, key: str) -> Page:
+    def _note(self, key: str, file: str) -> Page:
         notes = self._library.notes()
-        note = next((note for note in notes if note.key == key), None)
-        if note is None:
-            return self._refusal(HTTPStatus.NOT_FOUND, f"There is no note {key}.")
-        links = Links(notes)
-        body = render_markdown(inert(note.body), partial(links.resolve, note))
-        return self._page("note.html", note=note, body=body, linking=links.linking_to(note))
+        named = [note for note in notes if note.key == key]
+        if not named:
+            broken = (x for x in self._library.problems() if nfc(PurePath(x.path).stem) == key)
+            why = next((f"{x.path} is skipped: {x.reason}." for x in broken), "")
+            return self.refusal(HTTPStatus.NOT_FOUND, why or f"There is no note {key}.")
+        note = next((note for note in named if _file_mark(note) == file), named[0])
+        links, url_of = Links(notes), _addresses(notes)
+        return self._page(
+            "note.html",
+            note=note,
+            sections=NoteHtml(note, links, url_of).sections(),
+            linking=links.linking_to(note),
+            twins=[other for other in named if other is not note],
+            url_of=url_of,
+        )
 
-    def _refusal(self, status: HTTPStatus, message: str) -> Page:
+    def refusal(self, status: HTTPStatus, message: str) -> Page:
         return Page(self._page("refusal.html", status=status, message=message).text, status)
 
     def _page(self, template: str, **values: object) -> Page:
         return Page(self._templates.get_template(template).render({"query": ""} | values))
+
+
+def _addresses(notes: list[Note]) -> Callable[[Note], str]:
+    """Gives a note's address. Notes that share an id are told apart by their files."""
+    counts = Counter(note.key for note in notes)
+
+    def url_of(note: Note) -> str:
+        file = f"?file={_file_mark(note)}" if counts[note.key] > 1 else ""
+        return f"/note/{quote(note.key, safe='')}{file}"
+
+    return url_of
+
+
+def _file_mark(note: Note) -> str:
+    return f"{zlib.crc32(note.path.encode()):08x}"
 
 
 def _list_url(**fields: object) -> str:

@@ -14,9 +14,10 @@ from cockpit.workspace import Workspace
 
 _ADDRESS = "127.0.0.1"
 _OWN_NAMES = (_ADDRESS, "localhost", "[::1]")
+_ADDRESS_BYTES = 2**21  # the most that Chromium sends
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; form-action 'self'; "
-    "base-uri 'none'; frame-ancestors 'none'",
+    "img-src data:; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
@@ -50,6 +51,7 @@ class Portal(ThreadingHTTPServer):
 
 class _Request(BaseHTTPRequestHandler):
     server: Portal
+    raw_requestline: bytes
     timeout = 30
 
     def do_GET(self) -> None:
@@ -57,6 +59,18 @@ class _Request(BaseHTTPRequestHandler):
             self._send(self.server.pages.get(self.path))
         else:
             self._send(Page("Open this as localhost.\n", HTTPStatus.FORBIDDEN, "text/plain"))
+
+    def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
+        """Reads on where http.server stops at 64 KB, for a pasted log makes a long address."""
+        if code != HTTPStatus.REQUEST_URI_TOO_LONG:
+            return super().send_error(code, message, explain)
+        self.raw_requestline += self.rfile.readline(_ADDRESS_BYTES)
+        if not self.raw_requestline.endswith(b"\n"):
+            why = "That is too long to search for. Paste only the error's last lines."
+            self._send(self.server.pages.refusal(HTTPStatus.REQUEST_URI_TOO_LONG, why))
+        elif self.parse_request():
+            getattr(self, f"do_{self.command}", self._refuse)()
+        return None
 
     def _refuse(self) -> None:
         self._send(Page("This is read-only.\n", HTTPStatus.METHOD_NOT_ALLOWED, "text/plain"))
