@@ -18,8 +18,7 @@ from cockpit.notes.reading import split_tags
 from cockpit.notes.render import note_summary
 from cockpit.notes.search import search
 from cockpit.notes.writing import Contents
-from cockpit.text.display import inert, one_line
-from cockpit.text.secrets import redact
+from cockpit.text.display import one_line
 
 _NOTES_A_PAGE = 3
 _CHOOSING = (
@@ -140,7 +139,7 @@ class NoteTools:
 
 def _whole(note: Note, page: int) -> str:
     first_line = head(note_summary(note).partition("\n")[0], 600)
-    room, rest = ROOM - len(first_line.encode()), redact(inert(note.body)).strip()
+    room, rest = ROOM - len(first_line.encode()), note.body.strip()
     for _ in range(page - 1):
         rest = rest[len(head(rest, room)) :]
     shown = head(rest, room)

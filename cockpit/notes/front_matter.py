@@ -112,13 +112,33 @@ def with_fields(yaml: str, changes: Mapping[str, object]) -> str:
     return written.getvalue()
 
 
+def _check_aliases(yaml: str) -> None:
+    """Ten short lines of aliases can stand for billions of values."""
+    from ruamel.yaml import YAML
+
+    waiting = [YAML(typ="base", pure=True).compose(yaml)]
+    size = 0
+    for node in waiting:
+        inner = node if isinstance(node, tuple) else getattr(node, "value", "")
+        size += len(inner) or 1
+        if size > 2 * SIZE_LIMIT:
+            limit = f"{2 * SIZE_LIMIT:,} characters"
+            raise CockpitError(f"the front matter's aliases stand for more than {limit}")
+        if not isinstance(inner, str):
+            waiting += inner
+
+
 def _load(reader: Any, yaml: str) -> dict[Any, Any]:
     from ruamel.yaml.error import MarkedYAMLError
 
     if yaml.count("[") + yaml.count("{") > NESTING_LIMIT:
         raise CockpitError(f"the front matter has more than {NESTING_LIMIT} brackets")
     try:
+        if "*" in yaml:
+            _check_aliases(yaml)
         fields = reader.load(yaml)
+    except CockpitError:
+        raise
     except MarkedYAMLError as error:
         where = f", line {error.problem_mark.line + 2}" if error.problem_mark else ""
         raise CockpitError(f"bad YAML in the front matter{where}: {error.problem}") from None

@@ -5,30 +5,20 @@ The file is never changed, only replaced whole, so a reader takes no lock and wa
 
 from __future__ import annotations
 
-import os
 import sqlite3
-import time
-from collections.abc import Callable, Collection
-from contextlib import closing, suppress
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
-from msgspec import DecodeError, msgpack
+from msgspec import msgpack
 
 from cockpit import __version__
 from cockpit.notes.matching.profile import Profile
 from cockpit.notes.note import Note, Problem
-from cockpit.notes.sources import Source
-from cockpit.notes.survey import WATCHED_NOTES, Stamp, Watch, stamp_of
-from cockpit.paths import Paths
+from cockpit.notes.survey import Stamp, Watch, stamp_of
 
 # A release may change how words are split or secrets are found, so each builds its own index.
-VERSION = f"{__version__}/3"
-SURVEY_SECONDS = 15  # how long a hook trusts the watch over a large vault
-
-_DAMAGE = (sqlite3.Error, DecodeError, TypeError, UnicodeError)  # TypeError: a row is missing
-
-T = TypeVar("T")
+VERSION = f"{__version__}/4"
 
 
 class NoteIndex:
@@ -91,43 +81,3 @@ class NoteIndex:
     def is_current(self, note: Note) -> bool:
         row = self.connection.execute("SELECT stamp FROM files WHERE path = ?", (note.path,))
         return msgpack.decode(row.fetchone()[0], type=Stamp) == stamp_of(note.path)
-
-
-def index_path(paths: Paths) -> Path:
-    return paths.cache / "notes.db"
-
-
-def consult(
-    paths: Paths,
-    sources: list[Source],
-    question: Callable[[NoteIndex], T],
-    *,
-    patience: float | None = None,
-    trust_watch: bool = False,
-) -> T:
-    """Put a question to an index that has taken in what changed. A damaged one is built again.
-
-    With `patience`, reading notes stops after so many seconds, and the next call goes on.
-    """
-    path = index_path(paths)
-    if trust_watch and (index := NoteIndex.open(path)):
-        with closing(index), suppress(*_DAMAGE):
-            if _watch_holds(index, path, sources):
-                return question(index)
-    from cockpit.notes.indexing import updated_index
-
-    with suppress(*_DAMAGE), closing(updated_index(path, sources, patience)) as index:
-        return question(index)
-    with closing(updated_index(path, sources, patience, anew=True)) as index:
-        return question(index)
-
-
-def _watch_holds(index: NoteIndex, path: Path, sources: list[Source]) -> bool:
-    if index.count() > WATCHED_NOTES:
-        try:
-            if not 0 <= time.time() - os.stat(path).st_mtime < SURVEY_SECONDS:
-                return False
-        except OSError:
-            return False
-    watch = index.watch()
-    return watch is not None and watch.holds(sources)

@@ -7,21 +7,26 @@ import os
 import sqlite3
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from typing import TypeVar
 
-from msgspec import msgpack
+from msgspec import DecodeError, msgpack
 
 from cockpit.errors import CockpitError
-from cockpit.files import make_private_folder
+from cockpit.files import make_private_folder, remove_drafts, write_atomically
 from cockpit.locks import FileLock
 from cockpit.notes.index import VERSION, NoteIndex
 from cockpit.notes.matching.profile import profile_of
 from cockpit.notes.sources import Source
-from cockpit.notes.survey import Stamp, Survey
+from cockpit.notes.survey import WATCHED_NOTES, Stamp, Survey
+from cockpit.paths import Paths
 
+SURVEY_SECONDS = 15  # how long a hook trusts the watch over a large vault
 # What a hook spends on reading notes for itself while another process writes the index.
 _BYSTANDER_SECONDS = 0.1
+_DAMAGE = (sqlite3.Error, DecodeError, TypeError, UnicodeError)  # TypeError: a row is missing
 _SCHEMA = """
 CREATE TABLE about (version TEXT, watch BLOB, files INTEGER);
 CREATE TABLE files (
@@ -32,8 +37,48 @@ CREATE TABLE audiences (source TEXT, project TEXT, notes BLOB);
 CREATE TABLE terms (term TEXT PRIMARY KEY, notes BLOB) WITHOUT ROWID;
 """
 
+T = TypeVar("T")
 
-def updated_index(
+
+def index_path(paths: Paths) -> Path:
+    return paths.cache / "notes.db"
+
+
+def consult(
+    paths: Paths,
+    sources: list[Source],
+    question: Callable[[NoteIndex], T],
+    *,
+    patience: float | None = None,
+    trust_watch: bool = False,
+) -> T:
+    """Put a question to an index that has taken in what changed. A damaged one is built again.
+
+    With `patience`, reading notes stops after so many seconds, and the next call goes on.
+    """
+    path = index_path(paths)
+    if trust_watch and (index := NoteIndex.open(path)):
+        with closing(index), suppress(*_DAMAGE):
+            if _watch_holds(index, path, sources):
+                return question(index)
+    with suppress(*_DAMAGE), closing(_updated_index(path, sources, patience)) as index:
+        return question(index)
+    with closing(_updated_index(path, sources, patience, anew=True)) as index:
+        return question(index)
+
+
+def _watch_holds(index: NoteIndex, path: Path, sources: list[Source]) -> bool:
+    if index.count() > WATCHED_NOTES:
+        try:
+            if not 0 <= time.time() - os.stat(path).st_mtime < SURVEY_SECONDS:
+                return False
+        except OSError:
+            return False
+    watch = index.watch()
+    return watch is not None and watch.holds(sources)
+
+
+def _updated_index(
     path: Path, sources: list[Source], patience: float | None, *, anew: bool = False
 ) -> NoteIndex:
     """Answers rightly even where the file cannot be written."""
@@ -56,7 +101,8 @@ def updated_index(
         _Update(index).follow(survey, math.inf if patience is None else started + patience)
         if may_write:
             with suppress(OSError, sqlite3.Error):
-                _store(index, path)
+                remove_drafts(path)
+                write_atomically(path, index.connection.serialize())
     return index
 
 
@@ -88,16 +134,6 @@ def _lock(stack: ExitStack, path: Path) -> bool:
     except OSError:
         return False
     return True
-
-
-def _store(index: NoteIndex, path: Path) -> None:
-    draft = path.with_suffix(".tmp")
-    draft.unlink(missing_ok=True)
-    draft.touch(0o600)
-    with closing(sqlite3.connect(draft)) as file:
-        file.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        index.connection.backup(file)
-    os.replace(draft, path)
 
 
 class _Update:

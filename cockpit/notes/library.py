@@ -9,7 +9,8 @@ from pathlib import Path
 from cockpit.errors import CockpitError
 from cockpit.files import make_private_folder, write_atomically
 from cockpit.locks import FileLock
-from cockpit.notes.index import NoteIndex, consult
+from cockpit.notes.index import NoteIndex
+from cockpit.notes.indexing import consult
 from cockpit.notes.note import Note, Problem
 from cockpit.notes.reading import SIZE_LIMIT, parse_note, read_note_text
 from cockpit.notes.search import search

@@ -3,30 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
 from collections.abc import Callable
 
-from msgspec import Struct
-
 from cockpit.notes import caveat
-from cockpit.notes.index import NoteIndex, consult
-from cockpit.notes.matching.query import Query, read_query
-from cockpit.notes.matching.verdict import judge
+from cockpit.notes.note import Match as Match
 from cockpit.notes.note import Note
 from cockpit.notes.sources import Source, find_sources, is_allowed
 from cockpit.projects import project_name, project_of
 from cockpit.workspace import Workspace
 
 HOOK_PATIENCE = 1.0  # seconds spent on notes that the index has not seen
-_CANDIDATES, _CANDIDATE_SHARE = 12, 0.3
-_FREQUENT_SHARE, _FREQUENT_COUNT = 0.1, 4
-_RUNNER_UP_SHARE = 0.6  # of the best score
-
-
-class Match(Struct, frozen=True):
-    note: Note
-    score: float
-    why: str  # for the log: `quotes "…"` or `shares a, b`
 
 
 def match_notes(
@@ -59,16 +45,14 @@ def match_notes(
         is_near = workspace.settings.recall.scope == "all" or _is_for(confined_to, project)
         return is_near and source in allowed
 
-    query = read_query(text, error=error)
-    return _matches(workspace, sources, query, may_see, patience)[: settings.at_once]
+    return _matches(workspace, sources, text, error, may_see, patience)[: settings.at_once]
 
 
 def covering_notes(
     workspace: Workspace, text: str, *, error: bool = True, patience: float | None = HOOK_PATIENCE
 ) -> list[Match]:
     """The same for the person, who sees the notes of every source and project."""
-    query = read_query(text, error=error)
-    return _matches(workspace, find_sources(workspace), query, lambda *_: True, patience)
+    return _matches(workspace, find_sources(workspace), text, error, lambda *_: True, patience)
 
 
 def reaches(note: Note, project: str) -> bool:
@@ -84,55 +68,14 @@ def _is_for(confined_to: str, project: str) -> bool:
 def _matches(
     workspace: Workspace,
     sources: list[Source],
-    query: Query,
+    text: str,
+    error: bool,
     may_see: Callable[[str, str], bool],
     patience: float | None,
 ) -> list[Match]:
-    if not query.terms:
-        return []
+    if not any(os.path.exists(source.entries) for source in sources):
+        return []  # so the hook of a person with no notes imports none of the matcher
+    from cockpit.notes.matching.query import read_query
+    from cockpit.notes.ranking import ranked_matches
 
-    def ask(index: NoteIndex) -> tuple[list[Match], bool]:
-        hidden = [
-            n for *audience, some in index.audiences() if not may_see(*audience) for n in some
-        ]
-        matches = _rank(index, query, hidden)
-        return matches, all(index.is_current(match.note) for match in matches)
-
-    in_hook = patience is not None
-    matches, current = consult(
-        workspace.paths, sources, ask, patience=patience, trust_watch=in_hook
-    )
-    if not current:
-        matches, _ = consult(workspace.paths, sources, ask, patience=patience)
-    return _distinct([m for m in matches if m.score >= _RUNNER_UP_SHARE * matches[0].score])
-
-
-def _rank(index: NoteIndex, query: Query, hidden: list[int]) -> list[Match]:
-    """Only the notes that share the most, by a rough count, are judged."""
-    lookups = query.lookups()
-    holders = index.holders(lookups)
-    promise: defaultdict[int, float] = defaultdict(float)
-    for term, numbers in holders.items():
-        weight = lookups[term] / len(numbers) ** 0.2
-        for number in numbers:
-            promise[number] += weight
-    for number in hidden:
-        promise.pop(number, None)
-    best = sorted(promise, key=promise.__getitem__, reverse=True)[:_CANDIDATES]
-    many = max(_FREQUENT_COUNT, _FREQUENT_SHARE * index.count())
-    frequent = {term for term, numbers in holders.items() if len(numbers) >= many}
-    matches = [
-        Match(index.note(number), verdict.score, verdict.why)
-        for number in best
-        if promise[number] >= _CANDIDATE_SHARE * promise[best[0]]
-        and (verdict := judge(query, index.profile(number), frequent))
-    ]
-    return sorted(matches, key=lambda m: (-m.score, not m.note.is_own, m.note.key))
-
-
-def _distinct(matches: list[Match]) -> list[Match]:
-    """One note may be in two sources, as when people subscribe to what they publish."""
-    first: dict[tuple[str, str], Match] = {}
-    for match in matches:
-        first.setdefault((match.note.id, match.note.title), match)
-    return list(first.values())
+    return ranked_matches(workspace, sources, read_query(text, error=error), may_see, patience)

@@ -54,6 +54,12 @@ class Note(Struct, frozen=True):
         return section_text(self.body, "Resolution")
 
 
+class Match(Struct, frozen=True):
+    note: Note
+    score: float
+    why: str  # for the log: `quotes "…"` or `shares a, b`
+
+
 class Problem(Struct, frozen=True):
     """A file or a source that gives no note."""
 

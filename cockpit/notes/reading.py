@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any
+from typing import Any, BinaryIO
 
 from cockpit.errors import CockpitError
 from cockpit.notes.front_matter import read_fields, split_note
 from cockpit.notes.note import OWN, Note
-from cockpit.text.display import one_line, strip_escapes
+from cockpit.text.display import inert, one_line, strip_escapes
 from cockpit.text.saved import plain_text
 from cockpit.text.secrets import redact
 from cockpit.text.words import nfc
@@ -19,10 +19,15 @@ SIZE_LIMIT = 1_000_000
 
 def read_note_text(path: str) -> str:
     with open(path, "rb") as file:
-        data = file.read(SIZE_LIMIT + 1)
+        return read_limited(file)
+
+
+def read_limited(file: BinaryIO, name: str = "the file") -> str:
+    """The text of a file or a pipe that is no larger than a note may be."""
+    data = file.read(SIZE_LIMIT + 1)
     if len(data) > SIZE_LIMIT:
-        raise CockpitError(f"the file is larger than {SIZE_LIMIT // 1_000_000} MB")
-    return plain_text(data, "the file")
+        raise CockpitError(f"{name} is larger than {SIZE_LIMIT // 1_000_000} MB")
+    return plain_text(data, name)
 
 
 def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool = False) -> Note:
@@ -39,7 +44,7 @@ def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool =
     return Note(
         id=field_text(fields.get("id")) or field_text(nfc(file_name)),
         title=title,
-        body=redact(strip_escapes(body)),
+        body=safe_text(body),
         source=source,
         path=path,
         visibility="public" if written.get("visibility") == "public" else "private",
@@ -51,6 +56,11 @@ def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool =
         created=field_text(fields.get("created_at"))[:10],
         updated=field_text(fields.get("updated_at") or fields.get("created_at"))[:10],
     )
+
+
+def safe_text(text: str) -> str:
+    """Redacted and inert, but with its tabs, which a Makefile's recipe needs."""
+    return redact("\t".join(map(inert, strip_escapes(text).split("\t"))))
 
 
 def split_tags(text: str) -> tuple[str, ...]:

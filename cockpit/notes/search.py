@@ -1,42 +1,83 @@
-"""Searching notes by hand: every word must be there, whole or in part, as in history search."""
+"""Searches notes by hand: for a pasted error as the hook would, and for words."""
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
-from cockpit.errors import CockpitError
+from cockpit.notes.matching.profile import profile_of
 from cockpit.notes.matching.query import read_query
 from cockpit.notes.matching.terms import COMMON, Term, read_terms
+from cockpit.notes.matching.verdict import judge
 from cockpit.notes.note import Note
-from cockpit.text.words import nfc
+from cockpit.text.display import clip_middle
+from cockpit.text.query import LENGTH_LIMIT, Query, parse_query
+from cockpit.text.words import nfc, whole_words
 
-QUERY_LIMIT = 20_000
-_FILTER = re.compile(r"(?<!\S)(tag|source|visibility):(\S+)", re.IGNORECASE)
-_PHRASE = re.compile(r'"([^"]+)"')
+_FILTERS = ("tag", "source", "visibility")
+_FEW_WORDS = 3  # more than this may be a pasted error, in which operators are text
+_JUDGED = 20  # notes
 _NEAR_SPELLING = 82  # of 100
 
+_Text = tuple[Note, str, str]  # a note, its heading and its body, in lower case
+_profile_of = lru_cache(maxsize=200)(profile_of)
 
-def search(notes: list[Note], query: str) -> list[Note]:
-    """Best first. If no note has every word, those that have most of them, or near spellings."""
-    if len(query) > QUERY_LIMIT:
-        raise CockpitError(f"the query is longer than {QUERY_LIMIT:,} characters")
-    query = nfc(query)
-    for name, value in _FILTER.findall(query):
-        notes = filtered(notes, name.lower(), value)
-    query = _FILTER.sub("", query).strip()
-    if not query:
-        return notes
-    terms = read_query(query, error=True).terms if "\n" in query else read_terms(query)
-    terms = [term for term in terms if term.weight] or [Term(query.casefold(), 1, query)]
-    terms = list({term.key: term for term in terms}.values())
-    phrases = [phrase.casefold() for phrase in _PHRASE.findall(query)]
+
+def search(notes: list[Note], text: str) -> list[Note]:
+    """The notes whose error it is, then those with every word, best first.
+
+    If none has every word, those that have most of them, or near spellings.
+    """
+    text = clip_middle(text, LENGTH_LIMIT - 10)  # a long log has its error at one end
+    is_long = len(text.split()) > _FEW_WORDS
+
+    def is_filter(name: str, value: str) -> bool:
+        return bool(filtered(notes, name, value)) or not (is_long or name == "tag")
+
+    query = parse_query(text, _FILTERS, is_filter)
     texts = [(note, _heading(note), note.body.casefold()) for note in notes]
+    kept = [
+        each
+        for each in texts
+        if all(_passes(each[0], name, value.casefold()) for name, value in query.filters)
+    ]
+    found = _with_words(kept, query)
+    if not query.terms or not is_long:
+        return found or _with_error(kept, text)
+    # A filter at either end is the person's; one in the middle may be a part of the error.
+    ends = text.lower().split(maxsplit=1)[0], text.lower().rsplit(maxsplit=1)[-1]
+    is_narrowed = any(end.startswith(f"{name}:") for end in ends for name, _ in query.filters)
+    return list(dict.fromkeys([*_with_error(kept if is_narrowed else texts, text), *found]))
+
+
+def _with_error(texts: list[_Text], text: str) -> list[Note]:
+    """What the hook's matcher finds, among the notes that share the most words."""
+    queries = [read_query(text, error=error) for error in (True, False)]
+    terms = {term.key: term for term in queries[0].terms if term.weight}.values()
+
+    def shared(text: _Text) -> float:
+        return sum(term.weight for term in terms if _is_in(term, text[1]) or _is_in(term, text[2]))
+
+    scored = []
+    for note, _, _ in sorted(texts, key=shared, reverse=True)[:_JUDGED]:
+        scores = [(v.score if (v := judge(query, _profile_of(note))) else 0) for query in queries]
+        if any(scores):
+            scored.append((scores, note))
+    return [note for _, note in sorted(scored, key=lambda pair: pair[0], reverse=True)]
+
+
+def _with_words(texts: list[_Text], query: Query) -> list[Note]:
+    unwanted = [term.text.casefold() for term in query.excluded]
+    texts = [text for text in texts if not any(x in text[1] or x in text[2] for x in unwanted)]
+    if not (whole := query.text.casefold()):
+        return [note for note, _, _ in texts]
+    terms = [term for term in read_terms(query.text) if term.weight] or [Term(whole, 1, whole)]
+    terms = list({term.key: term for term in terms}.values())
+    phrases = [term.text.casefold() for term in query.terms if term.quoted]
     quoting = [text for text in texts if all(p in text[1] or p in text[2] for p in phrases)]
     # In a pasted error, quotation marks hold a value that differs from one time to the next.
-    is_pasted = len(_PHRASE.sub("", query).split()) > 2
+    is_pasted = len(query.terms) - len(phrases) > 2
     texts = texts if is_pasted and not quoting else quoting
-    return _ranked(texts, terms, query.casefold()) or _ranked(texts, _respelled(terms, texts), "\0")
+    return _ranked(texts, terms, whole) or _ranked(texts, _respelled(terms, texts), "\0")
 
 
 def filtered(notes: list[Note], name: str, value: str) -> list[Note]:
@@ -56,7 +97,7 @@ def _heading(note: Note) -> str:
     return " ".join((note.title, note.id, *note.tags)).casefold()
 
 
-def _ranked(texts: list[tuple[Note, str, str]], terms: list[Term], whole: str) -> list[Note]:
+def _ranked(texts: list[_Text], terms: list[Term], whole: str) -> list[Note]:
     total = sum(term.weight for term in terms)
     complete, partial = [], []
     for note, heading, body in texts:
@@ -81,10 +122,10 @@ def _is_in(term: Term, text: str) -> bool:
 @lru_cache(maxsize=1)
 def _words_in(text: str) -> list[str]:
     """Asked again at each keystroke."""
-    return sorted(set(re.findall(r"\w{4,}", text)))
+    return sorted({word for word in whole_words(text) if len(word) > 3})
 
 
-def _respelled(terms: list[Term], texts: list[tuple[Note, str, str]]) -> list[Term]:
+def _respelled(terms: list[Term], texts: list[_Text]) -> list[Term]:
     from rapidfuzz import fuzz, process
 
     known = _words_in(" ".join(part for _, *parts in texts for part in parts))

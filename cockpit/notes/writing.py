@@ -14,9 +14,9 @@ from msgspec import Struct
 from cockpit.errors import CockpitError
 from cockpit.notes.front_matter import read_fields, split_note, with_fields
 from cockpit.notes.note import Note, Visibility
-from cockpit.notes.reading import field_text
+from cockpit.notes.reading import field_text, safe_text
 from cockpit.notes.sections import section_text, with_section
-from cockpit.text.display import inert, one_line
+from cockpit.text.display import one_line
 from cockpit.text.secrets import redact, redact_values
 from cockpit.text.words import nfc
 
@@ -166,7 +166,7 @@ def from_home(text: str) -> str:
 
 
 def _clean(text: str) -> str:
-    return redact(nfc(inert(text)))
+    return safe_text(nfc(text))
 
 
 def _line(text: str) -> str:

@@ -142,3 +142,30 @@ def test_a_word_in_the_title_ranks_above_a_tag(entries, library):
     write_note(entries, "a-tagged", tags=["zorblax"])
     write_note(entries, "b-titled", title="zorblax jams")
     assert [note.id for note in library.search("zorblax")] == ["b-titled", "a-tagged"]
+
+
+def test_aliases_may_not_stand_for_more_than_a_limit(cockpit):
+    def note(levels):
+        rows = "".join(f"k{n + 1}: &k{n + 1} {{a: *k{n}, b: *k{n}}}\n" for n in range(levels))
+        return f"---\ntitle: Aliases\nk0: &k0 x\n{rows}---\n"
+
+    cockpit("notes", "add", "--file", "-", stdin=note(3))
+    for text in (note(60), "---\ntitle: Loop\na: &a [*a]\n---\n"):
+        refused = cockpit("notes", "add", "--file", "-", stdin=text, exit_code=1)
+        assert "more than 40,000 characters" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("query", "keys"),
+    [
+        (f"Step 4/9 pulling tag:latest from source:cache done. {LOCK_ERROR} retrying", ["lease"]),
+        (f"worker tag:web stopped at ledger.py line 40 with {LOCK_ERROR}", ["lease"]),
+        (f"tag:web {LOCK_ERROR}", []),
+        ("tag:web", ["other"]),
+        ("runners -migrations", ["other"]),
+    ],
+)
+def test_search_tells_a_filter_from_a_part_of_an_error(entries, library, query, keys):
+    write_note(entries)
+    write_note(entries, "other", title="Fonts", symptom="blurry glyphs", tags=["web"])
+    assert [note.key for note in library.search(query)] == keys

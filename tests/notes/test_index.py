@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from cockpit.locks import FileLock
-from cockpit.notes import index, survey
-from cockpit.notes.index import index_path
+from cockpit.notes import indexing, survey
+from cockpit.notes.indexing import index_path
 from support.notes import LOCK_ERROR, write_note
 
 OTHER_ERROR = "fatal: quota exhausted while sealing the tarball manifest"
@@ -37,7 +37,7 @@ def test_in_a_large_vault_an_old_note_is_never_given_stale(entries, given, monke
 def test_in_a_large_vault_an_edit_in_place_is_seen_at_the_next_survey(
     entries, given, monkeypatch, workspace
 ):
-    for module in (survey, index):
+    for module in (survey, indexing):
         monkeypatch.setattr(module, "WATCHED_NOTES", 1)
     os.utime(write_note(entries), (1, 1))
     write_note(entries, "newer", symptom="unrelated")
@@ -112,5 +112,5 @@ from cockpit.workspace import Workspace
 assert match_notes(Workspace.load(), {LOCK_ERROR!r}, error=True)
 print(*sys.modules)"""
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
-    heavy = {"ruamel", "rapidfuzz", "tantivy", "ahocorasick_rs", "cockpit.notes.indexing"}
+    heavy = {"ruamel", "rapidfuzz", "tantivy", "ahocorasick_rs", "cockpit.notes.reading"}
     assert heavy.isdisjoint(done.stdout.decode().split())

@@ -16,7 +16,7 @@ from cockpit.notes.draft import linked_turn
 from cockpit.notes.library import Library, require_own
 from cockpit.notes.note import Note
 from cockpit.notes.reading import read_note_text
-from cockpit.notes.render import note_for_model, note_summary
+from cockpit.notes.render import note_for_model
 from cockpit.notes.search import search
 from cockpit.text.display import one_line, plural
 from cockpit.widgets.common.field import LineField
@@ -215,7 +215,7 @@ from …  Caveat's or a subscription's, and so read-only.
 
     def action_copy(self) -> None:
         if self._note:
-            self.cockpit.copy(note_summary(self._note))
+            self.cockpit.copy(f"# {self._note.title}\n\n{self._note.body.strip()}\n")
 
     def action_paste(self) -> None:
         if self._note:

@@ -87,7 +87,8 @@ def show(name: str, as_json: bool) -> None:
         parts = {name: getattr(note, name) for name in ("symptom", "cause", "resolution", "body")}
         print_json(described(note) | parts)
     else:
-        say(f"# {note.title}\n{labels(note)}\n{note.path}\n\n{note.body.strip()}")
+        say(f"# {note.title}\n{labels(note)}\n{note.path}\n")
+        click.echo(note.body.strip())  # inert already, and `say` would turn its tabs into spaces
 
 
 @click.command()

@@ -17,7 +17,7 @@ from cockpit.errors import CockpitError
 from cockpit.notes.external_editor import edit_file, edit_text, keep_draft
 from cockpit.notes.library import Library
 from cockpit.notes.note import Note
-from cockpit.notes.reading import parse_note, read_note_text, split_tags
+from cockpit.notes.reading import parse_note, read_limited, read_note_text, split_tags
 from cockpit.notes.writing import (
     CONFIDENCES,
     OUTCOMES,
@@ -26,7 +26,6 @@ from cockpit.notes.writing import (
     new_text,
     redacted_text,
 )
-from cockpit.text.saved import plain_text
 from cockpit.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -112,7 +111,7 @@ def add(
     if target and not file and not contents.title:
         contents.title = target.title
     if file:
-        text = redacted_text(plain_text(file.read(), "the file"))
+        text = redacted_text(read_limited(file))
         text = changed_text(text, contents) if given else text
     else:
         text = new_text(contents)

@@ -5,18 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from cockpit.text.words import korean_stem
+from cockpit.text.words import is_korean_ending, korean_stem
 
-_VERB_MAKERS = "하해했한할함합되돼된됐될됨됩"  # 저장하고, 저장된 and 저장돼서 are all 저장
-_PARTICLES = """
-에서는 에서도 에서만 으로는 에서 으로 에는 에도 마다 부터 까지 은 는 이 가 을 를 에 의 도 만
-로 과 와 처럼 보다
-"""
-_ENDINGS = """
-는데 은데 던데 더니 지만 니까 다고 다가 는지 거나 마다 이랑 인데 이야 이다 면서 어서 아서 으면
-길래 거든 도록 에선 한테 밖에 서 면 고 다 요 데 대 게 야 들 랑 네 씩
-"""
-_TAILS = frozenset((_PARTICLES + _ENDINGS).split())
 _JAPANESE_PARTICLES = "がでとにのはへもやをだ"
 _FIRST_SYLLABLE, _VOWELS, _FINALS = 0xAC00, 21, 28
 _TENSE_FINALS = (4, 8, 16, 17, 20)  # ㄴ ㄹ ㅁ ㅂ ㅆ
@@ -29,8 +19,8 @@ def cjk_stems(run: str) -> Iterator[tuple[str, str, bool]]:
     pieces = [(script, "".join(characters)) for script, characters in groupby(run, _script)]
     for (script, word), (_, after) in pairwise([*pieces, ("", "")]):
         if script == "hangul":
-            if not _is_grammar(word):
-                stem = _korean_stem(word)
+            if not is_korean_ending(word):
+                stem = korean_stem(word)
                 yield stem, word, len(stem) > 1
         elif script == "han" and len(word) > _LONGEST_HAN_WORD:  # Chinese, with no word breaks
             pairs = (word[at : at + 2] for at in range(len(word) - 1))
@@ -46,31 +36,6 @@ def _script(character: str) -> str:
     if "ぁ" <= character <= "ゖ":
         return "hiragana"
     return "katakana" if "ァ" <= character <= "ー" else "han"
-
-
-def _is_grammar(word: str) -> bool:
-    """What is left beside a Latin word, as in docker에서 and push했더니."""
-    is_tail = word[0] in _VERB_MAKERS and word[1:] in _TAILS
-    return is_tail or word in _TAILS or word[0] in "했됐"
-
-
-def _korean_stem(word: str) -> str:
-    for at in range(2, len(word)):
-        if word[at] in _VERB_MAKERS:
-            return word[:at]
-    if word[1:] in _PARTICLES.split():  # a noun of one syllable, as in 맥에서
-        return word[0]
-    stem = word
-    while len(stem) > 2 and (shorter := _without_ending(stem)) != stem:
-        stem = shorter
-    return stem
-
-
-def _without_ending(word: str) -> str:
-    for ending in _ENDINGS.split():
-        if word.endswith(ending) and len(word) - len(ending) >= 2:
-            return korean_stem(word) if word.endswith("에서") else word.removesuffix(ending)
-    return korean_stem(word)
 
 
 def is_same_verb(first: str, second: str) -> bool:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from itertools import dropwhile
-from typing import TYPE_CHECKING
+from typing import Literal
 
 from cockpit.notes.matching.terms import Term, listed_weight
+from cockpit.text.words import stem
 
-if TYPE_CHECKING:
-    from cockpit.notes.matching.query import Kind
+# A task names the tools that it needs, and that is no sign of a trap: it takes more to match one.
+# A guarded task also has a word such as "error" or "not". Any other prompt is a report.
+Intent = Literal["report", "guarded task", "task"]
 
 _TROUBLE = """
 although anymore broke broken cannot complains complaining crashed crashes crashing debug despite
@@ -47,14 +49,14 @@ _CJK_ORDERS = """
 """
 
 
-def kind_of(text: str, terms: list[Term]) -> Kind:
+def kind_of(text: str, terms: list[Term]) -> Intent:
     words = [term.shown.lower() for term in terms]
     opening = text.replace("。", ". ").partition(". ")[0]
     is_order = _opens_with_order(words) or _ends_in_order(opening) or _ends_in_order(text)
     is_wish = not set(words).isdisjoint(_WISHES)
     if not (is_order or is_wish) or _tells_of_trouble(text, words):
         return "report"
-    has_doubt = not {term.key for term in terms}.union(words).isdisjoint(_DOUBT.split())
+    has_doubt = not {term.key for term in terms}.isdisjoint(map(stem, _DOUBT.split()))
     return "guarded task" if has_doubt or _has_any(text, _CJK_DOUBT) else "task"
 
 

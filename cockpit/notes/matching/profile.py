@@ -5,8 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from cockpit.analysis.shell.outputs import message_lines
-from cockpit.notes.matching.output import steady
-from cockpit.notes.matching.terms import Term, lookup_keys, read_terms
+from cockpit.notes.matching.terms import Term, lookup_keys, read_terms, steady
 from cockpit.notes.note import Note
 from cockpit.notes.sections import split_sections
 from cockpit.text.display import clip_middle

@@ -7,15 +7,13 @@ from typing import Literal
 from msgspec import Struct
 
 from cockpit.analysis.shell.outputs import message_lines
-from cockpit.notes.matching.output import steady
-from cockpit.notes.matching.terms import Term, lookup_keys, read_terms
+from cockpit.notes.matching.intent import Intent, kind_of
+from cockpit.notes.matching.terms import Term, lookup_keys, read_terms, steady
 from cockpit.text.display import clip_middle, strip_escapes
 from cockpit.text.reference import without_references
 from cockpit.text.words import nfc
 
-# A task names the tools that it needs, and that is no sign of a trap: it takes more to match one.
-# A guarded task also has a word such as "error" or "not". Any other prompt is a report.
-Kind = Literal["error", "report", "guarded task", "task"]
+Kind = Literal["error"] | Intent
 
 _READ_LIMIT = 40_000  # characters
 _PROMPT_LIMIT = 4000
@@ -54,8 +52,6 @@ def read_query(text: str, *, error: bool) -> Query:
     text = nfc(strip_escapes(without_references(text))).replace("\r", "\n").strip()
     if error:
         return Query("error", _terms(_alarming(message_lines(text[-_READ_LIMIT:]))))
-    from cockpit.notes.matching.intent import kind_of  # an error does without it
-
     text = _typed(clip_middle(text, _READ_LIMIT))
     lines = message_lines(text)
     if sum(map(len, lines)) > _PROMPT_LIMIT:  # a few words of the person's, and pasted output

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from cockpit.notes.matching.terms import stem_of
+from cockpit.text.words import stem
 
 # A Korean word stands for all that begin with it, and a Japanese verb is its kanji.
 _GROUPS = """
@@ -44,5 +44,5 @@ def _groups() -> dict[str, set[int]]:
     groups: dict[str, set[int]] = {}
     for number, line in enumerate(_GROUPS.split("\n")):
         for word in line.split():
-            groups.setdefault(stem_of(word) if word.isascii() else word, set()).add(number)
+            groups.setdefault(stem(word) if word.isascii() else word, set()).add(number)
     return groups

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import groupby
 
 from msgspec import Struct
 
 from cockpit.notes.matching import common_words
-from cockpit.text.words import STOP_WORDS, cjk_runs, nfc
+from cockpit.text.words import STOP_WORDS, has_cjk, stem, words_and_gaps
 
 FILLER, COMMON, FAMILIAR, RARE = 0.0, 0.35, 0.65, 1.0
 
@@ -18,7 +19,8 @@ _WEIGHTS = {
     **dict.fromkeys(common_words.COMMON.split(), COMMON),
     **dict.fromkeys([*common_words.FILLER.split(), *STOP_WORDS], FILLER),
 }
-_WORD_AND_GAP = re.compile(r"([^\W_]+)([\W_]*)")
+_PLACE = r"\bline \d+|(?<=[a-z])(?::\d+){1,2}\b|\b\d+ ?ms\b|(?<!\d)\d+(?:\.\d+)+"
+_QUALIFIED_CLASS = r"(?<![\w.])([a-z]\w*)(?:\.[a-z_]\w*)*\.(?=[A-Z][a-z]+[A-Z]\w+\b[:)])"
 _GLUE = frozenset(("_", "__", "-", ".", "/", "::", "'", "’"))
 
 
@@ -32,15 +34,32 @@ class Term(Struct, array_like=True, gc=False):
 
 def read_terms(text: str) -> list[Term]:
     terms: list[Term] = []
-    for line in nfc(text).split("\n"):
-        for piece, is_cjk in _scripts(line):
-            found = _cjk_terms(piece) if is_cjk else _with_stock_phrases(_latin_terms(piece))
+    for line in text.split("\n"):
+        for is_cjk, words in groupby(words_and_gaps(line), lambda word: has_cjk(word[0])):
+            found = (_cjk_terms if is_cjk else _latin_terms)(words)
             if terms and found and is_cjk != is_cjk_key(terms[-1].key):
                 terms[-1].closes = True
             terms += found
         if terms:
             terms[-1].closes = True
     return terms
+
+
+def steady(line: str) -> str:
+    """The line without folders, addresses, line numbers, versions and times."""
+    if "/" in line or "\\" in line:
+        line = " ".join(map(_without_folders, line.split()))
+    if any(map(str.isdigit, line)):
+        line = re.sub(_PLACE, " ", line)
+    # One class from one package wraps many different errors, so its path is no part of a quotation.
+    return re.sub(_QUALIFIED_CLASS, "\\1\n", line) if "." in line and ":" in line else line
+
+
+def _without_folders(word: str) -> str:
+    if "://" in word:
+        return "url"
+    parts = word.replace("\\", "/").split("/")
+    return parts[-1] if len(parts) > 2 else word
 
 
 def is_cjk_key(key: str) -> bool:
@@ -58,35 +77,25 @@ def listed_weight(key: str) -> float:
     return _WEIGHTS.get(key, RARE)
 
 
-def _scripts(line: str) -> Iterator[tuple[str, bool]]:
-    start = 0
-    if not line.isascii() and is_cjk_key(max(line)):
-        for run in cjk_runs().finditer(line):
-            yield line[start : run.start()], False
-            yield run[0], True
-            start = run.end()
-    yield line[start:], False
-
-
-def _cjk_terms(run: str) -> list[Term]:
+def _cjk_terms(words: Iterable[tuple[str, str]]) -> list[Term]:
     from cockpit.notes.matching.cjk import cjk_stems, plain_form
 
     terms = []
-    for stem, shown, is_sure in cjk_stems(run):
-        weight = min(map(listed_weight, (stem, shown, plain_form(stem))))
-        terms.append(Term(stem, weight if is_sure else min(weight, COMMON), shown))
+    for key, shown, is_sure in (found for run, _ in words for found in cjk_stems(run)):
+        weight = min(map(listed_weight, (key, shown, plain_form(key))))
+        terms.append(Term(key, weight if is_sure else min(weight, COMMON), shown))
     return terms
 
 
-def _latin_terms(text: str) -> list[Term]:
+def _latin_terms(words: Iterable[tuple[str, str]]) -> list[Term]:
     terms = []
     joined = False
-    for word, gap in _WORD_AND_GAP.findall(text):
+    for word, gap in words:
         key, weight = _stem_and_weight(word.lower())
         if key:
             terms.append(Term(key, weight, word, joined, ". " in gap or "; " in gap))
         joined = gap in _GLUE and bool(key)
-    return terms
+    return _with_stock_phrases(terms)
 
 
 @lru_cache(maxsize=20_000)
@@ -101,30 +110,16 @@ def _stem_and_weight(word: str) -> tuple[str, float]:
         return number, RARE if len(number) == 3 and not number.endswith("00") else FAMILIAR
     if len(word) == 1 or _WEIGHTS.get(word) == FILLER:
         return word, FILLER
-    stem = stem_of(word)
+    key = stem(word)
     # TypeError says as much as type does.
     kind = word.removesuffix("error").removesuffix("exception").removesuffix("warning")
-    for form in (word, stem, stem + "e", kind):
-        if form in _WEIGHTS:
-            return stem, _WEIGHTS[form] or COMMON  # "owned" says more than "own"
-    return stem, RARE
+    weight = _WEIGHTS.get(word, _stem_weights().get(key, _WEIGHTS.get(kind, RARE)))
+    return key, weight or COMMON  # "owned" says more than "own"
 
 
-def stem_of(word: str) -> str:
-    if len(word) > 7 and word.endswith("ly") and not word.endswith(("bly", "ply")):
-        word = word[:-2]
-    if len(word) > 4 and word.endswith(("ies", "ied")):
-        return word[:-3] + "y"
-    if word.endswith("s") and not word.endswith(("ss", "us", "is")) and len(word) > 2:
-        word = word[:-1] if len(word) > 3 or word[:-1] in _WEIGHTS else word
-    for ending in ("ing", "ed"):
-        root = word.removesuffix(ending)
-        if root != word and len(root) > 1 and not set(root).isdisjoint("aeiouy"):
-            if word.endswith("eed"):
-                return word
-            is_doubled = len(root) > 3 and root[-1] == root[-2] and root[-1] not in "flsz"
-            return root[:-1] if is_doubled else root
-    return word.removesuffix("e") if len(word) > 2 else word
+@cache
+def _stem_weights() -> dict[str, float]:
+    return {stem(word): weight for word, weight in _WEIGHTS.items() if word.isascii()}
 
 
 @cache
