@@ -6,7 +6,17 @@ import time
 from collections.abc import Iterable, Iterator
 
 from cockpit.history.archive import Session
-from cockpit.model import Call, Compaction, Event, Interrupt, Prompt, Reply, Result, Thought
+from cockpit.model import (
+    Call,
+    Compaction,
+    Event,
+    Interrupt,
+    Prompt,
+    Reply,
+    Result,
+    Thought,
+    TurnEnd,
+)
 from cockpit.text.display import clip_middle, day, inert, one_line
 from cockpit.text.events import as_diff
 from cockpit.text.markdown import fenced, inline_code, prose
@@ -35,6 +45,8 @@ def as_markdown(session: Session, events: Iterable[Event], *, full: bool = True)
 
 def _block(event: Event, full: bool) -> str:
     match event:
+        case Prompt(text=""):
+            return "*A picture.*"
         case Prompt() | Reply():
             return prose(inert(event.text))
         case Thought():
@@ -48,6 +60,8 @@ def _block(event: Event, full: bool) -> str:
             return "*The context was compacted.*"
         case Interrupt():
             return "*Interrupted.*"
+        case TurnEnd() if event.error:
+            return f"*Stopped by an error:*\n{_fenced(event.error, full)}"
     return ""
 
 

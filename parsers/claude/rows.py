@@ -230,9 +230,6 @@ class RowDecoder(Decoder[RowState]):
         self.state.turn_ended = False
         arguments = as_object(block.get("input"))
         call = make_call(as_text(block.get("id")), as_text(block.get("name")), arguments)
-        if call.name == "ExitPlanMode":
-            call.kind, call.plan = "ask", True
-            call.subject, call.detail = as_text(arguments.get("plan")), ""
         call.unsandboxed = arguments.get("dangerouslyDisableSandbox") is True
         tasks = self.state.tasks  # these two tools change one task at a time, numbered from 1
         if call.name == "TaskCreate":

@@ -10,13 +10,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cockpit.model import Call, Edit, Event, Outcome, Result, SessionInfo
 from cockpit.parsers.shared.decoder import REMEMBERED, forget, remember
+from cockpit.parsers.shared.folders import path_of_uri
 from cockpit.parsers.shared.tools import command_line, make_call, make_result, patch_edits
 from cockpit.parsers.shared.values import (
     Json,
@@ -225,9 +225,8 @@ class Calls:
     def _folder(self, place: Any) -> str:
         """A command's folder, from a path or a file URL. Empty if it is the session's own."""
         folder = as_text(place)
-        if folder.startswith("file://"):
-            folder = re.sub(r"^/(?=\w:)", "", unquote(folder.removeprefix("file://")))
-        return "" if folder.replace("\\", "/") == self._info.cwd.replace("\\", "/") else folder
+        folder = path_of_uri(folder) if folder.startswith("file://") else folder
+        return "" if folder == self._info.cwd else folder
 
 
 def _script_string(literal: str) -> str:

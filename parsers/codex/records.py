@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import zlib
+from contextlib import suppress
+from copy import copy, deepcopy
 
 from msgspec import Struct, field
 
@@ -20,8 +22,8 @@ from cockpit.model import (
 )
 from cockpit.parsers.base import Source, UnreadableError
 from cockpit.parsers.codex.calls import Calls, CallState
-from cockpit.parsers.codex.rollouts import base_rollout
-from cockpit.parsers.shared.decoder import Decoder
+from cockpit.parsers.codex.rollouts import base_rollout, ids_in_name
+from cockpit.parsers.shared.decoder import Decoder, RewoundError
 from cockpit.parsers.shared.lines import feed_lines, open_transcript
 from cockpit.parsers.shared.values import (
     WRAPPER_TAGS,
@@ -134,6 +136,13 @@ class RecordDecoder(Decoder[RecordState]):
         try:
             with open_transcript(path) as file:
                 feed_lines(self, file, length)
+                if ids_in_name(str(path))[:1] == [self.info.id]:  # a rewind, not a fork
+                    rest = type(self)(
+                        self.source, deepcopy(self.state), copy(self.info), whole=False
+                    )
+                    with suppress(RewoundError):
+                        feed_lines(rest, file)
+                    self.rewound += rest.events
         except (OSError, UnreadableError):
             self.incomplete = True
         self._expects_meta = False

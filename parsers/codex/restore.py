@@ -5,9 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 
-from cockpit.model import Call, Compaction, Event, Prompt, Reply, Result, SessionInfo
+from cockpit.model import Call, Compaction, Event, Prompt, Reply, Result, SessionInfo, Usage
 from cockpit.parsers.shared.restoring import conversation, other_arguments, summary, timestamp
 from cockpit.parsers.shared.values import Json
+
+# How the output of a call that has no exit code must begin to tell its outcome.
+_OPENINGS = {"failed": "error", "rejected": "rejected by user", "interrupted": "aborted by user"}
 
 
 def restored_records(info: SessionInfo, events: Iterable[Event]) -> Iterator[Json]:
@@ -29,9 +32,10 @@ def restored_records(info: SessionInfo, events: Iterable[Event]) -> Iterator[Jso
                 call = {"name": event.name, "arguments": json.dumps(_arguments(event))}
                 records = [("response_item", {"type": "function_call", "call_id": event.id} | call)]
             case Result():
-                code = "" if event.exit_code is None else f"Exit code: {event.exit_code}\nOutput:\n"
-                output = {"call_id": event.call, "output": code + event.text}
+                output = {"call_id": event.call, "output": _output(event)}
                 records = [("response_item", {"type": "function_call_output"} | output)]
+            case Usage():
+                records = _usage(event)
             case Compaction():
                 records = [("compacted", {"message": summary(told[:position])})]
         for kind, payload in records:
@@ -42,6 +46,30 @@ def _speech(role: str, part: str, event: str, text: str) -> list[tuple[str, Json
     """The item is for the model, and the event for the screen."""
     item = {"type": "message", "role": role, "content": [{"type": part, "text": text}]}
     return [("response_item", item), ("event_msg", {"type": event, "message": text})]
+
+
+def _output(result: Result) -> str:
+    if result.exit_code is not None:
+        return f"Exit code: {result.exit_code}\nOutput:\n{result.text}"
+    opening = _OPENINGS.get(result.outcome, "")
+    return result.text if result.text.startswith(opening) else f"{opening}: {result.text}"
+
+
+def _usage(usage: Usage) -> list[tuple[str, Json]]:
+    counts = {
+        "input_tokens": 0 if usage.estimated else usage.tokens - usage.output,
+        "cached_input_tokens": 0,
+        "output_tokens": usage.output,
+        "reasoning_output_tokens": 0,
+        "total_tokens": usage.tokens,
+    }
+    info = {"last_token_usage": counts, "total_token_usage": counts}
+    return [
+        (
+            "event_msg",
+            {"type": "token_count", "info": info | {"model_context_window": usage.window}},
+        )
+    ]
 
 
 def _arguments(call: Call) -> Json:

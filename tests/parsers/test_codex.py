@@ -236,3 +236,11 @@ def test_attachments_are_not_the_prompt_and_a_picture_alone_is_one(home, read):
 def test_a_thread_of_its_own_housekeeping_is_no_conversation(home, read, role):
     Codex(home, source={"subagent": role}).prompt("Judge this action").reply("allow")
     assert (read().info.internal, read().events) == (True, [])
+
+
+def test_a_rewind_into_a_new_file_tells_what_it_undid(home, talk):
+    cut = base(talk.reply("Done."))
+    talk.prompt("A mistake")
+    Codex(home, talk.id, suffix=f"_{uuid.uuid4()}", history_base=cut).prompt("Instead")
+    (source,) = find("codex", home)
+    assert [event.text for event in parser_for("codex").read(source).rewound] == ["A mistake"]
