@@ -111,5 +111,6 @@ class SessionTools:
         if not episodes:
             yield "Struggle: none"
         due = due_advice(transcript.analysis, context, workspace.settings.hygiene)
+        compact = parser_for(caller.agent).compact_command
         for advice in due[:2]:
-            yield f"Advice for the user: {advice.text(workspace.language, caller.agent)}"
+            yield f"Advice for the user: {advice.text(workspace.language, compact)}"

@@ -21,6 +21,7 @@ def test_status_is_of_the_session_above_the_server_and_follows_a_clear(ask, home
     text = ask("session_status")
     for part in ("Session mine", "152k of 200k tokens, 76%, collapse", "failed: 4", "STUCK"):
         assert part in text
+    assert "Run /compact at the next natural break" in text
 
 
 def test_codex_names_its_session_in_the_request(ask, home, shop):
