@@ -71,11 +71,11 @@ def _user(content: object) -> Json:
 
 def _assistant(block: Json, usage: Usage) -> Json:
     message = {
-        "id": f"msg_{uuid.uuid4().hex}",
+        "id": usage.id or f"msg_{uuid.uuid4().hex}",
         "role": "assistant",
         "model": usage.model.removesuffix(LARGE_MARK),
         "content": [block],
-        "usage": {"input_tokens": usage.tokens, "output_tokens": 0},
+        "usage": {"input_tokens": usage.tokens, "output_tokens": usage.output},
     }
     return {"type": "assistant", "message": message}
 

@@ -19,18 +19,21 @@ _SPEECH_LIMIT = 1500
 
 
 def conversation(events: Iterable[Event]) -> Iterator[Restored]:
-    """The main thread as a model's API takes it: each call once, followed by its last result.
+    """The main thread as a model's API takes it: each call has one result, its last.
 
-    Thinking is left out, for a provider accepts it only with a signature that is not archived.
+    A call that never ended is left out. So is thinking, which a provider accepts only with a
+    signature that is not archived.
     """
     own = [event for event in events if not event.subagent]
     results = {event.call: event for event in own if isinstance(event, Result)}
-    called = set()
+    called, ended = set(), set()
     for event in own:
-        if isinstance(event, Call) and event.id not in called:
+        if isinstance(event, Call) and event.id in results and event.id not in called:
             called.add(event.id)
             yield event
-            yield results.get(event.id) or Result(event.id, "interrupted", time=event.time)
+        elif isinstance(event, Result) and event.call in called and event.call not in ended:
+            ended.add(event.call)
+            yield results[event.call]
         elif isinstance(event, Prompt | Reply):
             yield event if event.text.strip() else replace(event, text="(a picture)")
         elif isinstance(event, Usage | Compaction):
