@@ -80,11 +80,11 @@ RULES = (
     ),
     Rule(
         ("://",),  # a password, unless it is a port and a path; or a token in the user's place
-        r"://(?:[^\s/:@\"']{0,200}+:(?!\d{1,5}[/?#,)\]])|(?=[^\W\d]{0,40}\d[\w-]*@)(?=[\w-]{24}))"
+        r"://(?:[^\s/:@\[\"']{0,200}+:(?!\d{1,5}[/?#,)\]])|(?=[^\W\d]{0,40}\d[\w-]*@)(?=[\w-]{20}))"
         r"(?P<secret>[^\s\"'@]{1,4000}+(?:@[^\s\"'@/?,]{0,200}+(?=@))*)@(?=[\w\[$/{(])",
         _IF_VALUE,
     ),
-    Rule(("@tcp(", "@unix(", "@cloudsql("), "@", _dsn_password),
+    Rule(("@tcp(", "@unix(", "@cloudsql(", "@/"), r"""(?<![\s"'`(])@""", _dsn_password),
     Rule(("jdbc:oracle:",), r"jdbc:oracle:\w+:\w+/(?P<secret>[^\s@]{1,400})@", _IF_VALUE),
     Rule(_cases("bearer "), r"(?i)bearer +(?P<secret>(?=[a-z._~+/-]{0,99}\d)[\w.~+/=|:-]{12,})"),
     Rule(
@@ -132,10 +132,19 @@ RULES = (
     ),
     Rule(
         (
-            *_cases("password", "passwd", "passphrase", "secret", "token", "credential", "pwd"),
+            *_cases(
+                "password",
+                "passwd",
+                "passphrase",
+                "passcode",
+                "secret",
+                "token",
+                "credential",
+                "pwd",
+            ),
             *_cases("apikey", "_key", "-key", "_pass", "_pw", "salt"),
             *(f" key{after}" for after in (":", "*", " is", " |", " =", "  ")),
-            *("Key", " KEY", ".key=", ".pass", "비밀번호", "암호"),
+            *("Key", " KEY", ".key=", ".key:", ".pass", "비밀번호", "암호"),
         ),
         NAME,
         named_secret,
@@ -152,7 +161,12 @@ RULES = (
         _IF_OPAQUE,
     ),
     Rule(
-        ('"auth"', "AUTH=", "_auth=", "'pass'", '"pass"', " pass: ", "sessionid=", "SESSID="),
+        ("pass:", "pass=", "pass = ", "requirepass ", "psk="),
+        rf"(?<![\w-])[a-z]+ ?[:= ] ?{_WORD}",
+        _IF_OPAQUE,
+    ),
+    Rule(
+        ('"auth"', "AUTH=", "_auth=", "'pass'", '"pass"', "sessionid=", "SESSID="),
         rf"[^:=]{{3,9}}[:=] ?{_WORD}",
         _IF_OPAQUE,
     ),

@@ -13,18 +13,23 @@ Span = tuple[int, int]
 compiled = cache(re.compile)  # at first use: a hook that meets no such name pays nothing
 
 NAME = (
-    r"(?i)(?P<name>(?:pass(?:word|wd|phrase)|secret|token|credentials?|(?:api|[ _.-])?key"
+    r"(?i)(?P<name>(?:pass(?:word|wd|phrase|code)|secret|token|credentials?|(?:api|[ _.-])?key"
     r"|[_.-]pass|_pw\b|_?pwd|salt|비밀번호|암호)"
-    r"(?:[ _-]?(?:access[ _]?)?key(?:_base)?|_?value|-data|_?\d{1,2}|(?P<suffix>_\w{1,30}+))?+)"
-    r"""(?P<closed>\\?["'`])?+\]?+(?:\*\*)?+(?:: &?str(?:ing)?(?= = ["']))?(?:"""
-    # A name and a value that are two fields, as in Kubernetes, XML and property lists.
-    r"""(?P<pair>(?:</\w+>|\\n|[\s,]){1,80}+[<"'\\-]{0,2}+(?:(?:parameter)?value|string(?=>))"""
-    r"""["'\\]{0,2}+ {0,20}[:=>]? ?(?<![a-z])|>(?=[^<\n]{1,8000}+</))"""
-    r"""|(?P<sign>[ \t]{0,60}+(?::=|=>|\?=|=(?!=|~ )|："""
-    r"""|:(?!:|//)(?:-(?=[^\s}]{1,200}\}))?))"""
-    r"""(?:(?:\*\*|__)(?= ))?(?:\r?\n(?=[ \t]+["']\w.*["'],?\r?(?![^\n])))?[ \t]{0,60}+"""
-    r"""|(?P<said> (?:is|was):? |(?<=word) to )|(?<=["']), ?(?=b?["'])|[ \t]{1,60}+(?:[|│] +)?"""
-    r"""(?=["'`]|[^\s\d]{0,40}+\d))(?=\S)"""
+    r"(?:[ _-]?(?:access[ _]?)?key(?:_base)?|_?value|-data|_?\d{1,2}"
+    r"|(?P<suffix>_[^\W_]\w{0,30}+))?+)"
+    r"""(?P<closed>\\{0,3}["'`])?+\]?+[*_]{0,2}+(?:: &?str(?:ing)?(?= = ["']))?(?:"""
+    # The name and the value are two fields, as in Kubernetes, XML and property lists.
+    r"""(?P<pair>(?:,\s{0,80}"type": ?"\w+")?(?:</\w+>|\\n|[\s,]){1,80}+[<"'\\-]{0,2}+"""
+    r"""(?:(?:parameter)?value|string(?=>))["'\\]{0,2}+ {0,20}[:=>]? ?(?<![a-z])"""
+    r"|>(?=<!\[|[^<\n]{1,8000}+</))"
+    # A sign stands between them.
+    r"|(?P<sign>[ \t]{0,60}+(?::=|=>|\?=|=(?!=|~ )|：|:(?!:|//)(?:-(?=[^\s}]{1,200}\}))?))"
+    r"""(?:[*_]{1,2}(?= )| !!str|\r?\n(?=[ \t]+["']\w.*["'],?\r?(?![^\n])))?[ \t]{0,60}+"""
+    # Only words, a bracket, a new line or space do.
+    r"""|(?P<said> (?:is|was):? |(?<=word) to )|(?:(?<=["']), ?|\()(?=b?["'])"""
+    r"|(?:(?: \([^)\n]{1,30}\):| for [\w@.-]{1,30}(?::| is)| [-–—]| --body)?[ \t]{1,60}+"
+    r"|:[* ]{0,3}\r?\n\s{0,60}+(?:`{3}\w*\s+)?(?=[^\s:]+\r?(?![^\n]))|%3D|[ \t]{1,60}+[|│] +)"
+    r"""(?=["'`]|[^\s\d]{0,40}+\d))(?=\S)(?![|│] )"""
 )
 # It ends at a space, or at punctuation that a space or the next field follows.
 _BARE = (
@@ -33,13 +38,14 @@ _BARE = (
 )
 _VALUE = (
     r"""(?:[bruf@]|br|rb)?(?P<quote>"{3}|'{3})(?P<long>[\s\S]{1,20000}?)(?P=quote)"""
-    r"""|[bru@]?\\"(?P<escaped>(?:[^\\\n]|\\\\\\"|\\[^"])*+)"""
+    r"""|[bru@]?(?P<slash>\\{1,3})"(?P<escaped>(?:(?!(?P=slash)")(?:\\{1,9}"|.))*+)"""
+    r"|<!\[CDATA\[(?P<data>.{1,8000}?)\]\]>"
     r"""|[bru@]?(?P<mark>["'`“])(?P<quoted>(?:\\.|''(?=\w)|(?!(?P=mark))[^\n”])*+)"""
     r"|[|>][+-]?\r?\n(?P<indent>[ \t]++)(?P<block>.+(?:\n(?P=indent).+)*+)"
     rf"|(?P<bare>{_BARE}{{1,200}}+)"
 )
 _TELLING = (
-    r"pass(?:word|wd|phrase)|(?:^|[_.-])pwd|_pw$|비밀|암호"
+    r"pass(?:word|wd|phrase|code)|(?:^|[_.-])pwd|_pw$|비밀|암호"
     r"|(?:[^ ]|client |app |api )secret|secret.*key"
     r"|(?:db|sql|pg|smtp|mail|ftp|user|admin|root|redis|auth|ssh|key|store|proxy|mq)[_.-]pass"
     r"|(?:api|access|private|encryption|signing|master|licen[cs]e|auth|account|app|client|hmac"
@@ -54,9 +60,11 @@ _HARMLESS = (
     r"|_(?:ids?|name|arn|ref|hash|sha\d*|prefix|file|path|url|type|version|fingerprint)$"
 )
 _PLACEHOLDER = (
-    r"\$[{(]|\{\{|<%|#\{|%\(|%\w+%$|%[-+#\d.]*[a-z](?!\w)|\{[\w.]*(?:\}|[\[(])|<[\w .|/-]*>"
+    r"\$[{(]|\{\{|<%|#\{|%\(|%\w+%$|%[-+#\d.]*[a-z](?!\w)|\{[A-Za-z_.]*\d?(?:\}|[\[(])"
+    r"|<[A-Za-z_ .|/-]*\d*[a-z_ -]*>|Password$"
     r"|<[a-z-]+$|\\?\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+|\d)(?:$|[\s)}\]\\/.:\[-])|[\w =:-]{0,40}\$\{"
-    r"|\[redacted|.*\[redacted\]$|[\w-]{0,12}(?:\.\.\.|…|\*{3,}|[xX]{3,})\W*$|\W{1,4}$|[•*]+$"
+    r"|\[redacted(?!\][&+/=]?[A-Za-z\d+/]{6})|.*\[redacted\]$"
+    r"|[\w-]{0,12}(?:\.\.\.|…|\*{3,}|[xX]{3,})\W*$|\W{1,4}$|[•*]+$"
     r"|(?:~|\.{1,2}|/[a-z][a-z.-]*)/|/[a-z.-]+$|[A-Za-z]:\\|\w+://|\([.\[\\]"
     r"|!(?:[01]$|[A-Z][a-zA-Z]+$|vault|[a-z]+ )|[A-Z_]+_(?:KEY|TOKEN|SECRET|PASSWORD)$"
     r"|(?i:your[ _-])"
@@ -70,7 +78,7 @@ _EXPRESSION = (
 _TYPE = (
     r"(?:[&*]|\[\])?(?:int|bool|boolean|number|any|unknown|object|char|varchar|[iuf]\d\d?|await"
     r"|new)\b|(?=[A-Z_])\w*(?:Str|String|Bytes|Field|Type|Input|Text|Data|Error|Exception"
-    r"|Key|Token|Config|Value|Schema|Hash|Buffer|Any|Found|Denied)s?\W*$|[(\[{]"
+    r"|Key|Token|Config|Value|Schema|Hash|Buf(?:fer)?|Array|Any|Found|Denied)s?\W*$|[(\[{]"
 )
 # A UUID, a version, a time, a file, a dashed name or a constant.
 _KNOWN_SHAPE = (
@@ -80,8 +88,10 @@ _KNOWN_SHAPE = (
 _COMPLAINT = (
     r"(?i)\b(?:error|fail(?:ed|s|ure)?|cannot|can't|could|unable|invalid|incorrect|wrong|missing"
     r"|denied|expired|required?|must|should|not|expected|unexpected|unknown|empty|blank|too|unset"
-    r"|unauthorized|forbidden|mismatch|timeout|is|are|the|an?|of|for|to|or|and|if|enter|your)\b"
+    r"|unauthorized|forbidden|mismatch|timeout|enter|your)\b"
 )
+_SENTENCE = r"[A-Z][a-z]* [^\d]*(?:\.|(?i:password|key|token|secret)\W*)"
+_SMALL_WORD = r" (?:is|are|the|an?|of|for|to|or|and|if)\b"
 _LINE_START = r"[\s\d→|:+>*#-]*(?:export |set |[\w./-]+[:-]\d+[:-]\s*)?[\"'`]?"
 _NAME_CHARACTERS = ascii_letters + digits + "_.-"
 
@@ -130,14 +140,18 @@ def _is_secret(
         if lower.rpartition(" ")[2] == "key":
             return False
         if name["suffix"] or not lower.endswith(("secret", "token", "credential", "credentials")):
-            return len(value) >= 16 and is_random(value) and is_opaque(value)
+            is_long = len(value) >= (16 if is_random(value) else 32)
+            return is_opaque(value) and ":" not in value and (is_long or whole.isupper())
+        if is_bare and compiled(_TYPE).match(value) and not is_random(value):
+            return False
         if not (name["sign"] or name["pair"]) or is_bare or lower != "secret":
             is_long = not is_bare and len(value) >= 16 and " " not in value
             return is_opaque(value) or bool(name["sign"] and (is_long or is_random(value)))
     if not (name["sign"] or name["pair"] or (name["said"] and not is_bare)):
         return is_opaque(value)
     if not is_bare:
-        return not (" " in value and compiled(_COMPLAINT).search(value)) or is_random(value)
+        is_message = compiled(_COMPLAINT).search(value) or compiled(_SENTENCE).fullmatch(value)
+        return " " not in value or not is_message or is_random(value)
     return is_random(value) or _is_plain_secret(name, whole, before, value, after)
 
 
@@ -150,7 +164,8 @@ def _is_plain_secret(name: re.Match[str], whole: str, before: str, value: str, a
     word = value.rstrip(")]}:.!")
     if not word.replace("-", "_").isidentifier() or any(map(str.isdigit, word)):
         return name["sign"] == "=" or is_opaque(word) or not compiled(r" [^#]").match(after)
-    if compiled(_COMPLAINT).search(f"{before} {word} {after.partition('#')[0]}"):
+    line = f"{before} {word} {after.partition('#')[0]}"
+    if compiled(_COMPLAINT).search(line) or compiled(_SMALL_WORD).search(line, len(before)):
         return False
     if name[0].endswith(":") or whole.startswith(("self.", "this.")):
         return False  # a name in a namespace, or an attribute

@@ -111,6 +111,25 @@ BEGIN, END = (f"-----{edge} OPENSSH PRIVATE " + "KEY-----" for edge in ("BEGIN",
         ("define('DB_PASSWORD', '{}');", "tiger1234"),
         ('webhookKey: "{}"', TAIL),
         ("TOKEN_FOR_CI={}", TAIL),
+        *(
+            (frame, "Winter2031!")
+            for frame in [
+                "MAILER_KEY={}",
+                "_Password_: {}",
+                "Password (staging): {}",
+                "Password for root: {}",
+                "Password:\n```\n{}\n```",
+                "password: !!str {}",
+                "<password><![CDATA[{}]]></password>",
+                '{{"name": "API_KEY", "type": "PLAINTEXT", "value": "{}"}}',
+                r"{{\\\"password\\\": \\\"{}\\\"}}",
+                'source.setPassword("{}")',
+                "root:{}@/shop",
+                "requirepass {}",
+                "openssl rsa -passin pass:{}",
+            ]
+        ),
+        ('passphrase = "{}"', "this is a phrase"),
     ],
 )
 def test_a_secret_is_taken_out_and_its_surroundings_stay(frame, secret):
@@ -145,6 +164,7 @@ def test_a_secret_is_taken_out_and_its_surroundings_stay(frame, secret):
         "password: Option<String>,\n  api_key: SecretStr\n  secret: [u8; 32]\n  token: Token2",
         "ticket_key: OPS-20411, objectKey: 'img/2031/a1b2c3d4.png', shard_key='eu.west.v2'",
         'cacheKey = "9fceb02d0ae598e95dc970b74767f19372d61af8"',
+        "secret: Uint8Array, redis_key = 'cart:9f8a7b6c5d4e3f2a1b', http://[::1]:80/a@b",
         "shadow_pass = ShadowPass3D",
         "docker run --user app:app shop; docker exec -u node:staff web sh",
         "http://127.0.0.1:8080/invite?to=me@example.com",
@@ -168,3 +188,8 @@ def test_redacting_twice_changes_nothing_more(pieces):
 @pytest.mark.parametrize("piece", ["token=", 'password="', "a://b:", "sk-a-", "_key ", "secret>"])
 def test_a_run_of_triggers_leaves_the_next_line_alone(piece):
     assert redact(piece * 5000 + "\nDB_PASSWORD=tiger\nend").endswith("=[redacted]\nend")
+
+
+@pytest.mark.parametrize("name", ["AWS_SESSION_TOKEN=", "token: ", "client-key-data: "])
+def test_the_tail_that_older_rules_left_of_a_long_value_is_taken_out(name):
+    assert redact(f"{name}[redacted]{TAIL}==\n") == f"{name}[redacted]\n"
