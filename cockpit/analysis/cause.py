@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from cockpit.text.display import one_line
+from cockpit.text.markdown import without_code
 
 _READ = 1500
 _FEWEST_WORDS = 4
@@ -51,8 +52,8 @@ def announced_cause(reply: str) -> str:
 
 def _prose(reply: str) -> str:
     """Without code blocks, tables, rules and marks of emphasis."""
-    marks = r"(?ms)```.*?(?:```|\Z)|^\|[^\n]*|^[^\n─]{0,20}───[^\n]*|\*\*|^#+ "
-    return re.sub(marks, "", reply[:_READ].replace("’", "'"))
+    marks = r"(?m)^\|[^\n]*|^[^\n─]{0,20}───[^\n]*|\*\*|^#+ "
+    return re.sub(marks, "", without_code(reply[:_READ]).replace("’", "'"))
 
 
 def _sentences(prose: str) -> list[str]:

@@ -85,7 +85,8 @@ class NoteHtml:
             anchor = _anchor(found["heading"])
             return Markup('<strong id="{}">{}</strong>').format(anchor, shown("heading"))
         if found["code"]:
-            return Markup("<code>{}</code>").format(shown("code"))
+            ticks = found["ticks"] * is_exact
+            return Markup("{0}<code>{1}</code>{0}").format(ticks, found["code"])
         if found["bold"]:
             return Markup("<strong>{}</strong>").format(shown("bold"))
         return _link(found["url"], found["url"]) if found["url"] else self._linked(found, is_exact)
