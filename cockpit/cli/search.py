@@ -139,7 +139,8 @@ def _print_answer(answer: Answer, notes: list[Note], searcher: Searcher) -> None
     if answer.results or not notes:
         _explain(answer, searcher)
     for result in answer.results:
-        _print_heading(result.session)
+        is_looser = result.match != answer.match
+        _print_heading(result.session, f"{result.match} · " * is_looser)
         for hit in result.hits[:2]:
             _print_hit(hit, answer.highlights)
         if result.hits:

@@ -46,7 +46,7 @@ def show(
 
     session, events = retry_after_repair(workspace, read)
     if as_json:
-        about = {key: value for key, value in Found(session).as_json().items() if key != "hits"}
+        about = {k: v for k, v in Found(session).as_json().items() if k not in ("hits", "match")}
         print_json({**about, "first": start, "events": events})
     elif output:
         write_atomically(output, "\n\n".join(as_markdown(session, events)) + "\n")

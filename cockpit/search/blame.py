@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cockpit.history.archive import Session
-from cockpit.projects import is_within, project_of
+from cockpit.projects import project_of, relative_path
 from cockpit.search.engine import Searcher
 from cockpit.search.filters import Filters, touches
 from cockpit.search.results import Hit
@@ -65,5 +65,5 @@ def _as_people_write_it(path: str, cwd: str) -> str:
     if not (os.path.isabs(path) or path.startswith(("./", "../"))):
         return path
     absolute = os.path.normpath(os.path.join(cwd, path))
-    root = project_of(cwd) if is_within(absolute, project_of(cwd)) else os.path.dirname(absolute)
-    return absolute[len(root) :].lstrip("\\/")
+    below = relative_path(absolute, project_of(cwd))
+    return os.path.basename(absolute) if below == absolute else below

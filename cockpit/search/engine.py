@@ -1,4 +1,4 @@
-"""Answers a query: exactly if it can, else nearly, else with what is most related."""
+"""Answers a query: exactly if it can, else nearly, and then with what is most related."""
 
 from __future__ import annotations
 
@@ -6,19 +6,25 @@ import threading
 import time
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice, pairwise
 from pathlib import Path
 
 import tantivy
 
 from cockpit.history.archive import Archive
-from cockpit.history.index.schema import current_folder, open_index, watching_for_damage
+from cockpit.history.index.schema import (
+    current_folder,
+    open_index,
+    refuse_newer_index,
+    watching_for_damage,
+)
 from cockpit.history.index.vocabulary import WORDS_FILE, Vocabulary
 from cockpit.parsers.base import file_stamp
 from cockpit.search.dates import mentioned_month
 from cockpit.search.evidence import SearchTerms
 from cockpit.search.filters import NAMES, Filters
 from cockpit.search.loose import Loosener, Reach
-from cockpit.search.patterns import exact_pattern, highlights, unfinished_pattern
+from cockpit.search.patterns import Pattern, exact_pattern, highlights, unfinished_pattern
 from cockpit.search.plans import Planner
 from cockpit.search.query import Query, parse_query
 from cockpit.search.ranking import Ranked, Ranker
@@ -31,6 +37,7 @@ _NO_FILTERS = Filters()
 _MOST_TERMS_WITH_PARTS = 4  # a longer query is a sentence, whose words are meant whole
 _MOST_TERMS_WITH_SPELLINGS = 12
 _MOST_RELATED_WORDS = 32
+_RELATED_AFTER_SURE = 5
 _MOST_RESULTS = 100_000
 
 
@@ -62,11 +69,13 @@ class Searcher:
         if not query.terms:
             return self._latest(query.filters, transcripts, limit)
         folder = current_folder(self.archive)
+        if folder is None:
+            refuse_newer_index(self.archive)
         if folder is None or transcripts == []:
             return Answer("none", [])
         with watching_for_damage(folder):
             searcher, vocabulary = self._snapshot(folder)
-            ranker = Ranker(self.archive, searcher, min(limit, _MOST_RESULTS))
+            ranker = Ranker(self.archive, searcher, query.text, min(limit, _MOST_RESULTS))
             return _Search(
                 query, self.archive, transcripts, ranker, Loosener(searcher, vocabulary)
             ).answer()
@@ -108,25 +117,24 @@ class _Search:
             return Answer("none", [])
         if self._query.excluded and (pasted := self._as_pasted()):
             return pasted
-        match: Match = "exact"
-        ranked = self._ranker.by_tiers(self._planner.exact(wanted), wanted)
+        ranked = self._ranker.by_tiers(self._planner.exact(wanted), wanted, "exact")
+        if len(wanted.patterns) == 1:  # said or written, where a passage also printed it
+            ranked.sort(key=lambda x: (not x.is_literal, x.evidence.hits[0].role == "tool_output"))
         ranked = self._with_titled(ranked, wanted)
         if not ranked:
-            match, (wanted, ranked) = "near", self._near()
-        if any(not _is_scattered(one, wanted) for one in ranked):
-            ranked.sort(key=lambda one: _is_scattered(one, wanted))
-            return _answer(match, ranked, wanted)
-        loosely, related = self._related()
-        # Common words all turn up somewhere in a long output. What someone said about most of
-        # them is the better answer.
-        if ranked and not any(2 * len(x.evidence.spoken) > len(loosely.patterns) for x in related):
-            return _answer(match, ranked, wanted)
-        return _answer("related" if related else "none", related, loosely)
+            wanted, ranked = self._near()
+        ranked.sort(key=lambda one: one.is_chance)
+        # Who asks for one name, or quotes a phrase, wants that and nothing like it.
+        is_specific = len(wanted.patterns) == 1 or any(term.quoted for term in self._query.terms)
+        is_full = len(ranked) >= self._ranker.limit and not ranked[-1].is_chance
+        if ranked and (is_specific or is_full):
+            return _answer(ranked, wanted.patterns)
+        return self._with_related(ranked, wanted)
 
     def _with_titled(self, ranked: list[Ranked], wanted: SearchTerms) -> list[Ranked]:
         """A session's name is in none of its turns, and counts after them."""
         filters = self._query.filters
-        if filters.roles or self._query.excluded or self._ranker.is_full(ranked):
+        if filters.roles or self._query.excluded or len(ranked) >= self._ranker.limit:
             return ranked
         word = max((x for term in self._query.terms for x in whole_words(term.text)), key=len)
         titled = self._archive.latest(self._transcripts, filters.since, filters.until, titled=word)
@@ -144,36 +152,48 @@ class _Search:
         line = " ".join(term.text for term in self._query.as_typed)
         wanted = self._exactly([Term(line, quoted=True)])
         tiers = Planner(self._query.filters, self._transcripts).exact(wanted)
-        ranked = [one for one in self._ranker.by_tiers(tiers, wanted) if one.is_literal]
-        return _answer("exact", ranked, wanted) if ranked else None
+        ranked = [one for one in self._ranker.by_tiers(tiers, wanted, "exact") if one.is_literal]
+        return _answer(ranked, wanted.patterns) if ranked else None
 
     def _near(self) -> tuple[SearchTerms, list[Ranked]]:
         terms = self._query.terms
         reaches = [Reach.PARTS, Reach.SPELLINGS]
         if len(terms) > _MOST_TERMS_WITH_PARTS:
             reaches = [Reach.FORMS] if len(terms) <= _MOST_TERMS_WITH_SPELLINGS else []
-        begun = unfinished_pattern(" ".join(term.text for term in terms))
+        begun = unfinished_pattern(self._query.text)
         for reach in reaches if not all(term.quoted for term in terms) else ():
             patterns = [pattern for term in terms if (pattern := self._loosener.near(term, reach))]
             wanted = SearchTerms(patterns, begun, roles=self._query.filters.roles)
-            if ranked := self._ranker.by_tiers(self._planner.near(wanted), wanted):
+            if ranked := self._ranker.by_tiers(self._planner.near(wanted), wanted, "near"):
                 return wanted, ranked
         return SearchTerms([]), []
 
-    def _related(self) -> tuple[SearchTerms, list[Ranked]]:
-        text = " ".join(term.text for term in self._query.terms)
+    def _with_related(self, ranked: list[Ranked], wanted: SearchTerms) -> Answer:
+        """Sure matches stay first. Chance ones compete with what was said in some of the words."""
+        text, limit = self._query.text, self._ranker.limit
         patterns = self._loosener.related(text, _MOST_RELATED_WORDS)
-        wanted = SearchTerms(patterns, roles=self._query.filters.roles)
         if not patterns:
-            return wanted, []
+            return _answer(ranked, wanted.patterns)
+        loosely = SearchTerms([*patterns.values()], roles=self._query.filters.roles)
         query = self._planner.related(patterns, mentioned_month(text, time.time()))
-        return wanted, self._ranker.by_score(query, wanted)
+        sure = [one for one in ranked if not one.is_chance]
+        chance = {one.key: one for one in ranked if one.is_chance}
+        room = min(limit - len(sure), _RELATED_AFTER_SURE) if sure else limit
+        related = list(islice(self._ranker.by_score(query, loosely, sure), room))
+        enough = min(2, len(patterns))
+        rivals = [x for x in related if x.key in chance or len(x.evidence.spoken) >= enough]
+        merged: dict[tuple[str, str], Ranked] = {}
+        for one in (*sure, *(rivals if chance else ()), *chance.values(), *related):
+            merged.setdefault(one.key, chance.get(one.key, one))
+        results = list(merged.values())[:limit]
+        for before, one in pairwise(results):
+            if before.match == "related":  # a chance match that was outranked is no more than that
+                one.match = "related"
+        is_loose = bool(results) and results[-1].match == "related"
+        is_strict = bool(results) and results[0].match != "related"
+        return _answer(results, [*wanted.patterns] * is_strict + [*loosely.patterns] * is_loose)
 
 
-def _is_scattered(ranked: Ranked, wanted: SearchTerms) -> bool:
-    """Whether a sentence's words are there only by chance, far apart in what tools printed."""
-    return len(wanted.patterns) >= 3 and len(ranked.evidence.together) < len(wanted.patterns)
-
-
-def _answer(match: Match, ranked: list[Ranked], wanted: SearchTerms) -> Answer:
-    return Answer(match, [one.found() for one in ranked], partial(highlights, wanted.patterns))
+def _answer(ranked: list[Ranked], patterns: Sequence[Pattern]) -> Answer:
+    results = [Found(one.session, tuple(one.evidence.hits), one.match) for one in ranked]
+    return Answer(ranked[0].match if ranked else "none", results, partial(highlights, patterns))

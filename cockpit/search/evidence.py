@@ -8,17 +8,17 @@ from itertools import islice
 from msgspec import Struct
 
 from cockpit.history.archive import Archive
-from cockpit.history.index.passages import searchable
+from cockpit.history.index.passages import searchable, spoken_length
 from cockpit.model import Event, Role
 from cockpit.search.patterns import Pattern
 from cockpit.search.results import Hit
 from cockpit.text.display import inert
-from cockpit.text.events import role_of
+from cockpit.text.events import SPEECH, role_of
 from cockpit.text.words import folded, nfc
 
-SPOKEN: tuple[Role, ...] = ("user", "assistant", "thinking")
 _BEFORE, _AFTER = 70, 190  # characters of a snippet around its match
 _CLOSE = 300  # words this near to one another belong together
+_BRIEF = 1000  # and so do all the words of messages this short
 _SPOTS_TRIED = 12
 _MOST_HITS = 3
 
@@ -34,27 +34,28 @@ class Evidence(Struct):
     hits: list[Hit] = []
     found: set[Pattern] = set()
     spoken: set[Pattern] = set()  # by the person or the model
-    together: set[Pattern] = set()  # spoken, or close to one another in a tool's text
+    brief: set[Pattern] = set()  # spoken in a brief message
+    together: set[Pattern] = set()  # those, and what is close to one another, and not pasted
     literals: set[str] = set()
 
 
 def examine(
-    archive: Archive, sought: SearchTerms, transcript: int, own: range, neighbours: Iterable[int]
+    archive: Archive, wanted: SearchTerms, transcript: int, own: range, neighbours: Iterable[int]
 ) -> Evidence:
     """Neighbouring messages are read only if the passage itself lacks something."""
     evidence = Evidence()
-    wanted = len(sought.patterns), len(sought.literals)
+    everything = len(wanted.patterns), len(wanted.literals)
     ranked: list[tuple[int, Hit]] = []
     for position, event, text in _texts(archive, transcript, own, neighbours):
         role = role_of(event)
-        if role and text and role in (sought.roles or (role,)):
+        if role and text and role in (wanted.roles or (role,)):
             text = nfc(text)
-            if weighed := _weigh(sought, folded(text), role in SPOKEN, evidence):
+            if weighed := _weigh(wanted, event, text, evidence):
                 worth, start, end = weighed
                 ranked.append(
                     (worth, Hit(role, event.time, snippet(text, start, end), transcript, position))
                 )
-        is_whole = (len(evidence.found), len(evidence.literals)) == wanted
+        is_whole = (len(evidence.found), len(evidence.literals)) == everything
         if is_whole and (evidence.together == evidence.found or position >= own.stop - 1):
             break
     ranked.sort(key=lambda pair: -pair[0])
@@ -86,27 +87,29 @@ def _texts(
 
 
 def _weigh(
-    sought: SearchTerms, text: str, is_spoken: bool, evidence: Evidence
+    wanted: SearchTerms, event: Event, text: str, evidence: Evidence
 ) -> tuple[int, int, int] | None:
-    """Note what one folded text holds. Returns its worth as a hit, and the span to show."""
-    whole = sought.phrase and sought.phrase.regex.search(text)
-    present = [pattern for pattern in sought.patterns if whole or pattern.regex.search(text)]
+    """Notes what one event's text holds. Returns its worth as a hit, and the span to show."""
+    text = folded(text)
+    whole = wanted.phrase and wanted.phrase.regex.search(text)
+    present = [pattern for pattern in wanted.patterns if whole or pattern.regex.search(text)]
     if not present:
         return None
-    literals = [literal for literal in sought.literals if literal in text]
-    if whole:
-        span, close = whole.span(), present
-    else:
-        span, close = _best_spot(text, present)
+    literals = [literal for literal in wanted.literals if literal in text]
+    end = spoken_length(event, text)
+    said = present if end == len(text) else [x for x in present if x.regex.search(text, 0, end)]
+    span, close = (whole.span(), present) if whole else _best_spot(text, present)
     if literals and literals[0] not in text[max(0, span[0] - _BEFORE) : span[1] + _AFTER]:
         span = (text.find(literals[0]), text.find(literals[0]) + len(literals[0]))
     evidence.found.update(present)
     evidence.literals.update(literals)
-    if is_spoken:
-        evidence.spoken.update(present)
-    evidence.together = max(evidence.together, set(close), key=lambda x: len(x - evidence.spoken))
-    evidence.together = evidence.together | evidence.spoken
-    return 4 * len(literals) + 2 * len(present if is_spoken else close) + is_spoken, *span
+    evidence.spoken.update(said)
+    if end <= _BRIEF:
+        evidence.brief.update(said)
+    is_pasted = isinstance(event, SPEECH) and span[0] >= end
+    nearby = evidence.together, set(() if is_pasted else close)
+    evidence.together = max(nearby, key=lambda x: len(x - evidence.brief)) | evidence.brief
+    return 4 * len(literals) + 2 * max(len(said), len(close)) + bool(said), *span
 
 
 def _best_spot(text: str, present: list[Pattern]) -> tuple[tuple[int, int], list[Pattern]]:

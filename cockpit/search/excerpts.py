@@ -6,7 +6,7 @@ from cockpit.history.archive import Archive, Session
 from cockpit.history.index.passages import searchable
 from cockpit.model import Call, Event, Prompt, Reply, Result
 from cockpit.projects import project_name
-from cockpit.search.results import Answer, Highlighter
+from cockpit.search.results import MATCH_MARKS, Answer, Highlighter
 from cockpit.text.display import day, inert, one_line
 from cockpit.text.events import as_diff, role_of
 from cockpit.text.reference import as_reference
@@ -64,6 +64,7 @@ def excerpts_within(archive: Archive, answer: Answer, budget: int) -> str:
         size = share = room // left - 2
         while size > 0:  # a Korean character takes three bytes
             text = excerpt(archive, session, *place, size, answer.highlights)
+            text += f"\n({MATCH_MARKS[result.match]})" if result.match in MATCH_MARKS else ""
             if len(text.encode()) <= share:
                 parts.append(text)
                 room -= len(text.encode()) + 2

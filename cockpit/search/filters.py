@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cockpit.history.archive import Archive
 from cockpit.model import Role
 from cockpit.parsers import AGENTS
-from cockpit.projects import is_within, project_name, project_of
+from cockpit.projects import folder_key, is_within, project_name, project_of, relative_path
 from cockpit.search.dates import period
 from cockpit.text.words import nfc
 
@@ -81,7 +81,7 @@ class Filters(Struct, frozen=True):
             if agent in (self.agents or (agent,))
             and session.lower().startswith(self.session.lower())
             and session != self.without_session
-            and self.confined_to in (None, project)
+            and (self.confined_to is None or folder_key(self.confined_to) == folder_key(project))
         ]
 
 
@@ -92,10 +92,10 @@ def matching_projects(
     wanted = nfc(os.path.expanduser(wanted))
     if wanted.startswith("."):
         wanted = os.path.normpath(os.path.join(cwd, wanted))
-    if wanted.startswith("/") or os.path.isabs(wanted):
-        root = project_of(wanted)
-        return {project for project in projects if project == root or is_within(project, wanted)}
-    name = wanted.lower().rstrip("/")
+    if _is_absolute(wanted):
+        root = folder_key(project_of(wanted))
+        return {x for x in projects if folder_key(x) == root or is_within(x, wanted)}
+    name = _slashed(wanted).rstrip("/")
     named = {p for p in projects if fnmatchcase(_slashed(p), f"*/{name}")}
     return named or {p for p in projects if by_part and name in project_name(p).lower()}
 
@@ -109,7 +109,8 @@ def touches(archive: Archive, path: str, cwd: str) -> list[tuple[int, str, str, 
     root = project_of(os.path.dirname(absolute))
     is_anchored = os.path.isabs(path) or path.startswith(("./", "../", "~"))
     own = _slashed(absolute if is_anchored else path).rstrip("/")
-    in_project = _slashed(absolute[len(root) :]).lstrip("/") if is_within(absolute, root) else own
+    below = relative_path(absolute, root)
+    in_project = own if below == absolute else _slashed(below)
     name = project_name(own)
     rows = archive.rows(
         """SELECT number, agent, session, edited, position, path, cwd, project
@@ -120,7 +121,7 @@ def touches(archive: Archive, path: str, cwd: str) -> list[tuple[int, str, str, 
     found = []
     for number, agent, session, edited, position, named, folder, project in rows:
         whole = _slashed(named if _is_absolute(named) else f"{folder}/{named.removeprefix('./')}")
-        endings = [own, in_project] if project == root else [own]
+        endings = [own, in_project] if folder_key(project) == folder_key(root) else [own]
         if any(_ends_with(whole, ending) for ending in endings):
             found.append((number, agent, session, bool(edited), position))
     return found

@@ -34,10 +34,9 @@ class Matcher(Struct, frozen=True):
 
     @classmethod
     def of_query(cls, query: Query, highlights: Highlighter) -> Matcher:
-        text = " ".join(term.text for term in query.terms)
-        count = len(_telling(text))
+        count = len(_telling(query.text))
         telling = (lambda text: _without_strays(text, highlights(text))) if count else highlights
-        return cls(text, telling, query.filters.roles, max(1, count))
+        return cls(query.text, telling, query.filters.roles, max(1, count))
 
     @classmethod
     def of_text(cls, text: str) -> Matcher:

@@ -19,6 +19,7 @@ from cockpit.search.patterns import (
     whole_word,
     word_start,
 )
+from cockpit.search.synonyms import ASKING_WORDS, synonyms
 from cockpit.text.query import Term
 from cockpit.text.words import (
     STOP_WORDS,
@@ -31,7 +32,8 @@ from cockpit.text.words import (
 )
 
 _MOST_FORMS, _MOST_SPELLINGS, _MOST_WHOLES = 8, 12, 3000
-_HIRAGANA_ENDING = re.compile("(?<=[^ぁ-ゖ]{2})[ぁ-ゖ]+$")
+_SYNONYM_WEIGHT, _ASKING_WEIGHT = 0.8, 0.3
+_HIRAGANA_ENDING = "(?<=[^ぁ-ゖ]{2})[ぁ-ゖ]+$"
 
 
 class Reach(IntEnum):
@@ -67,13 +69,26 @@ class Loosener:
         source = "|".join(dict.fromkeys(pattern.source for pattern in (*whole, telling)))
         return Pattern(query, source, exact.weight)
 
-    def related(self, text: str, limit: int) -> list[Pattern]:
-        """One pattern for each word that tells something, in any of its forms."""
+    def related(self, text: str, limit: int) -> dict[str, Pattern]:
+        """Each word that tells something, with a pattern for its forms and synonyms."""
         stems = _without_particles(whole_words(text))
         tokens = list(dict.fromkeys(token for root in stems for token in words(root)))
         telling = [token for token in tokens if token not in STOP_WORDS] or tokens
         # A pasted error says most at its end.
-        return [self._piece(token, Reach.FORMS) for token in telling[-limit:]]
+        return {token: self._by_meaning(token) for token in telling[-limit:]}
+
+    def _by_meaning(self, word: str) -> Pattern:
+        own = self._piece(word, Reach.FORMS)
+        if word in ASKING_WORDS:
+            return Pattern(lambda x: Query.boost_query(own.query(x), _ASKING_WEIGHT), own.source, 1)
+        others = [self._piece(other, Reach.FORMS) for other in synonyms(word)]
+
+        def query(field: str) -> Query:
+            said = others if field in ("speech", "window") else []
+            like = (Query.boost_query(other.query(field), _SYNONYM_WEIGHT) for other in said)
+            return best_of([own.query(field), *like])
+
+        return Pattern(query, "|".join(x.source for x in (own, *others)), own.weight)
 
     def _piece(self, piece: str, reach: Reach) -> Pattern:
         if has_cjk(piece):
@@ -129,5 +144,5 @@ def _without_particles(pieces: list[str]) -> list[str]:
         if not has_cjk(piece):
             stems.append(piece)
         elif not (stems and is_korean_ending(piece)):
-            stems.append(_HIRAGANA_ENDING.sub("", stem(piece)))
+            stems.append(re.sub(_HIRAGANA_ENDING, "", stem(piece)))
     return stems

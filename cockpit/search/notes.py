@@ -12,6 +12,8 @@ from cockpit.search.results import Match
 from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
 
+_MOST_WORDS_MEANT_WHOLE = 3
+
 
 def readable_notes(workspace: Workspace) -> list[Note]:
     try:
@@ -26,6 +28,8 @@ def matching_notes(notes: list[Note], query: Query, match: Match) -> list[Note]:
         return []
     text = " ".join(f'"{term.text}"' if term.quoted else term.text for term in query.terms)
     wanted = [term.text.casefold() for term in query.terms if match == "exact" or term.quoted]
+    if len(query.terms) > _MOST_WORDS_MEANT_WHOLE:  # a question, or an error that a note may cover
+        wanted = []
     unwanted = [term.text.casefold() for term in query.excluded]
     texts = ((note, note_text(note).casefold()) for note in notes)
     fitting = [

@@ -3,19 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tantivy import FieldType, Occur, Query
 
 from cockpit.history.index.schema import SCHEMA, TEXT_FIELDS
 from cockpit.history.index.writing import FLAG
-from cockpit.search.evidence import SPOKEN, SearchTerms
+from cockpit.search.evidence import SearchTerms
 from cockpit.search.filters import Filters
 from cockpit.search.patterns import Pattern, all_of, any_of, best_of, unscored
 
-_WEIGHTS = {"speech": 3.0, "window": 1.0, "input": 1.5, "output": 1.0}
-_RELATED_WEIGHTS = {"speech": 0.4, "window": 1.0, "input": 0.3, "output": 0.3}
+_WEIGHTS = {"speech": 3, "window": 1, "edit": 1.5, "input": 1.5, "output": 1, "pasted": 0.3}
+_RELATED_WEIGHTS = {
+    "speech": 0.7, "window": 1, "edit": 0.4, "input": 0.3, "output": 0.15, "pasted": 0.05
+}  # fmt: skip
+_PAIR_WEIGHT, _PAIR_GAP = 0.3, 3  # for two of a question's words that were said together
 _MONTH_SCORE = 5.0  # about that of one rare word
-_FIELD_OF_ROLE = dict.fromkeys(SPOKEN, "speech") | {"tool_input": "input", "tool_output": "output"}
+_WORDS_OF_A_QUOTATION = 3  # fewer are in a row in some output by chance
+_TOOL_FIELDS = ("edit", "input", "output")
+_FIELDS_OF_ROLE = {
+    "user": ("speech", "pasted"),
+    "assistant": ("speech",),
+    "thinking": ("speech",),
+    "tool_input": ("edit", "input"),
+    "tool_output": ("output",),
+}
 
 
 class Planner:
@@ -25,44 +37,47 @@ class Planner:
         self._filters = filters
         self._transcripts = transcripts
         self._excluded = excluded
-        chosen = {_FIELD_OF_ROLE[role] for role in filters.roles}
+        chosen = {field for role in filters.roles for field in _FIELDS_OF_ROLE[role]}
         self._fields = [field for field in _WEIGHTS if field in chosen or not chosen]
 
     def exact(self, wanted: SearchTerms) -> list[Query]:
-        """A flag as typed, then the words in a row, then the words apart; speech first in each."""
+        """A flag as typed, then the words in a row, then apart; and what was pasted last."""
         anywhere = self._every(wanted.patterns, *_WEIGHTS)
         tiers: list[Query | None] = []
         flags = [flag for literal in wanted.literals for flag in FLAG.findall(literal)]
         if flags and anywhere:
             as_typed = (Query.term_query(SCHEMA, "flags", flag, "basic") for flag in flags)
             tiers.append(all_of([anywhere, *as_typed]))
-        for patterns in ([wanted.phrase] if wanted.phrase else [], wanted.patterns):
-            if patterns:
-                tiers.append(self._every(patterns, "speech"))
-            if len(patterns) > 1:
-                tiers += [self._every(patterns, "speech", "window"), anywhere]
-            elif patterns:
-                tiers.append(self._every(patterns, "input", "output"))
-        return [self._narrowed(tier) for tier in tiers if tier]
+        # To have written a thing counts like having spoken of it.
+        whole = [wanted.phrase] if wanted.phrase else wanted.patterns
+        tiers.append(self._every(whole, "speech", "edit"))
+        if not 1 < len(wanted.patterns) < _WORDS_OF_A_QUOTATION:
+            tiers.append(self._every(whole, *_TOOL_FIELDS))
+        if len(wanted.patterns) > 1:
+            for fields in ((), ("window",), ("window", *_TOOL_FIELDS)):
+                tiers.append(self._every(wanted.patterns, "speech", *fields))
+        return [self._narrowed(tier) for tier in (*tiers, anywhere) if tier]
 
     def near(self, wanted: SearchTerms) -> list[Query]:
         """The words in a row, then apart in speech, then anywhere."""
-        in_a_row = wanted.phrase and self._every([wanted.phrase], *TEXT_FIELDS)
+        in_a_row = wanted.phrase and self._every([wanted.phrase], "speech", *_TOOL_FIELDS)
         apart = self._every(wanted.patterns, "speech"), self._every(wanted.patterns, *_WEIGHTS)
         return [self._narrowed(tier) for tier in (in_a_row, *apart) if tier]
 
-    def related(self, patterns: Sequence[Pattern], month: tuple[float, float] | None) -> Query:
+    def related(self, patterns: dict[str, Pattern], month: tuple[float, float] | None) -> Query:
         """Any of the words. A month that the question names counts like one more."""
         fields = [field for field in self._fields if field != "window" or not self._excluded]
         query = any_of(
             Query.boost_query(self._in_field(pattern, field), _RELATED_WEIGHTS[field])
-            for pattern in patterns
+            for pattern in patterns.values()
             for field in fields
         )
+        pairs = (Query.phrase_query(SCHEMA, "speech", [*x], _PAIR_GAP) for x in pairwise(patterns))
+        gains = [Query.boost_query(pair, _PAIR_WEIGHT) for pair in pairs]
         if month:
-            then = Query.const_score_query(_between(*month), _MONTH_SCORE)
-            query = Query.boolean_query([(Occur.Must, query), (Occur.Should, then)])
-        return self._narrowed(query)
+            gains.append(Query.const_score_query(_between(*month), _MONTH_SCORE))
+        clauses = [(Occur.Must, query), *((Occur.Should, gain) for gain in gains)]
+        return self._narrowed(Query.boolean_query(clauses))
 
     def _every(self, patterns: Sequence[Pattern], *wanted: str) -> Query | None:
         fields = [field for field in wanted if field in self._fields]

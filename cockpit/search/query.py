@@ -16,6 +16,7 @@ class Query(Struct, frozen=True):
     excluded: tuple[Term, ...]
     as_typed: tuple[Term, ...]
     filters: Filters
+    text: str  # what is looked for, without the operators
 
 
 def parse_query(text: str, filters: Filters, now: float, names: Collection[str] = NAMES) -> Query:
@@ -28,4 +29,4 @@ def parse_query(text: str, filters: Filters, now: float, names: Collection[str] 
         return True
 
     query = language.parse_query(text, names, narrows)
-    return Query(query.terms, query.excluded, query.as_typed, filters)
+    return Query(query.terms, query.excluded, query.as_typed, filters, query.text)

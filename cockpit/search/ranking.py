@@ -1,155 +1,157 @@
 """Turns the index's passages into one result per session.
 
-A session ranks by its best passage, so a marathon gains nothing from its size.
+A session ranks by its three best passages and its title. So the one that was about a thing leads
+those that mention it, and a marathon gains little from its size.
 """
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, cast
+from functools import lru_cache
+from typing import cast
 
 import tantivy
+from msgspec import Struct
 from tantivy import DocAddress, Query
 
 from cockpit.history.archive import Archive, Session
 from cockpit.history.index.passages import NOWHERE
 from cockpit.history.index.schema import NEIGHBOURS, SCHEMA
 from cockpit.search.evidence import Evidence, SearchTerms, examine
-from cockpit.search.results import Found, Hit
-from cockpit.text.words import folded, nfc
+from cockpit.search.results import Hit, Match
+from cockpit.text.words import folded, identifier_parts, nfc, stems
 
-_PASSAGES_TRIED_PER_TRANSCRIPT = 4
+_PAGE = 200  # passages
+_PASSAGE_SHARES = (1, 0.4, 0.2)
+_TITLE_GAIN = 0.75  # for a title that has all the words
+_INTERNAL_SHARE = 0.01
 _EXTRA_PASSAGES_PER_TIER = 150  # read in search of a match as typed
-_RELATED_PASSAGES = 200
-_RUNNER_UP_SHARES = (0.3, 0.15)  # what a session's next best passages add to a related score
 
 
-class _Candidate(NamedTuple):
+class _Candidate(Struct, gc=False):
     score: float
-    transcript: int
-    start: int
-    stop: int
     time: int
     address: DocAddress
+    transcript: int
 
 
-class Ranked(NamedTuple):
+class Ranked(Struct):
     session: Session
     evidence: Evidence
-    is_literal: bool = True
+    match: Match
+    is_literal: bool = True  # it has the marks too, as they were typed
+    is_chance: bool = False  # its words are far apart, pasted or a machine's
 
-    def found(self) -> Found:
-        return Found(self.session, tuple(self.evidence.hits))
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.session.agent, self.session.id
 
 
 class Ranker:
-    def __init__(self, archive: Archive, searcher: tantivy.Searcher, limit: int) -> None:
+    """For one search, whose words are `text`."""
+
+    def __init__(self, archive: Archive, searcher: tantivy.Searcher, text: str, limit: int) -> None:
         self._archive = archive
         self._searcher = searcher
-        self._limit = limit
+        self._topic = _topic_of(text)
+        self.limit = limit
         self._owners: dict[int, Session | None] = {}
+        self._weights: dict[int, float] = {}  # by transcript, as is the next
+        self._internal: set[int] = set()
 
-    def by_tiers(self, tiers: list[Query], wanted: SearchTerms) -> list[Ranked]:
+    def by_tiers(self, tiers: list[Query], wanted: SearchTerms, match: Match) -> list[Ranked]:
         """Sessions that hold every pattern. Those that hold the text as typed come first."""
-        literal: dict[tuple[str, str], Ranked] = {}
+        best: dict[tuple[str, str], Ranked] = {}
         others: dict[tuple[str, str], Ranked] = {}
         settled: set[int] = set()
         for tier in tiers:
-            tries: Counter[int] = Counter()
-            done = set(settled)
-            for candidate in self._candidates(tier, done):
-                tries[candidate.transcript] += 1
-                if tries[candidate.transcript] >= _PASSAGES_TRIED_PER_TRANSCRIPT:
-                    done.add(candidate.transcript)
-                ranked = self._confirm(candidate, wanted)
-                if ranked and ranked.is_literal:
-                    literal.setdefault(_key(ranked.session), ranked)
-                    settled.add(candidate.transcript)
-                    done.add(candidate.transcript)
-                elif ranked:
-                    others.setdefault(_key(ranked.session), ranked)
-                if len(literal) >= self._limit:
-                    return list(literal.values())
-                if tries.total() > 4 * self._limit + _EXTRA_PASSAGES_PER_TIER:
+            candidates = (x for passages in self._by_transcript(tier, settled) for x in passages)
+            for tries, candidate in enumerate(x for x in candidates if x.transcript not in settled):
+                ranked = self._examine(candidate, wanted, match)
+                if ranked and len(ranked.evidence.found) == len(wanted.patterns):
+                    if ranked.is_literal and candidate.transcript not in self._internal:
+                        best.setdefault(ranked.key, ranked)
+                        settled.add(candidate.transcript)
+                    else:
+                        others.setdefault(ranked.key, ranked)
+                if len(best) >= self.limit:
+                    return list(best.values())
+                if tries > 4 * self.limit + _EXTRA_PASSAGES_PER_TIER:
                     break
-        rest = [ranked for key, ranked in others.items() if key not in literal]
-        return [*literal.values(), *rest][: self._limit]
+        rest = [ranked for key, ranked in others.items() if key not in best]
+        return [*best.values(), *rest][: self.limit]
 
-    def by_score(self, query: Query, wanted: SearchTerms) -> list[Ranked]:
-        """Sessions that hold some of the patterns."""
-        results: dict[tuple[str, str], Ranked] = {}
-        seen: set[int] = set()
-        while len(results) < self._limit:
-            by_transcript: dict[int, list[_Candidate]] = {}
-            page = self._page(query, seen, _RELATED_PASSAGES)
-            for candidate in page:
-                by_transcript.setdefault(candidate.transcript, []).append(candidate)
-            seen.update(by_transcript)
-            for best, *_ in sorted(by_transcript.values(), key=_combined_score, reverse=True):
-                session = self._owner(best.transcript) if len(results) < self._limit else None
-                if session and (evidence := self._examine(best, wanted)).hits:
-                    results.setdefault(_key(session), Ranked(session, evidence))
-            if len(page) < _RELATED_PASSAGES:
-                break
-        return list(results.values())
-
-    def is_full(self, ranked: list[Ranked]) -> bool:
-        return len(ranked) >= self._limit
+    def by_score(self, query: Query, wanted: SearchTerms, known: list[Ranked]) -> Iterator[Ranked]:
+        """Sessions that hold some of the patterns and are not `known`, the best first."""
+        given = {one.key for one in known}
+        for best, *_ in self._by_transcript(query, {one.session.transcript for one in known}):
+            if (ranked := self._examine(best, wanted, "related")) and ranked.key not in given:
+                given.add(ranked.key)
+                yield ranked
 
     def with_titled(
         self, ranked: list[Ranked], wanted: SearchTerms, titled: Iterable[Session]
     ) -> list[Ranked]:
         """Fills the room that is left with sessions whose title holds every pattern."""
-        results, every = {_key(one.session): one for one in ranked}, set(wanted.patterns)
+        results = {one.key: one for one in ranked}
         for session in titled:
-            if all(pattern.regex.search(folded(nfc(session.title))) for pattern in every):
+            if all(x.regex.search(folded(nfc(session.title))) for x in wanted.patterns):
                 hit = Hit("user", session.started, session.title, session.transcript, 0)
-                results.setdefault(
-                    _key(session), Ranked(session, Evidence([hit], every, every, every))
-                )
-        return list(results.values())[: self._limit]
+                one = Ranked(session, Evidence([hit]), "exact", is_chance=session.internal)
+                results.setdefault(one.key, one)
+        return list(results.values())[: self.limit]
 
-    def _candidates(self, query: Query, done: set[int]) -> Iterator[_Candidate]:
-        """The best first, leaving out the transcripts that join `done` meanwhile."""
-        given: set[tuple[int, int]] = set()
-        size = 3 * self._limit + 10
+    def _by_transcript(self, query: Query, without: set[int]) -> Iterator[list[_Candidate]]:
+        """Each transcript's best passages, the best transcript first."""
+        seen = set(without)
         while True:
-            page = self._page(query, done, size)
-            for candidate in page:
-                place = candidate.transcript, candidate.start
-                if candidate.transcript not in done and place not in given:
-                    given.add(place)
-                    yield candidate
-            if len(page) < size:
+            grouped: dict[int, list[_Candidate]] = {}
+            for candidate in (page := self._page(query, seen)):
+                passages = grouped.setdefault(candidate.transcript, [])
+                if len(passages) < len(_PASSAGE_SHARES):
+                    passages.append(candidate)
+            seen.update(grouped)
+            self._weigh(grouped.keys() - self._weights.keys())
+            yield from sorted(grouped.values(), key=self._score, reverse=True)
+            if len(page) < _PAGE:
                 return
-            size *= 2
 
-    def _page(self, query: Query, without: set[int], size: int) -> list[_Candidate]:
+    def _score(self, passages: list[_Candidate]) -> float:
+        shares = zip(_PASSAGE_SHARES, passages, strict=False)
+        weight = self._weights.get(passages[0].transcript, 1)
+        return weight * sum(share * passage.score for share, passage in shares)
+
+    def _weigh(self, transcripts: set[int]) -> None:
+        for number, title, is_internal in self._archive.rows(
+            """SELECT number, title, internal FROM transcripts
+            WHERE number IN (SELECT value FROM json_each(?))""",
+            str([*transcripts]),
+        ):
+            named = len(self._topic & _topic_of(title)) / max(1, len(self._topic))
+            self._weights[number] = _INTERNAL_SHARE if is_internal else 1 + _TITLE_GAIN * named
+            if is_internal:
+                self._internal.add(number)
+
+    def _page(self, query: Query, without: set[int]) -> list[_Candidate]:
         if without:
             query = query.and_must_not_match(Query.term_set_query(SCHEMA, "transcript", [*without]))
         # The weight is the logarithm of the time: a year moves a score by less than 0.1%.
-        hits = self._searcher.search(query, size, count=False, weight_by_field="time").hits
-        addresses = [address for _, address in hits]
-        columns = [
-            self._column(name, addresses) for name in ("transcript", "start", "stop", "time")
-        ]
-        rows = zip([score for score, _ in hits], *columns, addresses, strict=True)
-        return sorted(map(_Candidate._make, rows), key=lambda one: (-one.score, -one.time))
+        hits = self._searcher.search(query, _PAGE, count=False, weight_by_field="time").hits
+        scores, addresses = [score for score, _ in hits], [address for _, address in hits]
+        times, transcripts = self._column("time", addresses), self._column("transcript", addresses)
+        page = map(_Candidate, scores, times, addresses, transcripts)
+        return sorted(page, key=lambda one: (one.score, one.time), reverse=True)
 
-    def _confirm(self, candidate: _Candidate, wanted: SearchTerms) -> Ranked | None:
+    def _examine(self, candidate: _Candidate, wanted: SearchTerms, match: Match) -> Ranked | None:
         if (session := self._owner(candidate.transcript)) is None:
             return None
-        evidence = self._examine(candidate, wanted)
-        if len(evidence.found) < len(wanted.patterns):
-            return None
-        return Ranked(session, evidence, len(evidence.literals) == len(wanted.literals))
-
-    def _examine(self, candidate: _Candidate, wanted: SearchTerms) -> Evidence:
+        start, stop = (self._column(name, [candidate.address])[0] for name in ("start", "stop"))
         positions = (self._column(name, [candidate.address])[0] for name in NEIGHBOURS)
         neighbours = (position for position in positions if position != NOWHERE)
-        own = range(candidate.start, candidate.stop)
-        return examine(self._archive, wanted, candidate.transcript, own, neighbours)
+        seen = examine(self._archive, wanted, candidate.transcript, range(start, stop), neighbours)
+        is_literal = len(seen.literals) == len(wanted.literals)
+        is_chance = seen.together != seen.found or candidate.transcript in self._internal
+        return Ranked(session, seen, match, is_literal, is_chance) if seen.hits else None
 
     def _column(self, name: str, addresses: list[DocAddress]) -> list[int]:
         return cast(list[int], self._searcher.fast_field_values(name, addresses))
@@ -160,10 +162,6 @@ class Ranker:
         return self._owners[transcript]
 
 
-def _key(session: Session) -> tuple[str, str]:
-    return session.agent, session.id
-
-
-def _combined_score(passages: list[_Candidate]) -> float:
-    shares = zip((1, *_RUNNER_UP_SHARES), passages, strict=False)
-    return sum(share * passage.score for share, passage in shares)
+@lru_cache(maxsize=4096)
+def _topic_of(text: str) -> frozenset[str]:
+    return frozenset(stems(" ".join(identifier_parts(text))))

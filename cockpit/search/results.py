@@ -18,6 +18,8 @@ MATCH_NOTES: dict[Match, str] = {
     "near": "No exact match. These have a part of a word, another form or a near spelling.",
     "related": "No exact match. These have some of the words.",
 }
+# For one result that is shown apart from its answer.
+MATCH_MARKS: dict[Match, str] = {"near": "near match", "related": "only some of the words"}
 
 
 class Hit(Struct, frozen=True):
@@ -31,6 +33,7 @@ class Hit(Struct, frozen=True):
 class Found(Struct, frozen=True):
     session: Session
     hits: tuple[Hit, ...] = ()  # the best first
+    match: Match = "exact"
 
     def as_json(self) -> dict[str, Any]:
         session = self.session
@@ -41,6 +44,9 @@ class Found(Struct, frozen=True):
             "cwd": session.cwd,
             "project": session.project,
             "updated": rfc3339(session.updated),
+            "branch": session.branch or None,
+            "host": session.host or None,
+            "match": self.match,
             "hits": [
                 {
                     "role": hit.role,
@@ -55,7 +61,7 @@ class Found(Struct, frozen=True):
 
 
 class Answer(Struct, frozen=True):
-    match: Match
+    match: Match  # of the first result; those after it may be looser
     results: list[Found]  # one per session, the best first
     highlights: Highlighter = lambda _: []  # where the query matches in any composed text
     is_listing: bool = False  # the query had no words, so these are the latest sessions

@@ -99,3 +99,15 @@ def test_dates(text, start, end):
 def test_what_is_no_date_is_named(text):
     with pytest.raises(ValueError, match="is not a date"):
         period(text, APRIL)
+
+
+def test_branch_and_host(home, workspace):
+    cart = Claude(home, gitBranch="feat/Cart").prompt("walrus")
+    cart.subagent().prompt("narwhal")
+    main = Claude(home, gitBranch="main").prompt("walrus cannot reach host:db.internal")
+    assert ids(ask(workspace, "walrus branch:feat/cart")) == [cart.id]
+    assert ids(ask(workspace, "narwhal branch:feat/*")) == [cart.id]
+    assert ids(ask(workspace, "walrus branch:feat")) == []
+    assert len(ids(ask(workspace, f"walrus host:{workspace.host.upper()}"))) == 2
+    assert ids(ask(workspace, "walrus host:elsewhere")) == []
+    assert ids(ask(workspace, "cannot reach host:db.internal")) == [main.id]

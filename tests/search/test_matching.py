@@ -110,3 +110,10 @@ def test_a_pasted_traceback_is_answered_and_a_book_is_refused(workspace, talk):
     assert ids(ask(workspace, frames + "TypeError in parseWombatFrame()")) == [talk.id]
     with pytest.raises(CockpitError, match="the limit is 20,000"):
         ask(workspace, "word " * 5000)
+
+
+def test_a_searcher_that_an_upgrade_outdated_says_so(workspace, talk, monkeypatch):
+    catch_up(workspace)
+    monkeypatch.setattr("cockpit.history.index.schema.VERSION", 1)
+    with pytest.raises(CockpitError, match="restart"):
+        Searcher(workspace).search("walrus")

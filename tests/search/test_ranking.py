@@ -1,5 +1,7 @@
 import pytest
 
+from cockpit.history.catch_up import catch_up
+from cockpit.history.writer import open_writer
 from support.history import ask, ids
 from support.transcripts import APRIL, Claude
 
@@ -39,7 +41,7 @@ def test_a_marathon_neither_wins_by_size_nor_crowds_others_out(home, workspace, 
     marathon = Claude(home)
     for _ in range(300):
         marathon.prompt("walrus " + "and other things " * 4)
-    best = Claude(home).prompt("walrus tusk")
+    best = Claude(home).prompt("walrus tusk").reply("A walrus tusk.")
     faint = Claude(home).bash("make", "walrus " + "filler " * 500)
     assert ids(ask(workspace, query)) == [best.id, marathon.id, faint.id]
 
@@ -77,3 +79,79 @@ def test_a_command_that_is_still_being_typed_outranks_scattered_parts(home, work
     said = Claude(home).prompt("Go on testing the printer")
     ran = Claude(home).bash("go test ./internal/orders/")
     assert ids(ask(workspace, "go test ./int")) == [ran.id, said.id]
+
+
+def marked(answer):
+    return [(result.session.id, result.match) for result in answer.results]
+
+
+def test_a_few_related_sessions_follow_the_exact_ones(home, workspace):
+    exact = Claude(home).bash("make", "the walrus invoice printer is ready")
+    better = Claude(home).prompt("walrus invoices fail to print").reply("The invoices print now.")
+    for _ in range(9):
+        Claude(home).prompt("an invoice")
+    answer = ask(workspace, "walrus invoice printer")
+    assert (answer.match, len(answer.results)) == ("exact", 6)
+    assert marked(answer)[:2] == [(exact.id, "exact"), (better.id, "related")]
+    assert ids(ask(workspace, '"walrus invoice" printer')) == [exact.id]
+    assert ids(ask(workspace, "printer")) == [exact.id]
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "User: {0}\nAssistant: ok\n",
+        "## Human\n{0}\n\n## Assistant\nok\n",
+        "[1] user: {0}\n[2] assistant: ok\n",
+        "⏺ {0}\n  ⎿ ok\n",
+        '{{"role": "assistant", "content": "{0}"}}\n',
+    ],
+)
+def test_pasted_transcripts_neither_lead_nor_fill_the_list(home, workspace, turn):
+    said = Claude(home).prompt("hello").reply("The walrus lost a tusk on the ice.")
+    for _ in range(3):
+        Claude(home).prompt("Rate this chat:\n" + turn.format("broken walrus tusk") * 5)
+    assert ids(ask(workspace, "walrus"))[0] == said.id
+    answer = ask(workspace, "broken walrus tusk", limit=2)
+    assert [(x == said.id, match) for x, match in marked(answer)] == [
+        (True, "related"),
+        (False, "related"),
+    ]
+    alone = ask(workspace, "broken role:user")
+    assert (alone.match, len(alone.results)) == ("exact", 3)
+
+
+def test_the_end_of_an_enormous_prompt_counts_as_pasted(home, workspace):
+    pasted = Claude(home).prompt("see the log\n" + "request served\n" * 1500 + "walrus\n" * 50)
+    printed = Claude(home).bash("make", "walrus " + "filler " * 50)
+    assert ids(ask(workspace, "walrus")) == [printed.id, pasted.id]
+
+
+def test_an_agents_housekeeping_comes_last(home, workspace):
+    machine = Claude(home).prompt("walrus tusk")
+    printed = Claude(home).bash("make", "tusk of a walrus " + "filler " * 50)
+    catch_up(workspace)
+    with open_writer(workspace) as writer:
+        sql = "UPDATE transcripts SET internal = 1 WHERE session = ?"
+        writer.connection.execute(sql, (machine.id,))
+        writer.connection.commit()
+    for query in ("walrus", "walrus tusk", "walrus tusk marmalade"):
+        assert ids(ask(workspace, query)) == [printed.id, machine.id]
+
+
+def test_the_session_that_did_the_work_leads_its_siblings(home, workspace):
+    did = (
+        Claude(home).prompt("Retry failed webhooks").reply("Adding a retry to the webhook sender.")
+    )
+    for _ in range(3):
+        did.edit("/work/shop/send.py", "pass", "retryWebhook()")
+    later = Claude(home, start=APRIL + YEAR).prompt("Write the changelog")
+    later.bash("git log", "retryWebhook").reply("Listed: webhook retry.")
+    assert ids(ask(workspace, "retry webhook")) == [did.id, later.id]
+    assert ids(ask(workspace, "retryWebhook")) == [did.id, later.id]
+
+
+def test_a_question_finds_a_programmers_synonym(home, workspace):
+    meant = Claude(home).prompt("remove the walrus directory")
+    Claude(home, start=APRIL + 99).prompt("paint the walrus purple")
+    assert marked(ask(workspace, "delete walrus folder"))[0] == (meant.id, "related")

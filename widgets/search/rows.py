@@ -12,7 +12,7 @@ from cockpit.search.lookup import Item
 from cockpit.search.results import Found
 from cockpit.text.display import one_line, plural, short_day
 from cockpit.text.words import nfc
-from cockpit.widgets.common.lines import GOOD, HIGHLIGHT, fitted, muted, spread
+from cockpit.widgets.common.lines import GOOD, HIGHLIGHT, NOTICE, fitted, muted, spread
 from cockpit.widgets.transcript.captions import origin
 
 _DATE_WIDTH = 7
@@ -26,6 +26,8 @@ def result_lines(item: Item, matcher: Matcher, width: int, now: float) -> tuple[
         name, source = item.session.title, origin(item.session, max(6, width // 4))
         moment = item.hits[0].time if item.hits else None
         label, line = muted(short_day(moment or item.session.updated, now)), _session_line(item)
+        if item.match == "related":
+            label = fitted(label, _DATE_WIDTH) + Content.styled("related", NOTICE)
     label = fitted(label, max(_DATE_WIDTH, label.cell_length + 1))
     room = width - label.cell_length
     return (

@@ -7,7 +7,7 @@ from textual.content import Content
 from cockpit.history.background import IndexStatus
 from cockpit.search.filters import NAMES
 from cockpit.search.lookup import Outcome
-from cockpit.search.results import MATCH_NOTES
+from cockpit.search.results import MATCH_NOTES, Found
 from cockpit.text.display import one_line, plural
 from cockpit.widgets.common.lines import BLANK, NOTICE, bar, first_fitting, muted, spread
 
@@ -68,7 +68,10 @@ def _summaries(outcome: Outcome) -> list[Content]:
     if outcome.is_listing:
         return [muted("Recent sessions"), muted("Recent")]
     sessions, notes = outcome.session_count, len(outcome.items) - outcome.session_count
-    counted = f"{sessions}+ sessions" if outcome.has_more else plural(sessions, "session")
+    looser = sum(isinstance(x, Found) and x.match != outcome.match for x in outcome.items)
+    is_open_ended = outcome.has_more and not looser
+    counted = f"{sessions}+ sessions" if is_open_ended else plural(sessions - looser, "session")
+    counted += f", {looser} related" * bool(looser)
     counted += f", {plural(notes, 'note')}" * bool(notes)
     if outcome.match in _KINDS:
         kinds = [Content.styled(kind, NOTICE) for kind in _KINDS[outcome.match]]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from msgspec import Struct
 
 from cockpit.analysis.own_calls import is_own_call
-from cockpit.model import Call, Event, Result
+from cockpit.model import Call, Event, Prompt, Result
 from cockpit.text.events import SPEECH, role_of, text_of
 from cockpit.text.reference import without_references
 from cockpit.text.words import split_cjk
@@ -15,6 +17,11 @@ from cockpit.text.words import split_cjk
 NOWHERE = -1
 _TOOL_TEXT_PER_PASSAGE = 24_000  # more starts another passage, which keeps snippets quick
 _NEIGHBOUR_TEXT = 4000
+_LONGEST_WRITTEN = 16_000  # of a prompt; even a plan is shorter, and the rest was pasted
+# A line that opens a turn: `User:`, `### Assistant#2`, `**Human**:`, `[3] user:` or a JSON role.
+_SPEAKER = r"""(?imx) ^(?: [^\w\n]{0,6} (?:\d+\W{1,3})? (?:user|human|assistant) [#\d ]{0,6}+
+    (?:\**[:\]>]|\**$) | [⏺●][ ] | .{0,400}? "role": [ ]? "assistant" )"""
+_TURNS_OF_A_TRANSCRIPT = 4
 
 
 class Message(Struct):
@@ -31,8 +38,7 @@ class Passage(Struct):
     asked: Message  # the last prompt before that
     before: Message
     after: Message
-    inputs: list[str]
-    outputs: list[str]
+    texts: list[tuple[str, str]] = []  # the others, each with its field
 
     @property
     def speech(self) -> str:
@@ -63,6 +69,18 @@ def searchable(events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
             yield event, without_references(text_of(event))
 
 
+def spoken_length(event: Event, text: str) -> int:
+    """How much of the event's text, from its start, was said and not printed or pasted."""
+    if not isinstance(event, Prompt):
+        return len(text) if isinstance(event, SPEECH) else 0
+    turns = list(islice(re.finditer(_SPEAKER, text[:_LONGEST_WRITTEN]), _TURNS_OF_A_TRANSCRIPT))
+    if len(turns) == _TURNS_OF_A_TRANSCRIPT:
+        return turns[0].start()
+    if len(text) <= _LONGEST_WRITTEN:
+        return len(text)
+    return max(text.rfind("\n", 0, _LONGEST_WRITTEN), 0) or text.rfind(" ", 0, _LONGEST_WRITTEN) + 1
+
+
 def passages(events: Iterable[Event], first: int = 0) -> Iterator[Passage]:
     """`first` is the position of the first event. Their text is ready for the tokenizer."""
     nobody = message = asked = before = Message()
@@ -71,20 +89,26 @@ def passages(events: Iterable[Event], first: int = 0) -> Iterator[Passage]:
     for position, (event, text) in enumerate(searchable(events), first):
         if not text:
             continue
-        text = split_cjk(text)
-        is_message = isinstance(event, SPEECH)
-        if is_message:
+        if isinstance(event, SPEECH):
+            cut = spoken_length(event, text)
+            said, text = split_cjk(text[:cut]), text[cut:]
             asked = message if message.role == "user" else asked
-            before, message = message, Message(position, role_of(event) or "", text)
+            before, message = message, Message(position, role_of(event) or "", said)
             for passage in waiting:
                 passage.after = message
             yield from waiting
             waiting = []
         if not waiting or (size > _TOOL_TEXT_PER_PASSAGE and isinstance(event, Call)):
-            waiting.append(Passage(position, 0, event.time, message, asked, before, nobody, [], []))
+            waiting.append(Passage(position, 0, event.time, message, asked, before, nobody))
             size = 0
         waiting[-1].stop = position + 1
-        if not is_message:
-            (waiting[-1].inputs if isinstance(event, Call) else waiting[-1].outputs).append(text)
+        if text:
+            waiting[-1].texts.append((_field_of(event), split_cjk(text)))
             size += len(text)
     yield from waiting
+
+
+def _field_of(event: Event) -> str:
+    if isinstance(event, Call):
+        return "edit" if event.edits else "input"
+    return "output" if isinstance(event, Result) else "pasted"

@@ -13,7 +13,7 @@ from typing import BinaryIO
 import tantivy
 
 from cockpit.history.archive import Archive
-from cockpit.history.database import DamagedError, UnwritableError
+from cockpit.history.database import DamagedError, OutdatedError, UnwritableError
 
 VERSION = 2  # raise it with any change to the fields or to what goes in them
 _LONGEST_WORD = 130  # bytes; a SHA-512 fits
@@ -26,7 +26,7 @@ ANALYZER = (
     .filter(tantivy.Filter.lowercase())
     .build()
 )
-TEXT_FIELDS = ("speech", "input", "output")
+TEXT_FIELDS = ("speech", "edit", "input", "output", "pasted")
 NEIGHBOURS = ("asked", "before", "after")  # positions of the messages in `window`
 
 
@@ -51,6 +51,13 @@ def current_folder(archive: Archive) -> Path | None:
     name = archive.mark("index")
     folder = archive.paths.index / name
     return folder if name.startswith(f"v{VERSION}-") and folder.is_dir() else None
+
+
+def refuse_newer_index(archive: Archive) -> None:
+    """For a process that has run since before an upgrade, and would else find nothing."""
+    version = archive.mark("index").partition("-")[0].removeprefix("v")
+    if version.isdigit() and int(version) > VERSION:
+        raise OutdatedError("a newer cockpit has rebuilt the search index; restart this one")
 
 
 def open_index(folder: Path, *, create: bool = False) -> tantivy.Index:

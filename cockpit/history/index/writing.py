@@ -64,13 +64,13 @@ class IndexWriter:
 
     def add(self, number: int) -> None:
         """Index what is new in one transcript."""
-        if number in self._added:
-            self._commit()
-        ((indexed, context, length, updated),) = self._writer.archive.rows(
-            "SELECT indexed, index_context, length, updated FROM transcripts WHERE number = ?",
+        self._added.pop(number, None)  # it may have been rewritten since
+        ((indexed, context, length, updated, hidden),) = self._writer.archive.rows(
+            """SELECT indexed, index_context, length, updated, hidden
+            FROM transcripts WHERE number = ?""",
             number,
         )
-        if indexed == length:
+        if indexed == length or hidden:
             return
         with watching_for_damage(self._folder):
             self._added[number] = length, self._replace_tail(number, indexed, context, updated)
@@ -80,7 +80,8 @@ class IndexWriter:
 
     def add_all_due(self, progress: Callable[[float], None]) -> None:
         rows = self._writer.archive.rows(
-            "SELECT number FROM transcripts WHERE indexed != length ORDER BY updated DESC"
+            """SELECT number FROM transcripts WHERE indexed != length AND NOT hidden
+            ORDER BY updated DESC"""
         )
         due = [number for (number,) in rows if number not in self._added]
         for done, number in enumerate(due):
@@ -143,7 +144,7 @@ class IndexWriter:
             documents.delete_documents_by_term("transcript", number)
         for passage in cut:
             documents.add_document(_document(number, passage, updated))
-            for text in (passage.speech, *passage.inputs, *passage.outputs):
+            for _, text in (("speech", passage.speech), *passage.texts):
                 self._vocabulary.note(text)
             needed = (passage.asked.position, passage.before.position, passage.message.position)
             context = min((x for x in needed if x != NOWHERE), default=0)
@@ -175,10 +176,8 @@ def _document(transcript: int, passage: Passage, fallback_time: float) -> Docume
     document.add_text("window", passage.window)
     if passage.speech:
         document.add_text("role", passage.message.role)
-    fields = {"speech": [passage.speech], "input": passage.inputs, "output": passage.outputs}
-    for name, texts in fields.items():
-        for text in texts:
-            document.add_text(name, text)
-            if "--" in text and (flags := FLAG.findall(text)):
-                document.add_text("flags", " ".join(flags).lower())
+    for field, text in (("speech", passage.speech), *passage.texts):
+        document.add_text(field, text)
+        if "--" in text and (flags := FLAG.findall(text)):
+            document.add_text("flags", " ".join(flags).lower())
     return document
