@@ -8,9 +8,11 @@ from importlib import import_module
 TYPE_CHECKING = False  # importing typing would cost half an interpreter start
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from pathlib import Path
     from typing import ClassVar, Literal
 
     from cockpit.model import Outcome, Result
+    from cockpit.parsers.base import Places
 
     Kind = Literal[
         "", "start", "prompt", "brief", "wait", "call", "subagent", "interrupt", "stop", "end"
@@ -107,6 +109,14 @@ class Hooks:
 
     def size(self, text: str) -> int:
         return len(text)
+
+    def files(self, places: Places, cwd: str) -> list[Path]:
+        """The JSON files that register hooks for a session in `cwd`, as far as they are known."""
+        return []
+
+    def typed(self, prompt: str) -> str:
+        """The person's part of a prompt. Some agents also send their own notices as prompts."""
+        return prompt
 
     def read(self, payload: Fields, environ: Mapping[str, str]) -> Occasion:
         """Its kind is empty for an event that is not ours."""

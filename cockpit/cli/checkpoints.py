@@ -62,7 +62,9 @@ def handoff(session: str, task: str, successor: str | None, show: bool) -> None:
     if show:
         say(prompt)
         return
-    launch = Launch(handoff_command(successor or agent, prompt), saved.cwd or workspace.cwd)
+    cwd = saved.cwd or workspace.cwd
+    cwd = cwd if os.path.isdir(cwd) else project_of(cwd)  # its worktree may be gone
+    launch = Launch(handoff_command(successor or agent, prompt), cwd)
     if not sys.stdin.isatty() and (tmux := Tmux.around(workspace.places.environ)):
         launch.in_new_window(tmux)
         say(f"Started {successor or agent} in a new tmux window.")

@@ -11,7 +11,7 @@ from cockpit.text.reference import as_reference
 from cockpit.text.secrets import redact
 from cockpit.text.translations import text
 
-_QUOTED_BYTES = 12_000  # tmux takes a command of 16 KB
+_QUOTED_BYTES = 12_000  # enough to go on with, and well within any limit on an argument
 
 
 def handoff_prompt(path: Path, goal: str, language: str) -> str:

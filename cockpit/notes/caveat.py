@@ -10,6 +10,7 @@ import msgspec
 
 from cockpit.errors import CockpitError
 from cockpit.parsers.base import Places
+from cockpit.parsers.hooks import hooks_for
 from cockpit.text.saved import read_text
 
 
@@ -26,17 +27,9 @@ def vault(places: Places) -> Path:
 
 def is_hooked(places: Places, agent: str, cwd: str) -> bool:
     """Whether Caveat's prompt hook is registered with an agent."""
-    files = {
-        "claude": [
-            places.folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
-            Path(cwd, ".claude/settings.json"),
-            Path(cwd, ".claude/settings.local.json"),
-        ],
-        "codex": [places.folder("CODEX_HOME", ".codex") / "hooks.json"],
-    }
     return any(
         "caveat" in command.lower() and "hook " in command
-        for file in files.get(agent, [])
+        for file in hooks_for(agent).files(places, cwd)
         for command in _commands(_read_json(file).get("hooks"))
     )
 

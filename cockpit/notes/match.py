@@ -9,6 +9,7 @@ from cockpit.notes import caveat
 from cockpit.notes.note import Match as Match
 from cockpit.notes.note import Note
 from cockpit.notes.sources import Source, find_sources, is_allowed
+from cockpit.parsers.hooks import HOOKED_AGENTS, hooks_for
 from cockpit.projects import project_name, project_of
 from cockpit.workspace import Workspace
 
@@ -20,7 +21,7 @@ def match_notes(
     text: str,
     *,
     error: bool,
-    agent: str = "claude",
+    agent: str = HOOKED_AGENTS[0],
     cwd: str = "",
     patience: float | None = HOOK_PATIENCE,
 ) -> list[Match]:
@@ -40,6 +41,7 @@ def match_notes(
         s.name for s in sources if is_allowed(workspace, s) and not (s.is_caveats and is_hooked)
     }
     project = project_of(cwd)
+    text = text if error else hooks_for(agent).typed(text)
 
     def may_see(source: str, confined_to: str) -> bool:
         is_near = workspace.settings.recall.scope == "all" or _is_for(confined_to, project)

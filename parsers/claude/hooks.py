@@ -7,8 +7,10 @@ from cockpit.parsers.hooks import Fields, Hooks, Occasion, Registration
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from pathlib import Path
 
     from cockpit.model import Outcome
+    from cockpit.parsers.base import Places
 
 _INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _QUOTA_MINUTES = {"five_hour": 300, "seven_day": 10_080}
@@ -28,6 +30,16 @@ class ClaudeHooks(Hooks):
         Registration("Stop", "stop"),
         Registration("SessionEnd", "end"),
     )
+
+    def files(self, places: Places, cwd: str) -> list[Path]:
+        from cockpit.parsers.claude.window import settings_files
+
+        return settings_files(places, cwd)
+
+    def typed(self, prompt: str) -> str:
+        from cockpit.parsers.claude.prompts import typed_text
+
+        return typed_text(prompt)
 
     def read(self, payload: Fields, environ: Mapping[str, str]) -> Occasion:
         occasion = super().read(payload, environ)

@@ -14,7 +14,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cockpit.model import Call, Edit, Event, Outcome, Result, SessionInfo
+from cockpit.model import Call, Edit, Event, Outcome, Permission, Result, SessionInfo
 from cockpit.parsers.shared.decoder import REMEMBERED, forget, remember
 from cockpit.parsers.shared.folders import path_of_uri
 from cockpit.parsers.shared.tools import command_line, make_call, make_result, patch_edits
@@ -95,6 +95,8 @@ class Calls:
         self._emit(self._make_call(call_id, name, embedded_object(raw) or raw))
         if name == "write_stdin":
             self._state.polls[call_id] = str(embedded_object(raw).get("session_id"))
+        elif name == "request_permissions":
+            self._emit(Permission(as_text(embedded_object(raw).get("reason")), call_id))
         if name == "web_search":  # it runs at the provider, and no output follows
             self._emit(Result(call_id))
         else:

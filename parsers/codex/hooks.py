@@ -1,6 +1,14 @@
 """Codex's hook events."""
 
+from __future__ import annotations
+
 from cockpit.parsers.hooks import Hooks, Registration
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from cockpit.parsers.base import Places
 
 
 class CodexHooks(Hooks):
@@ -16,6 +24,9 @@ class CodexHooks(Hooks):
         Registration("Stop", "stop"),
         Registration("SessionEnd", "end"),
     )
+
+    def files(self, places: Places, cwd: str) -> list[Path]:
+        return [places.folder("CODEX_HOME", ".codex") / "hooks.json"]
 
     def size(self, text: str) -> int:
         """Counts bytes: Codex cuts the middle out of more than 2,500 tokens of four."""

@@ -6,6 +6,7 @@ import re
 import zlib
 from contextlib import suppress
 from copy import copy, deepcopy
+from typing import Literal
 
 from msgspec import Struct, field
 
@@ -65,7 +66,7 @@ class RecordState(Struct):
     window: int | None = None
     last_usage: str = ""
     quotas: tuple[Quota, ...] = ()
-    has_failed: bool = False  # an error has ended this turn already
+    turn: Literal["", "open", "failed"] = ""  # empty also where turns are not recorded
     # Speech is written twice, as an item and as an event. Items count until an event is seen.
     has_speech_events: bool = False
     last_spoken_item: int = 0
@@ -155,7 +156,7 @@ class RecordDecoder(Decoder[RecordState]):
                 pictures = len(as_list(event.get("images")) + as_list(event.get("local_images")))
                 self._speech_event(Prompt(as_text(event.get("message")), pictures))
             case "agent_message":
-                self._speech_event(Reply(as_text(event.get("message")), _is_interim(event)))
+                self._speech_event(Reply(as_text(event.get("message")), self._is_interim(event)))
             case "exec_command_end":
                 self._calls.command_ended(event)
             case "patch_apply_end":
@@ -173,11 +174,11 @@ class RecordDecoder(Decoder[RecordState]):
     def _turn(self, event: Json) -> None:
         """An error ends its turn, whether or not `task_complete` follows."""
         if event["type"] != "error":
-            if event["type"] == "task_complete" and not self.state.has_failed:
+            if event["type"] == "task_complete" and self.state.turn != "failed":
                 self.emit(TurnEnd(as_text(at(event, "error", "message"))))
-            self.state.has_failed = False
+            self.state.turn = "open" if event["type"] == "task_started" else ""
         elif not _HARMLESS_ERROR.search(str(event.get("codex_error_info"))):
-            self.state.has_failed = True
+            self.state.turn = "failed"
             self.emit(TurnEnd(as_text(event.get("message"))))
 
     def _completed_item(self, item: Json) -> None:
@@ -185,7 +186,7 @@ class RecordDecoder(Decoder[RecordState]):
             case "UserMessage":
                 self._speech_event(Prompt(joined_text(item.get("content")), _pictures(item)))
             case "AgentMessage":
-                self._speech_event(Reply(joined_text(item.get("content")), _is_interim(item)))
+                self._speech_event(Reply(joined_text(item.get("content")), self._is_interim(item)))
             case "Plan":
                 self._speech_event(Reply(as_text(item.get("text"))))
             case "CommandExecution":
@@ -221,7 +222,9 @@ class RecordDecoder(Decoder[RecordState]):
         if item["role"] == "user":
             speech: Prompt | Reply = Prompt(_typed(text), _pictures(item))
         else:
-            speech = Reply(inside_tag(text, "proposed_plan") or text.strip(), _is_interim(item))
+            speech = Reply(
+                inside_tag(text, "proposed_plan") or text.strip(), self._is_interim(item)
+            )
         if _has_content(speech):
             self.state.last_spoken_item = _fingerprint(speech)
             self.emit(speech)
@@ -234,6 +237,11 @@ class RecordDecoder(Decoder[RecordState]):
         self.state.has_speech_events, self.state.last_spoken_item = True, 0
         if _has_content(speech) and not is_echo:
             self.emit(speech)
+
+    def _is_interim(self, message: Json) -> bool:
+        """A model that marks no phases may go on until its turn is complete."""
+        phase = message.get("phase")
+        return phase == "commentary" if phase else self.state.turn == "open"
 
     def _quotas(self, limits: Json) -> None:
         quotas = []
@@ -268,10 +276,6 @@ def _pictures(message: Json) -> int:
     return sum(
         "image" in as_text(part.get("type")).lower() for part in as_objects(message.get("content"))
     )
-
-
-def _is_interim(message: Json) -> bool:
-    return message.get("phase") == "commentary"
 
 
 def _has_content(speech: Prompt | Reply) -> bool:

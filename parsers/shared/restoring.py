@@ -19,16 +19,15 @@ _SPEECH_LIMIT = 1500
 
 
 def conversation(events: Iterable[Event]) -> Iterator[Restored]:
-    """The main thread as a model's API takes it: each call has one result, its last.
+    """The main thread, with one result for each call that had any: its last.
 
-    A call that never ended is left out. So is thinking, which a provider accepts only with a
-    signature that is not archived.
+    Thinking is left out, for a provider accepts it only with a signature that is not archived.
     """
     own = [event for event in events if not event.subagent]
     results = {event.call: event for event in own if isinstance(event, Result)}
     called, ended = set(), set()
     for event in own:
-        if isinstance(event, Call) and event.id in results and event.id not in called:
+        if isinstance(event, Call) and event.id not in called:
             called.add(event.id)
             yield event
         elif isinstance(event, Result) and event.call in called and event.call not in ended:

@@ -244,3 +244,11 @@ def test_a_rewind_into_a_new_file_tells_what_it_undid(home, talk):
     Codex(home, talk.id, suffix=f"_{uuid.uuid4()}", history_base=cut).prompt("Instead")
     (source,) = find("codex", home)
     assert [event.text for event in parser_for("codex").read(source).rewound] == ["A mistake"]
+
+
+def test_it_works_until_its_turn_is_complete_unless_it_asks_for_leave(talk, read):
+    talk.line("event_msg", type="task_started").item(type="AgentMessage", content="Testing.")
+    assert read().tally.activity == "working"
+    asked = {"name": "request_permissions", "arguments": '{"reason": "the network"}'}
+    talk.line("response_item", type="function_call", call_id="c1", **asked)
+    assert read().tally.wants.first.text == "the network"

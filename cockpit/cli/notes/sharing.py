@@ -7,8 +7,7 @@ from collections import Counter
 
 import click
 
-from cockpit.cli.notes.writing import confirm
-from cockpit.cli.output import json_option, print_json, say, warn
+from cockpit.cli.output import confirm, json_option, print_json, say, warn
 from cockpit.errors import CockpitError
 from cockpit.notes.library import Library
 from cockpit.notes.sharing import community as subscribing

@@ -12,7 +12,7 @@ import click
 from msgspec.structs import replace
 
 from cockpit.cli.notes.reading import described
-from cockpit.cli.output import json_option, print_json, say, warn
+from cockpit.cli.output import confirm, json_option, print_json, say, warn
 from cockpit.errors import CockpitError
 from cockpit.notes.external_editor import edit_file, edit_text, keep_draft
 from cockpit.notes.library import Library
@@ -216,13 +216,6 @@ def delete(name: str, yes: bool) -> None:
     confirm(f'Delete "{note.title}"?', yes=yes, undone="nothing was deleted")
     library.delete(note)
     say(f"Deleted {note.path}")
-
-
-def confirm(question: str, *, yes: bool, undone: str) -> None:
-    if not yes and not sys.stdin.isatty():
-        raise CockpitError(f"{undone}; pass --yes to go ahead without a terminal")
-    if not yes and not click.confirm(question, err=True):
-        raise CockpitError(undone)
 
 
 def _report(note: Note, as_json: bool) -> None:

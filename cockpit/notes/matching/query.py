@@ -24,12 +24,6 @@ _ALARMS = """
 abort cannot denied err exception fail fatal invalid killed not panic refused unable warn
 오류 실패 エラー 失敗
 """
-_MACHINE_STARTS = (
-    "Caveat: The messages below were generated",
-    "This session is being continued from a previous conversation",
-    "[Request interrupted by user",
-    "Stop hook feedback:",
-)
 
 
 class Query(Struct):
@@ -70,7 +64,7 @@ def _typed(prompt: str) -> str:
         if not closed:
             break
         prompt = rest.lstrip() if tag.startswith(("system", "ide_")) else ""
-    return "" if prompt.startswith(_MACHINE_STARTS) else prompt
+    return prompt
 
 
 def _alarming(lines: list[str]) -> list[str]:
