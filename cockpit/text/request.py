@@ -7,12 +7,11 @@ import re
 from cockpit.text.reference import without_references
 
 _READ = 40_000  # a wrapper's preamble can be long, but no request starts later than this
-# A sentence that goes on after an element is about that markup.
-_ELEMENT = re.compile(r"<([A-Za-z][\w:-]*)(?:\s[^<>]*)?>(.*?)</\1>(?! +\w)\s*", re.DOTALL)
+_ELEMENT = re.compile(r"<([A-Za-z][\w:-]*)(?:\s[^<>]*)?>(.*?)</\1>\s*", re.DOTALL)
 _TAG = re.compile(r"</?[A-Za-z][\w:-]*(?:\s[^<>]*)?>\s*")
 _HOLDS_THE_REQUEST = re.compile(r"(?i)task|request|query|prompt|message|goal")
-_ATTACHMENT = re.compile(r"\[(?:Image|Pasted text|Pasted Content)\b[^\]\n]*\]:? *")
-_LINK = re.compile(r"\[([^\]\n]+)\]\([^)\s]+\)")
+_ATTACHMENT = re.compile(r"\[(?:Image|Pasted text|Pasted Content)\b[^\]\n]{0,300}\]:? *")
+_LINK = re.compile(r"\[([^][\n]+)\]\([^)\s]{1,300}\)")
 _RULE = re.compile(r"\A(?:[-=]{3,}[^\n]*\n\s*)+")
 # One line that hands over a document, such as "Implement this plan:", and the document's start.
 _HANDOVER = re.compile(r"\A[^\n]{0,60}\b(?:plan|spec|계획)\w*[^\n]{0,20}:\s*\n\s*", re.IGNORECASE)
@@ -40,11 +39,13 @@ def _unwrapped(text: str) -> str:
     """What follows the leading elements. If nothing does, the request is in one of them."""
     elements = []
     while element := _ELEMENT.match(text):
+        if element[1].isalnum() and element[0].endswith("> "):
+            break  # a sentence about some markup
         elements.append(element)
         text = text[element.end() :]
-    if not text and elements:
+    if is_inside := bool(elements and not text):
         named = [element for element in elements if _HOLDS_THE_REQUEST.search(element[1])]
         text = (named or elements)[-1][2].strip()
-    while elements and (tag := _TAG.match(text)):
+    while is_inside and (tag := _TAG.match(text)):
         text = text[tag.end() :]
     return text

@@ -11,6 +11,7 @@ from cockpit.text.request import request_in
         ("PLEASE IMPLEMENT THIS PLAN:\n# Plan\n\n## Context\nThe cart is big.", "The cart is big."),
         ("<workspace_rules>\nBe brief.\n</workspace_rules>\n\nadd VAT", "add VAT"),
         ("<task>\nadd VAT\n</task>\n<environment>Linux</environment>", "add VAT"),
+        ("<app_context>dark</app_context> <b>Total</b> is off", "<b>Total</b> is off"),
         ("<b>Total</b> is not bold", "<b>Total</b> is not bold"),
         ("[Image #1] centre [cart.ts](src/cart.ts)", "centre cart.ts"),
         ("# Task: add VAT\nto invoices", "add VAT\nto invoices"),
