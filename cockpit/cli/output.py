@@ -18,6 +18,13 @@ def print_json(value: object) -> None:
     click.echo(msgspec.json.encode(value).decode())
 
 
+def read_stdin(megabytes: int = 50) -> bytes:
+    """All of standard input, which is refused past a limit, since it may be endless."""
+    if len(data := sys.stdin.buffer.read(megabytes * 10**6 + 1)) > megabytes * 10**6:
+        raise CockpitError(f"standard input is larger than {megabytes} MB")
+    return data
+
+
 def say(text: str = "") -> None:
     """Print text that may come from a transcript or a note."""
     click.echo(inert(text))

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 from cockpit.errors import CockpitError
 from cockpit.notes.front_matter import read_fields, split_note
 from cockpit.notes.note import OWN, Note
-from cockpit.text.display import inert, one_line, strip_escapes
+from cockpit.text.display import inert, one_line
 from cockpit.text.saved import plain_text
 from cockpit.text.secrets import redact
 from cockpit.text.words import nfc
@@ -22,12 +22,12 @@ def read_note_text(path: str) -> str:
         return read_limited(file)
 
 
-def read_limited(file: BinaryIO, name: str = "the file") -> str:
+def read_limited(file: BinaryIO) -> str:
     """The text of a file or a pipe that is no larger than a note may be."""
     data = file.read(SIZE_LIMIT + 1)
     if len(data) > SIZE_LIMIT:
-        raise CockpitError(f"{name} is larger than {SIZE_LIMIT // 1_000_000} MB")
-    return plain_text(data, name)
+        raise CockpitError(f"the file is larger than {SIZE_LIMIT // 1_000_000} MB")
+    return plain_text(data, "the file")
 
 
 def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool = False) -> Note:
@@ -60,7 +60,7 @@ def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool =
 
 def safe_text(text: str) -> str:
     """Redacted and inert, but with its tabs, which a Makefile's recipe needs."""
-    return redact("\t".join(map(inert, strip_escapes(text).split("\t"))))
+    return redact(inert(text, keep_tabs=True))
 
 
 def split_tags(text: str) -> tuple[str, ...]:

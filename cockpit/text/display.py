@@ -16,12 +16,12 @@ def strip_escapes(text: str) -> str:
     return _ESCAPES.sub("", text) if "\x1b" in text else text
 
 
-def inert(text: str) -> str:
+def inert(text: str, *, keep_tabs: bool = False) -> str:
     """Text that cannot steer a terminal. Newlines stay."""
     if text.isprintable():
         return text
     whole = strip_escapes(text).encode("utf-8", "replace").decode()  # no lone surrogates
-    return whole.translate(_CONTROLS).expandtabs(4)
+    return whole.translate(_CONTROLS) if keep_tabs else whole.translate(_CONTROLS).expandtabs(4)
 
 
 def one_line(text: str, limit: int = 120) -> str:

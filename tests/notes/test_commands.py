@@ -169,3 +169,9 @@ def test_search_tells_a_filter_from_a_part_of_an_error(entries, library, query, 
     write_note(entries)
     write_note(entries, "other", title="Fonts", symptom="blurry glyphs", tags=["web"])
     assert [note.key for note in library.search(query)] == keys
+
+
+def test_endless_input_is_refused(cockpit):
+    for command, size in (("match", 50), ("add --file -", 1)):
+        refused = cockpit("notes", *command.split(), stdin=bytes(size * 10**6 + 1), exit_code=1)
+        assert f"larger than {size} MB" in refused.stderr

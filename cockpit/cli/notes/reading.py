@@ -8,7 +8,7 @@ from typing import Any
 import click
 import msgspec
 
-from cockpit.cli.output import json_option, print_json, say, warn
+from cockpit.cli.output import json_option, print_json, read_stdin, say, warn
 from cockpit.notes.library import Library
 from cockpit.notes.match import covering_notes, match_notes
 from cockpit.notes.note import Note
@@ -103,7 +103,7 @@ def match(words: tuple[str, ...], error: bool, as_json: bool) -> None:
     if words in ((), ("-",)):
         if not words and sys.stdin.isatty():
             raise click.UsageError("give the text as an argument, or on standard input")
-        data = sys.stdin.buffer.read()
+        data = read_stdin()
     else:
         data = " ".join(words).encode(errors="replace")
     text = decode(data).text
