@@ -13,6 +13,7 @@ from cockpit.history.admission import name_everywhere
 from cockpit.history.archive import Archive, Session
 from cockpit.history.catch_up import sound_writer
 from cockpit.history.chunks import fingerprints
+from cockpit.history.lessons.decisions import forget_lessons, quoting
 from cockpit.history.salvage import set_aside_archives
 from cockpit.history.tombstones import FOREVER, add_tombstone
 from cockpit.history.upkeep import ask_for_scrub, scrub_if_due
@@ -61,6 +62,8 @@ def other_holders(workspace: Workspace, archive: Archive, doomed: list[Session])
     for note in sorted(workspace.paths.notes.rglob("*.md")):
         if note.is_file() and any(map(note.read_bytes().__contains__, ids)):
             holders.append(f"a note made from it: {note}")
+    for lesson in quoting(workspace.paths, {one.id for one in doomed}):
+        holders += [f"a lesson made from it: {file}" for file in lesson.files]
     return holders + [f"a damaged archive: {old}" for old in set_aside_archives(workspace.paths)]
 
 
@@ -85,6 +88,7 @@ def forget(workspace: Workspace, selection: Selection) -> bool:
         for folder in (paths.state, paths.checkpoints):
             _remove_starting_with(folder, tuple(map(file_name, ids)))
         forget_checkpoints(paths, ids)
+        forget_lessons(paths, ids)
         log.forget(paths, ids)
         return scrub_if_due(writer)
 

@@ -58,5 +58,14 @@ class Paths(Struct, frozen=True):
         return self.data / "checkpoints"
 
     @property
+    def lessons(self) -> Path:
+        """What the person decided about each."""
+        return self.data / "lessons.json"
+
+    @property
+    def wrong_fixes(self) -> Path:
+        return self.data / "wrong-fixes.txt"
+
+    @property
     def backups(self) -> Path:
         return self.data / "backups"

@@ -124,6 +124,8 @@ class Parser(ABC):
     programs: ClassVar[tuple[str, ...]] = ()  # what its process is called
     records_compactions: ClassVar[bool] = True  # else their count is unknown
     ids_repeat: ClassVar[bool] = False  # another machine gives other sessions the same ids
+    # Where a project keeps its standing instructions. The first that exists is written to.
+    instruction_files: ClassVar[tuple[str, ...]] = ("AGENTS.md",)
     compact_command: ClassVar[str] = "/compact"
     compact_takes_focus: ClassVar[bool] = False  # words after the command guide the summary
     resumes_anywhere: ClassVar[bool] = True  # else only in the session's own folder

@@ -16,7 +16,7 @@ from cockpit.widgets.common.keys import bind
 from cockpit.widgets.common.lines import GOOD, MUTED, NOTICE, diff_line
 from cockpit.widgets.common.parts import Page
 
-FixChoice = Literal["paste", "copy", "open"]
+FixChoice = Literal["paste", "copy", "open", "wrong"]
 
 
 class FixScreen(Screen[FixChoice | None]):
@@ -33,6 +33,7 @@ class FixScreen(Screen[FixChoice | None]):
         ),
         bind("fix.copy", "y,f5", "dismiss('copy')", "Copy the fix", "copy"),
         bind("fix.open", "o,f6", "dismiss('open')", "Open the old session there", "open"),
+        bind("fix.wrong", "x,delete", "dismiss('wrong')", "Never offer it again", "wrong"),
         bind("fix.close", "escape,q", "dismiss", "Go back", "back"),
     ]
 
@@ -43,7 +44,10 @@ class FixScreen(Screen[FixChoice | None]):
     def compose(self) -> ComposeResult:
         fix = self._fix
         origin = " · ".join(filter(None, (day(fix.time), fix.agent_label, fix.project)))
-        heading = Content.assemble(("You fixed this before\n", f"bold {GOOD}"), (origin, MUTED))
+        title = (
+            ("You fixed this before", f"bold {GOOD}") if fix.is_sure else ("Seen before", "bold")
+        )
+        heading = Content.assemble(title, "\n", (origin, MUTED))
         with Page():
             yield Static(heading)
             if fix.is_given:

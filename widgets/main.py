@@ -10,6 +10,7 @@ from textual.containers import Container, Vertical, VerticalScroll
 from textual.geometry import Size
 from textual.worker import get_current_worker
 
+from cockpit.history.fixes import mark_wrong
 from cockpit.live.panes import nearest_session
 from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import OldFix, SessionView, Snapshot, Turn
@@ -18,7 +19,7 @@ from cockpit.text.display import day
 from cockpit.text.reference import as_reference
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
-from cockpit.widgets.common.screen import CockpitScreen
+from cockpit.widgets.common.screen import FAULTS, CockpitScreen
 from cockpit.widgets.panes.activity import ActivityPane
 from cockpit.widgets.panes.context import ContextPane
 from cockpit.widgets.panes.fillers import FillersPane
@@ -68,6 +69,7 @@ class MainScreen(CockpitScreen[None]):
         bind("review", "s,f6", "review", "Review the session's struggles", "review"),
         bind("jump", "enter", "jump", "Go to the session's tmux pane", "jump"),
         bind("notes", "n,f7", "notes", "Browse the trap notes", "notes"),
+        bind("lessons", "e,ctrl+e", "lessons", "Show the slips that keep coming back", "lessons"),
         bind("transcript", "o,f8", "transcript", "Open the session's transcript", "transcript"),
         bind("log", "l,f9", "log", "Show what the hook said, and why", "log"),
         bind("next_pane", "tab", "app.focus_next", "Next pane"),
@@ -277,6 +279,13 @@ STUCK  One error keeps coming back; clears when the command passes
 
         self.app.push_screen(NotesScreen(self.cockpit.workspace))
 
+    def action_lessons(self) -> None:
+        from cockpit.widgets.lessons import LessonsScreen
+
+        workspace = self.cockpit.workspace
+        project = project_of(self.session.cwd if self.session else workspace.cwd)
+        self.app.push_screen(LessonsScreen(workspace, project))
+
     def action_log(self) -> None:
         from cockpit.widgets.log import LogScreen
 
@@ -299,6 +308,16 @@ STUCK  One error keeps coming back; clears when the command passes
             self.cockpit.copy(text)
         elif choice == "open":
             self._open_transcript((fix.agent, fix.session), Turn(fix.position))
+        elif choice == "wrong":
+            self._mark_wrong(fix)
+
+    def _mark_wrong(self, fix: OldFix) -> None:
+        try:
+            mark_wrong(self.cockpit.workspace.paths, fix.id)
+            self.cockpit.say("Marked as wrong. It will not be given or shown again.")
+        except FAULTS as error:
+            self.cockpit.say(f"Not marked: {error}.", problem=True)
+        self.cockpit.look_again()
 
     def _open_transcript(self, key: SessionKey, turn: Turn) -> None:
         from cockpit.widgets.transcript.screen import TranscriptScreen

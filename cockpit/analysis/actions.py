@@ -129,7 +129,7 @@ class Actions(Struct, omit_defaults=True):
             return None
         position, call = self.open.pop(result.call)
         command = parse_command(call.subject) if call.kind == "shell" else None
-        verdict = _verdict(command, result)
+        verdict = _verdict(call.subject, command, result)
         if command and (self.stashed or "git " in call.subject) and self._on_stash(command):
             verdict = "neither"
         return Action(position, call, result.outcome, result.text, verdict, command, result.said)
@@ -165,13 +165,15 @@ def _adds_to(passed: Command, failed: Command, *, alone: bool) -> bool:
     return bool(added or (passed.main.folder and not failed.main.folder))
 
 
-def _verdict(command: Command | None, result: Result) -> Verdict:
+def _verdict(line: str, command: Command | None, result: Result) -> Verdict:
     if result.outcome in REFUSALS or result.unrun:
         return "neither"
     if result.outcome in FAILURES:
         return _bad_exit(command, result.text) if command else "failed"
     if not command:
         return "passed"
+    if command.main.purpose == "look" and _was_misused(line, result.text):
+        return "failed"
     if command.main.purpose == "look" and result.outcome == "ok":
         return "passed"
     if command.detached or result.background:
@@ -183,6 +185,14 @@ def _verdict(command: Command | None, result: Result) -> Verdict:
     if command.hides_exit or result.outcome == "unknown":
         return _by_output(command, result.text)
     return "passed"
+
+
+def _was_misused(line: str, output: str) -> bool:
+    """Behind a pipe, as in `git diff --no-such | head`. A file that is shown may say the same."""
+    if not was_not_taken(output):
+        return False
+    complaint, options = output[:300].partition("\n")[0], re.findall(r" (--?\w[\w-]*)", line)
+    return any(option.lstrip("-") in re.findall(r"\w[\w-]*", complaint) for option in options)
 
 
 def _bad_exit(command: Command, output: str) -> Verdict:

@@ -1,123 +1,285 @@
-"""Finds each failure that a session resolved, and the steps that resolved it."""
+"""Finds a session's failures, what fixed them, and the errors that passing runs print too."""
+
+import re
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from cockpit.analysis.actions import Action, Actions
-from cockpit.analysis.shell.commands import Run, parse_command
-from cockpit.analysis.shell.outputs import telling_lines, window
+from cockpit.analysis.cause import stated_cause
+from cockpit.analysis.remedies import Remedy, call_line, changed_call, name_at_fault, remedy_in
+from cockpit.analysis.shell.commands import Run
+from cockpit.analysis.shell.hidden_exit import may_show_failure, shows_success, was_not_taken
+from cockpit.analysis.shell.outputs import (
+    error_lines,
+    error_of,
+    message_lines,
+    telling_lines,
+    window,
+)
 from cockpit.analysis.shell.programs import LOOKS
 from cockpit.analysis.shell.splitting import is_simple
-from cockpit.analysis.signature import line_signature
-from cockpit.analysis.steps import Step, steps_text
-from cockpit.model import Call, Event, Prompt, Result
+from cockpit.analysis.signature import bound_signature, line_signature
+from cockpit.analysis.steps import Step, clipped
+from cockpit.model import Call, Event, Prompt, Reply, Result
+from cockpit.text.reference import without_references
 
+_FILE_TOOLS = ("read", "edit", "search", "todo", "ask")  # each failure has a cause of its own
 _GIT_LOOKS = ("git status", "git diff", "git log", "git show")
 _FAILURES_KEPT = 5
+_HARMLESS_KEPT = 40
+_LINES_TRIED = 12
+_KEYS_KEPT = 4
+_RETRIED_WITHIN = 6  # calls
+_FIXED_WITHIN = 50
 _MOST_STEPS = 20  # after more than these, nobody can tell which of them was the fix
-_MOST_STEPS_PAST_ANOTHER_ERROR = 5  # some of those were for the other one
+_LONGEST_CALL = 4000
+_LONGEST_RULE = 500  # a hook that says more gives advice, and lets the next try pass
+_REPLY_KEPT = 600
+_LONG_WORD = r"[^\W\d_]{3,}"
 
 
-class Fix(Struct, frozen=True, omit_defaults=True):
-    """The archive stores these by field name."""
+class _Finding(Struct, frozen=True, omit_defaults=True, tag=str.lower):
+    """The archive stores these by tag and field name, under their signature."""
 
     signature: str
-    position: int  # of the call that last failed
-    time: float | None  # of the pass
+    position: int  # of the call that printed it
+    time: float | None  # when it became known
+
+
+class Harmless(_Finding, frozen=True):
+    """A run printed this error and passed, so it is the cause of no failure."""
+
+
+class Failure(_Finding, frozen=True):
+    """A failed call has one for each of its errors, the most telling first."""
+
     error: str  # one line, as it was printed
+    name: str  # of the tool, or of the program and its subcommand
+    command: str
+    call: str
+
+
+class Fix(_Finding, frozen=True):
+    error: str
+    name: str
     command: str  # the one that failed
     steps: tuple[Step, ...]
+    remedy: Remedy
+    cause: str = ""  # in the agent's words
+    helped: bool = True  # else the same error came again after it
+    was_denied: bool = False  # by a hook, which then took the file with another text
 
 
-class _Failure(Struct, gc=False):
+Finding = Harmless | Failure | Fix
+
+
+class _Open(Struct, gc=False):
+    """A failure that may yet be fixed."""
+
     position: int
+    seen: int  # the position of its result, before which no call can answer it
+    call: Call
     run: Run
-    command: str
+    errors: dict[str, str]  # by signature
     output: str
+    calls_since: int = 0
+    steps: list[Step] = []
+    replies: list[str] = []  # before the first step
+    gave_way: list[Fix] = []  # to another error; they count once the run passes
 
 
 class FixFinder(Struct, omit_defaults=True):
-    """Give it a transcript's cleaned events in order. It can be saved between any two.
-
-    It sees all history, so it puts work off: output is searched for its error only after a pass.
-    """
+    """Takes a transcript's redacted events in order. It can be saved between any two."""
 
     actions: Actions = field(default_factory=Actions)
-    failures: list[_Failure] = []
-    steps: list[Step] = []  # since the oldest of the failures
+    open: list[_Open] = []
+    harmless: list[str] = []
 
-    def add(self, position: int, event: Event) -> list[Fix]:
-        if type(event) is Call:
-            is_shell = event.kind == "shell" and not _only_looks(event.subject)
-            if is_shell or (event.edits and self.failures):
-                self.actions.begin(position, event)
-        elif type(event) is Result and (begun := self.actions.open.get(event.call)):
-            if event.outcome == "ok" and not self.failures and _is_plain(begun[1].subject):
+    def add(self, position: int, event: Event) -> list[Finding]:
+        """The cheap way to `add_judged`, for all history: it judges only what can matter."""
+        if type(event) is Result:
+            begun = self.actions.open.get(event.call)
+            if begun and not self.open and event.outcome == "ok" and _is_dull(begun[1], event):
                 del self.actions.open[event.call]
-            elif action := self.actions.end(event):
-                return self._add_action(action, event.time)
-        elif type(event) is Prompt:
-            self.actions.stashed = False
+                return []
+        elif type(event) not in (Call, Prompt, Reply):
+            return []
+        return self.add_judged(position, event, self.actions.add(position, event))
+
+    def add_judged(self, position: int, event: Event, action: Action | None) -> list[Finding]:
+        if not action:
+            for failure in self.open:
+                if not failure.steps and isinstance(event, Reply):
+                    failure.replies = [*failure.replies[-2:], event.text[:_REPLY_KEPT]]
+            return []
+        errors = self._unheard_of(errors_of(action))
+        found = self._add_harmless(action, event.time)
+        for failure in list(self.open):
+            if action.position > failure.seen:
+                found += self._follow(failure, action, errors, event.time)
+        if errors or (action.verdict == "failed" and action.command and not _only_looks(action)):
+            found += self._add_failure(position, action, errors, event.time)
+        return found
+
+    def _unheard_of(self, errors: dict[str, str]) -> dict[str, str]:
+        kept = [(key, line) for key, line in errors.items() if key not in self.harmless]
+        return dict(kept if len(kept) <= _KEYS_KEPT else [*kept[:2], *kept[2 - _KEYS_KEPT :]])
+
+    def _add_harmless(self, action: Action, time: float | None) -> list[Finding]:
+        command, output = action.command, action.output
+        if not command or action.verdict != "passed" or command.main.purpose in ("look", "probe"):
+            return []
+        if not may_show_failure(output) or was_not_taken(output):
+            return []
+        is_alone = sum(run.purpose != "look" for run in command.runs) == 1
+        if command.hides_exit and not (is_alone and shows_success(output)):
+            return []
+        keys = dict.fromkeys(map(line_signature, error_lines(output)[:_LINES_TRIED]))
+        fresh = [key for key in keys if key and key not in self.harmless]
+        self.harmless = [*self.harmless, *fresh][-_HARMLESS_KEPT:]
+        return [Harmless(key, action.position, time) for key in fresh]
+
+    def _add_failure(
+        self, seen: int, action: Action, errors: dict[str, str], time: float | None
+    ) -> list[Finding]:
+        call, run = _trimmed(action.call), action.run
+        failure = _Open(action.position, seen, call, run, errors, window(action.output))
+        for earlier in list(self.open):
+            # Output that was cut short may be of the same error.
+            is_replaced = earlier.run.is_same(run) and (errors or telling_lines(action.output))
+            is_another_guess = was_not_taken(earlier.output) and not errors.keys() & earlier.errors
+            if is_replaced and not is_another_guess:
+                failure.gave_way += earlier.gave_way
+                self.open.remove(earlier)
+        if errors or failure.gave_way:
+            self.open = [*self.open, failure][-_FAILURES_KEPT:]
+        about = clipped(call_line(call)), call.id
+        return [
+            Failure(key, action.position, time, line, name_at_fault(call, line), *about)
+            for key, line in errors.items()
+        ]
+
+    def _follow(
+        self, failure: _Open, action: Action, errors: dict[str, str], time: float | None
+    ) -> list[Finding]:
+        """What a later call shows about an open failure."""
+        failure.calls_since += 1
+        change = _change(failure, action)
+        went_well = action.verdict != "failed" and action.outcome in ("ok", "unknown")
+        if action.verdict == "failed" and (change or action.run.is_same(failure.run)):
+            fixes = _fixes(failure, action, change, time)
+            again = [replace(fix, helped=False) for fix in fixes if fix.signature in errors]
+            if not again and change and was_not_taken(failure.output):
+                if not was_not_taken(action.output):
+                    self.open.remove(failure)
+                    return list(fixes)
+            elif not again and telling_lines(action.output):
+                failure.gave_way += fixes
+            return [fix for fix in again if fix.remedy.kind != "many"]
+        is_settled = not _only_looks(action) and action.settles(failure.run, failure.output)
+        if failure.run.purpose == "check" and not was_not_taken(failure.output):
+            went_well = action.verdict == "passed"  # a filter may hide that it still fails
+        if (change and went_well) or is_settled:
+            self.open.remove(failure)
+            earlier = [replace(fix, time=time) for fix in failure.gave_way]
+            fixes = [*earlier, *_fixes(failure, action, change, time)]
+            latest = {fix.signature: fix for fix in fixes if fix.signature not in self.harmless}
+            return list(latest.values())
+        failure.steps += action.steps
+        patience = _RETRIED_WITHIN if failure.run.purpose == "look" else _FIXED_WITHIN
+        if len(failure.steps) > _MOST_STEPS or failure.calls_since >= patience:
+            self.open.remove(failure)
         return []
 
-    def _add_action(self, action: Action, time: float | None) -> list[Fix]:
-        if action.command and action.command.main.purpose == "look":
-            return []
-        fixes = self._settle(action, time) if self.failures and action.command else []
-        if self.failures and (steps := action.steps):
-            self.steps += steps
-            if len(self.steps) > _MOST_STEPS:
-                too_old = self.steps[-_MOST_STEPS - 1].position
-                self._keep([failure for failure in self.failures if failure.position >= too_old])
-        if action.verdict == "failed" and action.command and action.outcome != "invalid":
-            failure = _Failure(action.position, action.run, action.line, window(action.output))
-            self._keep([*self.failures, failure][-_FAILURES_KEPT:])
-        return fixes
 
-    def _settle(self, action: Action, time: float | None) -> list[Fix]:
-        settled = [f for f in self.failures if action.settles(f.run, f.output)]
-        if not settled:
-            return []
-        fixes, seen = [], set[str]()
-        later: _Failure | None = None
-        for failure in reversed(settled):  # for each error, its last failure
-            error = next(iter(telling_lines(failure.output)), "")
-            signature = line_signature(error)
-            between = [step for step in self.steps if step.position > failure.position]
-            steps = action.fix_after(between, failure.command)
-            if later and steps and steps[-1].position == action.position:
-                steps = (*steps[:-1], _way_past(failure, later, action.line) or steps[-1])
-            later = failure
-            is_clear = not seen or len(steps) <= _MOST_STEPS_PAST_ANOTHER_ERROR
-            if signature and steps and is_clear and signature not in seen:
-                fixes.append(Fix(signature, failure.position, time, error, failure.command, steps))
-            seen.add(signature)
-        self._keep([failure for failure in self.failures if failure not in settled])
-        return fixes
-
-    def _keep(self, failures: list[_Failure]) -> None:
-        self.failures = failures
-        oldest = failures[0].position if failures else float("inf")
-        if self.steps and self.steps[0].position <= oldest:
-            self.steps = [step for step in self.steps if step.position > oldest]
+def errors_of(action: Action) -> dict[str, str]:
+    """A failed call's error lines by signature, the most telling first."""
+    call = action.call
+    is_denied_edit = action.outcome == "denied" and call.kind == "edit"
+    is_rule = is_denied_edit and len(action.output) < _LONGEST_RULE
+    if not is_rule and (action.verdict != "failed" or call.kind in _FILE_TOOLS):
+        return {}
+    output = without_references(action.output)
+    lines = telling_lines(output, 200) if action.command else _opening(output)
+    if len(lines) > _LINES_TRIED:
+        lines = [*lines[: _LINES_TRIED // 2], *lines[-_LINES_TRIED // 2 :]]
+    errors: dict[str, str] = {}
+    for line in lines:
+        errors.setdefault(line_signature(line), line)
+    errors.pop("", None)
+    if errors or _only_looks(action):
+        return errors
+    line = lines[0] if lines else error_of(output)
+    return {bound_signature(name_at_fault(call, line), line): line} if line else {}
 
 
-def _way_past(failure: _Failure, later: _Failure, passed: str) -> Step | None:
-    """The option that got as far as another error. What the pass added to it was for that one."""
-    first, second, last = (parse_command(x).words for x in (failure.command, later.command, passed))
-    return Step(later.position, "ran", later.command) if first < second < last else None
+def _opening(output: str) -> list[str]:
+    """A tool's own message starts with its point, or announces it with a colon."""
+    first, *rest = message_lines(re.sub("</?tool_use_error>", "", output[:600])) or [""]
+    if first.endswith(("[", "{")):
+        return telling_lines(output)[:1]
+    return [" ".join([first, *rest[: first.endswith(":")]])[:400]] if first else []
 
 
-def _only_looks(line: str) -> bool:
-    """Known without parsing it, as most commands are of this sort."""
+def _change(failure: _Open, action: Action) -> Remedy | None:
+    if not failure.errors or failure.calls_since > _RETRIED_WITHIN:
+        return None
+    if failure.call.kind == "edit":  # a hook refused it, and then took another text
+        is_rewritten = (
+            action.call.paths == failure.call.paths
+            and _trimmed(action.call).detail != failure.call.detail
+        )
+        return Remedy("edit") if is_rewritten else None
+    return changed_call(failure.call, next(iter(failure.errors.values())), action.call)
+
+
+def _fixes(failure: _Open, action: Action, change: Remedy | None, time: float | None) -> list[Fix]:
+    """One for each of its errors, from all that was done up to this later try."""
+    line = clipped(call_line(failure.call))
+    is_explained = change and (change.old or not action.command or was_not_taken(failure.output))
+    if change and (is_explained or not failure.steps):
+        steps: tuple[Step, ...] = (Step(action.position, "ran", clipped(call_line(action.call))),)
+        remedy = change
+    elif failure.call.kind == "shell" and failure.run.purpose != "look":
+        steps = action.fix_after(failure.steps, line)
+        is_changed = steps and steps[-1].position == action.position
+        remedy = Remedy("many") if is_changed else remedy_in(steps)
+    else:
+        return []
+    cause, is_edit = _cause(failure, remedy), failure.call.kind == "edit"
+    return [
+        Fix(key, failure.position, time, error, name, line, steps, remedy, cause, True, is_edit)
+        for key, error in failure.errors.items()
+        for name in [name_at_fault(failure.call, error)]
+        if steps and (remedy is change or key == line_signature(error))
+    ]
+
+
+def _cause(failure: _Open, remedy: Remedy) -> str:
+    """Of the causes that the agent gave, the latest that has most to do with the matter."""
+    about = set(re.findall(_LONG_WORD, " ".join([remedy.new, *failure.errors.values()]).lower()))
+    causes = filter(None, map(stated_cause, reversed(failure.replies)))
+    return max(causes, key=lambda x: len(about & {*re.findall(_LONG_WORD, x.lower())}), default="")
+
+
+def _trimmed(call: Call) -> Call:
+    """Small enough to keep. An edit's text gives way to its size, which tells two apart."""
+    size = sum(len(edit.new) for edit in call.edits)
+    detail = str(size) if call.kind == "edit" else call.detail[:_LONGEST_CALL]
+    return replace(call, subject=call.subject[:_LONGEST_CALL], detail=detail, edits=(), todos=())
+
+
+def _only_looks(action: Action) -> bool:
+    return action.command is not None and action.command.main.purpose == "look"
+
+
+def _is_dull(call: Call, result: Result) -> bool:
+    """Whether its success is plain without parsing it, and bears on nothing later."""
+    line = call.subject
+    if call.kind != "shell":
+        return True
+    if any(words in line for words in ("stash", "bisect", "curl", "http")):
+        return False
     is_look = line.partition(" ")[0] in LOOKS or line.startswith(_GIT_LOOKS)
-    return is_look and is_simple(line)
-
-
-def _is_plain(line: str) -> bool:
-    """Its success can be taken at its word, and bears on nothing later."""
-    return is_simple(line) and not any(name in line for name in ("git stash", "git bisect", "psql"))
-
-
-def fix_text(fix: Fix) -> str:
-    """For a person or a model to read. The caller says when and where it was."""
-    return f"Error: {fix.error}\nFrom: {fix.command}\nIt passed after:\n{steps_text(fix.steps)}"
+    return (is_look and is_simple(line)) or not may_show_failure(result.text)

@@ -4,6 +4,7 @@ The archive stores fixes under these, and must derive them again after any chang
 """
 
 import re
+from functools import lru_cache
 
 from cockpit.analysis.shell.outputs import EXCEPTION, telling_lines
 from cockpit.text.words import STOP_WORDS, nfc
@@ -12,7 +13,8 @@ _PREFIX = (
     r"^(?:\S+ +\| +|#\d+ [\d.]+ |\[[^\]]*\] *|E +|[Ee]: |[>×✗●*|]+ *|FAILED \S+ - |Caused by: "
     r"|npm (?:ERR!|error) |[\d:.,/TZ+-]{5,} +|[A-Z][a-z]{2} +\d+ (?=\d\d:)"
     r"|\S+\.\w+(?::\d+(?::\d+)?|\(\d+,\d+\))(?::| -)? +"
-    r"|(?:\S*/)?(?:ba|z)?sh: (?:line )?(?:\d+: )?|\(eval\):\d+: |[a-z-]+: (?=Error )|UTC )+"
+    r"|(?:\S*/)?(?:ba|z)?sh: (?:line )?(?:\d+: )?|(?:zsh|\(eval\)):(?:\w+:)+ "
+    r"|[a-z-]+: (?=Error )|UTC )+"
 )
 _LEVEL = r"(?i)^.*?\b(?:error|fatal|panic)\b(?:: +| +(?=[A-Z]+\d+:)|(?=\[[\w-]+\]:)|  +)"
 _NAMED = rf"(?:^|[ (])(?:\w+\.)*({EXCEPTION}|(?<=[a-z]\.)[A-Z]\w+)(?: \[\w+\])?[:)] +"
@@ -32,12 +34,15 @@ _VARYING = (
 )
 # A header is a library's name, though it is written like a path.
 _HEADER = r"^'?(\S+)\.h(?:pp)?(?=: No such file|' file not found)"
+# Elsewhere than in a library's name, a word with a slash is a path, a route or a branch.
+_OF_A_LIBRARY = r"(?i)module|package|import|depend|resolve|image|provid"
+_SLASHED = r"[^\s'\"`]*[/*?][^\s'\"`]*"
 _NUMBER = r"\d.*|(?![A-Z]\d{3,4}$)[a-fA-F]+\d[\da-fA-F]*|tmp\w{6,}"
 # A failed expectation says nothing of its cause, and a missing file's name is a path.
 _NEVER_SPECIFIC = (
     r"(?i)^(?:AssertionError: )?(?:assert|expect)|\bwant(?:ed)?\b|\bexpected\b.*\b(?:got|but was)\b"
     r"|\bgot\b.*\bexpected\b|^AssertionError: .*(?:[!=]=| not )\W*\d|^AssertionError: .* != "
-    r"|^(?:ls|cat|cd|rm|cp|mv|sed|grep|head|tail|find): .*no such file"
+    r"|^(?:ls|cat|rm|cp|mv|sed|grep|head|tail|find): .*no such file"
 )
 # An error made of these words alone could have any cause.
 _STOCK = """error errors err errno exception fatal panic fail failed failure failures failing exit
@@ -68,6 +73,12 @@ def signatures(error_text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
+def bound_signature(name: str, line: str) -> str:
+    """The key of a generic error, which tells something only of this one command."""
+    return " ".join([f"{name}:", *re.findall(r"[^\W\d_]+", gist(nfc(line)).lower())])
+
+
+@lru_cache(maxsize=1024)
 def line_signature(line: str) -> str:
     """The words of one error line, without paths, numbers and times. Empty if it is generic."""
     text = gist(nfc(line))
@@ -97,6 +108,8 @@ def _words(message: str) -> list[str]:
         return [*re.findall(r"[^\W_]+", header[1].lower()), "header"]
     if message.startswith("command not found: "):  # zsh's order
         message = f"{message.partition(': ')[2]} command not found"
+    if not re.search(_OF_A_LIBRARY, bare := re.sub(_SLASHED, " ", message)):
+        message = bare
     message = re.sub(_PATH, " ", re.sub(_VARYING, " ", message))
     words = re.findall(r"[^\W_]+", message)
     return [word.lower() for word in words if not re.fullmatch(_NUMBER, word)]

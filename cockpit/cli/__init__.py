@@ -26,7 +26,13 @@ COMMANDS = {
         "resume": "transcripts",
         "fix": "struggle",
     },
-    "Learn": {"review": "struggle", "notes": "notes", "serve": "portal", "log": "hook"},
+    "Learn": {
+        "review": "struggle",
+        "lessons": "lessons",
+        "notes": "notes",
+        "serve": "portal",
+        "log": "hook",
+    },
     "Keep sessions fresh": {
         "checkpoint": "checkpoints",
         "handoff": "checkpoints",

@@ -45,11 +45,7 @@ def rules(document: Path | None, short: bool) -> None:
     if changed == saved.text:
         say(f"The rules in {document} are up to date.")
         return
-    if saved.data is None:  # the project's file, so not private like one of ours
-        document.parent.mkdir(parents=True, exist_ok=True)
-        document.write_bytes(changed.encode())
-    else:
-        saved.replace(changed)
+    saved.replace_shared(changed)
     say(f"Wrote the rules to {document}.")
 
 

@@ -7,7 +7,6 @@ import sys
 import click
 from msgspec.structs import replace
 
-from cockpit.analysis.fixes import fix_text
 from cockpit.analysis.signature import signatures
 from cockpit.analysis.steps import steps_text
 from cockpit.cli.output import json_option, print_json, say, warn
@@ -19,7 +18,7 @@ from cockpit.cli.reading import (
 )
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
-from cockpit.history.fixes import KnownFix, known_fixes
+from cockpit.history.fixes import KnownFix, known_fixes, mark_wrong
 from cockpit.history.review import reports
 from cockpit.history.review.recurring import recurring_errors
 from cockpit.history.review.session import review_archived
@@ -101,12 +100,20 @@ def _show_recurring(
 @click.command()
 @click.argument("words", metavar="[ERROR]", nargs=-1)
 @click.option("--limit", type=click.IntRange(1), default=3, help="How many fixes; 3 by default.")
+@click.option("--wrong", metavar="ID", help="Never give or show that fix again.")
 @json_option
-def fix(words: tuple[str, ...], limit: int, as_json: bool) -> None:
+def fix(words: tuple[str, ...], limit: int, wrong: str | None, as_json: bool) -> None:
     """Show how an error was fixed before, by any agent.
 
     Without ERROR it reads stdin, as in: make 2>&1 | cockpit fix
     """
+    if wrong is not None:
+        if words or as_json:
+            raise click.UsageError("--wrong takes the fix's id, and no ERROR or --json.")
+        current_archive(workspace := Workspace.load())
+        mark_wrong(workspace.paths, wrong.strip().lower())
+        say("Marked as wrong. It will not be given or shown again.")
+        return
     error = " ".join(words) if words and words != ("-",) else _piped()
     if not error.strip():
         raise click.UsageError("Give the error as an argument or on stdin.")
@@ -118,7 +125,9 @@ def fix(words: tuple[str, ...], limit: int, as_json: bool) -> None:
     if as_json:
         print_json([_fix_json(known) for known in found])
     elif found:
-        say("\n\n".join(f"{_origin(known)}\n{fix_text(known.fix)}" for known in found))
+        for number, known in enumerate(found):
+            say("\n" * bool(number) + _fix_text(known, workspace.cwd))
+            warn(f"If that is wrong: cockpit fix --wrong {known.id}")
     elif not signatures(error):
         warn("That error could have any cause, so no fix is offered. Give its most specific line.")
     else:
@@ -133,10 +142,11 @@ def _piped() -> str:
     return clip_middle(decode(data).text, TOOL_TEXT_LIMIT)
 
 
-def _origin(known: KnownFix) -> str:
+def _fix_text(known: KnownFix, cwd: str) -> str:
     project = f" ({project_name(known.project)})" if known.project else ""
     where = f"cockpit show {known.session} --at {known.fix.position}"
-    return f"Fixed {day(known.time)} in {known.agent}{project}: {where}"
+    origin = f"{'Fixed' if known.is_sure else 'Seen'} {day(known.time)} in {known.agent}{project}"
+    return f"{origin}: {where}\n{known.text(cwd)}"
 
 
 def _fix_json(known: KnownFix) -> dict[str, object]:
@@ -150,4 +160,9 @@ def _fix_json(known: KnownFix) -> dict[str, object]:
         "error": known.fix.error,
         "command": known.fix.command,
         "fix": steps_text(known.fix.steps),
+        "id": known.id,
+        "sure": known.is_sure,
+        "cause": known.fix.cause or None,
+        "helped": known.helped,
+        "failed": known.failed,
     }

@@ -85,6 +85,14 @@ MIGRATIONS = (
         session TEXT PRIMARY KEY,        -- a hash
         verdict TEXT NOT NULL
     );
+    DROP TABLE fixes;
+    CREATE TABLE findings (              -- failures, their fixes, and errors that do no harm
+        transcript INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,
+        signature TEXT NOT NULL,
+        finding BLOB NOT NULL
+    );
+    CREATE INDEX findings_by_signature ON findings (signature);
+    CREATE INDEX findings_by_transcript ON findings (transcript);
     UPDATE sources SET lacks = '[]' WHERE transcript IS NOT NULL;
     UPDATE sources SET stamp = '' WHERE transcript IS NULL;  -- old copies may hold more
     UPDATE transcripts SET rules = '', started = max(0, min(started, 4e9)),

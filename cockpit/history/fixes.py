@@ -2,53 +2,97 @@
 
 from __future__ import annotations
 
-import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 
-import msgspec
+from msgspec.structs import asdict
 
 from cockpit.analysis.actions import Action
-from cockpit.analysis.fixes import Fix
+from cockpit.analysis.fixes import Fix, errors_of
+from cockpit.analysis.guards import goes_round_a_guard
+from cockpit.analysis.remedies import name_at_fault
 from cockpit.analysis.signature import signatures
+from cockpit.analysis.steps import steps_text
 from cockpit.errors import CockpitError
-from cockpit.history.database import open_for_reading
+from cockpit.files import private
+from cockpit.history.findings import Found, read_findings
 from cockpit.paths import Paths
-from cockpit.text.reference import without_references
 
-_ROWS_CONSIDERED = 50
+_MOST_DIFF_LINES = 12
+_MANY_CAUSES = 3  # different remedies for one error
+_LONG_QUOTATION = r"""(?s)"\$\(cat <<.*?(?:\n\w+\n\)"|\Z)|(?<= )"[^"]{120,}"|(?<= )'[^']{120,}'"""
+_IN_ONE_FILE = r"\w\.\w+(?::\d+|\(\d+,\d+\))|^[×✘]|(?i:assert|expect)"
 
 
-class KnownFix(msgspec.Struct, frozen=True):
-    fix: Fix
-    agent: str
-    session: str
-    title: str
-    project: str
-    time: float  # of the fix, or else of its session
-    transcript: int
+class KnownFix(Found[Fix], frozen=True):
+    """One remedy for one error, with the latest time that it worked."""
+
+    helped: int  # in how many sessions
+    failed: int  # in how many it was tried, and the error came again
+    rivals: int  # other remedies that worked for the error
+
+    @property
+    def fix(self) -> Fix:
+        return self.finding
+
+    @property
+    def id(self) -> str:
+        return _id_of(self.fix)
+
+    @property
+    def goes_round_a_guard(self) -> bool:
+        return goes_round_a_guard(steps_text(self.fix.steps))
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is small and likely to carry over. Else it is only "seen before"."""
+        fix, remedy = self.fix, self.fix.remedy
+        if remedy.kind == "many" or self.helped <= self.failed or self.goes_round_a_guard:
+            return False
+        if self.helped == 1 and self.rivals + 1 >= _MANY_CAUSES:
+            return False
+        if remedy.kind == "edit":
+            changed = [line for step in fix.steps for line in step.diff if line[0] in "+-"]
+            return 0 < len(changed) <= _MOST_DIFF_LINES and not re.search(_IN_ONE_FILE, fix.error)
+        if remedy.kind == "argument":  # one path for another depends on where the shell was
+            return "/" not in remedy.old or remedy.old.startswith("-")
+        # A folder beside the checkout was that day's worktree.
+        is_absolute = re.match(r"[/~]|\w:|\.\./\w", remedy.new)
+        stays = self.relocated(remedy.new) != remedy.new
+        return remedy.kind != "folder" or stays or not is_absolute
+
+    def text(self, cwd: str = "") -> str:
+        """For a person or a model in `cwd` to read. The caller says when and where it was."""
+        fix = self.fix
+        steps = [re.sub(_LONG_QUOTATION, '"…"', x) for x in (fix.command, steps_text(fix.steps))]
+        lines = [f"Error: {fix.error}", f"From: {steps[0]}"]
+        lines += [f"The agent said: {fix.cause}"] * bool(fix.cause)
+        lines += ["It passed after:", steps[1]]
+        if self.goes_round_a_guard:
+            lines.append("Only seen before: that went round a guard, and mended no cause.")
+        elif not self.is_sure:
+            lines.append("Only seen before: these steps may not carry over.")
+        if self.failed:
+            lines.append(f"It helped in {self.helped} of {self.helped + self.failed} tries.")
+        return self.relocated("\n".join(lines), cwd)
 
 
 def known_fixes(
     paths: Paths, error_text: str, project: str | None = None, limit: int = 5
 ) -> list[KnownFix]:
-    """The closest and then the latest first, from `project` alone if one is given.
+    """The sure ones first, from `project` alone if one is given.
 
     Empty for a generic error, and whenever the archive cannot be read.
     """
     keys = signatures(error_text)
-    try:
-        connection = open_for_reading(paths.archive) if keys else None
-        if connection is None:
-            return []
-        with closing(connection):
-            found = [fix for key in keys for fix in _fixes_of(connection, key, project)]
-    except (sqlite3.Error, CockpitError, msgspec.DecodeError):
-        return []
-    # A fork repeats its parent's fixes, and one fix can have several signatures.
+    ranked = ranked_fixes(paths, read_findings(paths, keys, project).fixes)
+    ranked.sort(key=lambda known: (not known.is_sure, keys.index(known.fix.signature)))
     distinct: dict[object, KnownFix] = {}
-    for known in found:
-        distinct.setdefault((known.fix.time or known.session, known.fix.error), known)
+    for known in ranked:  # one fix can have several signatures
+        distinct.setdefault((known.transcript, known.fix.steps), known)
     return list(distinct.values())[:limit]
 
 
@@ -56,26 +100,67 @@ def fix_to_give(
     paths: Paths,
     failure: Action,
     project: str | None,
-    may_give: Callable[[KnownFix], bool],
+    may_give: Callable[[Found[Fix]], bool],
     before: float | None = None,
 ) -> KnownFix | None:
-    """The fix that the model gets unasked, if any. With `before`, of those known by then."""
-    for known in known_fixes(paths, without_references(failure.output), project, _ROWS_CONSIDERED):
-        if (before is None or known.time < before) and may_give(known):
+    """The fix that the model gets unasked, if any. With `before`, by what was known then."""
+    errors = errors_of(failure)
+    fixes = read_findings(paths, list(errors), project, before).fixes
+    for known in ranked_fixes(paths, [x for x in fixes if not x.finding.helped or may_give(x)]):
+        fix, call = known.fix, failure.call
+        program = name_at_fault(call, errors[fix.signature]).partition(" ")[0]
+        is_for_any_call = fix.remedy.kind in ("command", "edit", "folder", "sandbox")
+        is_like = is_for_any_call or program == fix.name.partition(" ")[0]
+        if known.is_sure and is_like and fix.remedy.fits(call):
             return known
     return None
 
 
-def _fixes_of(connection: sqlite3.Connection, key: str, project: str | None) -> list[KnownFix]:
-    rows = connection.execute(
-        """SELECT fix, agent, session, title, project, updated, number
-        FROM fixes JOIN transcripts ON transcript = number
-        WHERE signature = ?1 AND NOT hidden AND (?2 IS NULL OR project = ?2)
-        ORDER BY updated DESC LIMIT ?3""",
-        (key, project, _ROWS_CONSIDERED),
-    )
-    found = []
-    for packed, agent, session, title, folder, updated, number in rows:
-        fix = msgspec.msgpack.decode(packed, type=Fix)
-        found.append(KnownFix(fix, agent, session, title, folder, fix.time or updated, number))
-    return sorted(found, key=lambda known: -known.time)
+def ranked_fixes(paths: Paths, fixes: Iterable[Found[Fix]]) -> list[KnownFix]:
+    """Each remedy that has worked and is not marked wrong, the best standing first."""
+    tries: defaultdict[tuple[str, str], list[Found[Fix]]] = defaultdict(list)
+    for one in fixes:
+        remedy = one.finding.remedy
+        identity = str(one.time) if remedy.kind == "many" else remedy.identity
+        tries[one.finding.signature, identity].append(one)
+    wrong = _marked_wrong(paths) if tries else set()
+    worked = {key: [x for x in uses if x.finding.helped] for key, uses in tries.items()}
+    known = []
+    for key, uses in tries.items():
+        if worked[key] and wrong.isdisjoint(mark for x in uses for mark in _marks(x)):
+            helped = {one.session for one in worked[key]}
+            failed = {one.session for one in uses} - helped
+            rivals = sum(other[0] == key[0] and bool(x) for other, x in worked.items()) - 1
+            latest = asdict(worked[key][-1])
+            known.append(KnownFix(**latest, helped=len(helped), failed=len(failed), rivals=rivals))
+    return sorted(known, key=lambda one: (one.failed - one.helped, -one.time))
+
+
+def mark_wrong(paths: Paths, fix_id: str) -> None:
+    """From now on the fix is neither given nor shown, however often it is learned again."""
+    fixes = read_findings(paths, None, None).fixes
+    meant = {(x.transcript, x.finding.steps) for x in fixes if _id_of(x.finding) == fix_id}
+    if not meant:
+        raise CockpitError(f"no fix has the id {fix_id!r}; `cockpit fix ERROR` shows the ids")
+    marks = {m for x in fixes if (x.transcript, x.finding.steps) in meant for m in _marks(x)}
+    with open(paths.wrong_fixes, "a", encoding="ascii", opener=private) as file:
+        file.write(" ".join([fix_id, *sorted(marks - {fix_id})]) + "\n")
+
+
+def _marked_wrong(paths: Paths) -> set[str]:
+    with suppress(OSError):
+        return set(paths.wrong_fixes.read_text("ascii", "replace").split())
+    return set()
+
+
+def _marks(one: Found[Fix]) -> tuple[str, str]:
+    """Hashes, so no text outlasts `forget`. The second holds when signatures change."""
+    return _id_of(one.finding), short_hash(one.session, one.finding.time, one.finding.error)
+
+
+def _id_of(fix: Fix) -> str:
+    return short_hash(fix.signature, fix.time if fix.remedy.kind == "many" else fix.remedy.identity)
+
+
+def short_hash(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:8]

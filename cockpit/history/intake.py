@@ -31,7 +31,7 @@ class Content(Struct):
     checksum: int = 0
     chunks: list[Chunk] = []
     files: dict[tuple[str, bool], int] = {}  # path and whether it was edited, to the position
-    fixes: list[tuple[str, bytes]] = []
+    findings: list[tuple[str, bytes]] = []
 
     def extend(self, events: Iterable[Event], *, are_redacted: bool = False) -> Content:
         safe = events if are_redacted else map(redacted, events)
@@ -47,8 +47,8 @@ class Content(Struct):
             if event.time and not 0 < event.time < LAST_TIME:
                 event.time = None
             self.tally.add(event)
-            for fix in self.finder.add(position, event):
-                self.fixes.append((fix.signature, msgspec.msgpack.encode(fix)))
+            for found in self.finder.add(position, event):
+                self.findings.append((found.signature, msgspec.msgpack.encode(found)))
             if isinstance(event, Call):
                 for path in event.paths:
                     self.files[path, event.kind == "edit"] = position

@@ -133,7 +133,7 @@ class Writer:
         ).fetchall()
         self.describe(number, heading, source)
         if replaces:
-            for table in ("chunks", "files", "fixes"):
+            for table in ("chunks", "files", "findings"):
                 execute(f"DELETE FROM {table} WHERE transcript = ?", (number,))
             # No earlier cursor fits the new events.
             execute("UPDATE sources SET cursor = NULL WHERE transcript = ?", (number,))
@@ -169,4 +169,4 @@ class Writer:
         insert("INSERT INTO chunks VALUES (?, ?, ?, ?)", chunks)
         files = [(number, *file, position) for file, position in content.files.items()]
         insert("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", files)
-        insert("INSERT INTO fixes VALUES (?, ?, ?)", [(number, *fix) for fix in content.fixes])
+        insert("INSERT INTO findings VALUES (?, ?, ?)", [(number, *x) for x in content.findings])

@@ -61,10 +61,15 @@ def may_have_failed(occasion: Occasion) -> bool:
     """A cheap test that every call passes which the analysis would judge to have failed."""
     if occasion.outcome not in ("ok", "unknown"):
         return occasion.outcome == "failed"
-    if not (occasion.command and occasion.output) or _only_views(occasion.command):
+    if not (occasion.command and occasion.output):
         return False
-    from cockpit.analysis.shell.hidden_exit import shows_failure, shows_server_error
+    may_complain = ": " in occasion.output[:60] and " -" in occasion.command
+    if (only_views := _only_views(occasion.command)) and not may_complain:
+        return False
+    from cockpit.analysis.shell.hidden_exit import shows_failure, shows_server_error, was_not_taken
 
+    if (is_misused := was_not_taken(occasion.output)) or only_views:
+        return is_misused
     is_request = "curl" in occasion.command or "http" in occasion.command
     return shows_failure(occasion.output) or (is_request and shows_server_error(occasion.output))
 

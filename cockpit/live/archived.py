@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from cockpit.analysis.fixes import fix_text
 from cockpit.errors import CockpitError
 from cockpit.history.database import open_for_reading
 from cockpit.history.fixes import known_fixes
@@ -38,7 +37,8 @@ class Archived:
 
     def refresh(self) -> bool:
         """True if an answer may now be different."""
-        stamp = _written(self._paths.archive), _written(f"{self._paths.archive}-wal")
+        archive = self._paths.archive
+        stamp = _written(archive), _written(f"{archive}-wal"), _written(self._paths.wrong_fixes)
         is_stale = stamp != self._stamp and bool(self._fixes or self._forgotten)
         self._stamp = stamp
         if is_stale:
@@ -68,7 +68,7 @@ class Archived:
 
     def _look_up(self, error: str) -> OldFix | None:
         for known in known_fixes(self._paths, error, limit=1):
-            project, text = one_line(project_name(known.project)), inert(fix_text(known.fix))
+            project, text = one_line(project_name(known.project)), inert(known.text())
             origin = known.agent, known.session, known.fix.position, project, known.time
-            return OldFix(*origin, text, known.fix.signature)
+            return OldFix(*origin, text, known.fix.signature, known.id, known.is_sure)
         return None

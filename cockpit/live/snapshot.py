@@ -36,6 +36,8 @@ class OldFix(Struct, frozen=True):
     time: float | None
     text: str
     signature: str = ""
+    id: str = ""
+    is_sure: bool = True  # else it was only seen before
     is_given: bool = False  # to this session's model, by the hook
 
     @property

@@ -12,7 +12,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 from pydantic import Field
 
-from cockpit.analysis.fixes import fix_text
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Session
 from cockpit.history.fixes import KnownFix, known_fixes
@@ -172,7 +171,8 @@ class HistoryTools:
             return note_summary(found)
         session, known = found
         last_line = self._how_to_read(session, (known.transcript, known.fix.position))
-        text = _without_id(f"{heading(session, known.time)}\n{fix_text(known.fix)}", session)
+        steps = known.text(self._desk.workspace.cwd)
+        text = _without_id(f"{heading(session, known.time)}\n{steps}", session)
         return f"{clipped(text, room - len(last_line.encode()) - 1)}\n{last_line}"
 
     def _render_blamed(self, blamed: blaming.Blamed, room: int) -> str:

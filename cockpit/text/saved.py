@@ -78,3 +78,12 @@ class SavedText(Struct, frozen=True):
             raise CockpitError(f"another program has just changed {self.path}; try again")
         mark = (self.data or b"").removesuffix(self.text.encode(self.encoding))
         write_atomically(self.path, mark + text.encode(self.encoding))
+
+    def replace_shared(self, text: str) -> None:
+        """As `replace`, for a project's file: a new one is not private, as one of ours would be."""
+        if self.data is None and not self.path.exists():
+            self.check_writable()
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.write_bytes(text.encode())
+        else:
+            self.replace(text)

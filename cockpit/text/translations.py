@@ -19,6 +19,59 @@ _TEXTS = {
         "고생 끝에 해결했습니다: {subject}. 노트로 남기려면 cockpit에서 {review}, {draft} 키를 "
         "차례로 누르거나 `cockpit notes add --from-review`를 실행하세요.",
     ),
+    # Lessons. Each value is a code span.
+    "lessons": (
+        "The user keeps these lessons from earlier sessions in this project:",
+        "사용자가 이 프로젝트의 이전 세션에서 남긴 교훈입니다:",
+    ),
+    "lesson.plain": (
+        "{subject} fails here with {error}; avoid that.",
+        "여기서는 {subject} 실행 시 {error} 오류가 나므로 피하세요.",
+    ),
+    "lesson.unwrapped": (
+        "{subject} fails here; run {remedy} itself.",
+        "여기서는 {subject} 명령이 실패하므로 {remedy} 명령을 직접 실행하세요.",
+    ),
+    "lesson.instead": (
+        "{subject} fails here with {error}; use {remedy}.",
+        "여기서는 {subject} 실행 시 {error} 오류가 납니다. 대신 쓸 것: {remedy}",
+    ),
+    "lesson.another": (
+        "{subject} fails here with {error}; give another value, such as {remedy}.",
+        "여기서는 {subject} 실행 시 {error} 오류가 납니다. {remedy} 같은 다른 값을 쓰세요.",
+    ),
+    "lesson.without": (
+        "Run {subject} without {remedy}, which fails with {error}.",
+        "{subject} 명령은 {remedy} 없이 실행하세요. 붙이면 {error} 오류가 납니다.",
+    ),
+    "lesson.with": (
+        "Run {subject} with {remedy}, or it fails with {error}.",
+        "{subject} 명령에는 {remedy} 설정이 필요합니다. 없으면 {error} 오류가 납니다.",
+    ),
+    "lesson.first": (
+        "Run {remedy} before {subject}, which otherwise often fails with {error}.",
+        "{subject} 전에 {remedy} 명령을 실행하세요. 그러지 않으면 {error} 오류가 자주 납니다.",
+    ),
+    "lesson.root": (
+        "Go back to the repository root before {subject}; in a subfolder it fails with {error}.",
+        "{subject} 전에 저장소 루트로 돌아가세요. 하위 폴더에서는 {error} 오류가 납니다.",
+    ),
+    "lesson.folder": (
+        "Run {subject} in the folder {remedy}; elsewhere it fails with {error}.",
+        "{subject} 명령은 {remedy} 폴더에서 실행하세요. 다른 곳에서는 {error} 오류가 납니다.",
+    ),
+    "lesson.quotes": (
+        "Quote an argument of {subject} that holds {remedy}, or the shell stops with {error}.",
+        "{subject} 인자에 {remedy} 문자가 있으면 따옴표로 감싸세요. 아니면 {error} 오류가 납니다.",
+    ),
+    "lesson.sandbox": (
+        "{subject} fails in the sandbox with {error}; ask for leave to run it outside.",
+        "{subject} 명령은 샌드박스에서 {error} 오류가 나므로 밖에서 실행할 권한을 요청하세요.",
+    ),
+    "lesson.hook": (
+        "Meet this rule of a hook on {subject} at the first try: {error}.",
+        "{subject} 훅의 다음 규칙을 처음부터 지키세요: {error}",
+    ),
     "zone.peak": ("roomy", "여유"),
     "zone.declining": ("filling", "차는 중"),
     "zone.collapse": ("crowded", "빠듯"),

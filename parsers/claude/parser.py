@@ -36,6 +36,7 @@ _STATUSES: dict[Any, Literal["waiting", "working", "idle"]] = {
 class ClaudeParser(LineParser):
     name = "claude"
     label = "Claude Code"
+    instruction_files = ("CLAUDE.md", ".claude/CLAUDE.md")
     version = 2
     session_variable = "CLAUDE_CODE_SESSION_ID"
     nesting_variables = (

@@ -21,6 +21,7 @@ _COMPRESSES_AT = 0.5  # of the window, unless its settings say otherwise
 class GeminiParser(LineParser):
     name = "gemini"
     label = "Gemini CLI"
+    instruction_files = ("GEMINI.md",)
     resumes_anywhere = False
     start_command = ("gemini", "-i")
     compact_command = "/compress"

@@ -124,6 +124,7 @@ class QwenDecoder(Decoder[QwenState]):
 class QwenParser(LineParser):
     name = "qwen"
     label = "Qwen Code"
+    instruction_files = ("QWEN.md",)
     resumes_anywhere = False
     start_command = ("qwen", "-i")
     compact_command = "/compress"

@@ -1,7 +1,7 @@
 import pytest
 
-from cockpit.analysis.fixes import fix_text
 from cockpit.analysis.signature import signatures
+from cockpit.analysis.steps import step_lines
 from cockpit.model import Call, Result
 from support.events import Script
 
@@ -145,10 +145,8 @@ def test_a_fix_is_what_came_between_the_last_failure_and_the_pass():
     script.edit("/shop/requirements.txt", "flask", "flask\npyyaml").run("pip install -r req.txt")
     (fix,) = script.run("git commit -am Deps").run("pytest -q | tail", "3 passed").fixes()
     assert (fix.signature, fix.position, fix.time) == (signatures(NO_YAML)[0], 5, script.time)
-    assert fix_text(fix).splitlines() == [
-        f"Error: {NO_YAML}",
-        "From: pytest",
-        "It passed after:",
+    assert (fix.error, fix.command) == (NO_YAML, "pytest")
+    assert step_lines(fix.steps) == [
         "edited /shop/requirements.txt",
         " flask",
         "+pyyaml",
@@ -160,8 +158,8 @@ def test_a_failure_behind_a_pipe_is_recorded_and_so_is_an_error_that_gave_way_to
     script = Script().run("pytest 2>&1 | tail", NO_YAML).run("pip install pyyaml")
     script.fail("pytest", "KeyError: 'vat_rate'").edit("/shop/rates.yml").run("pytest")
     assert [(fix.error, len(fix.steps)) for fix in script.fixes()] == [
+        (NO_YAML, 1),
         ("KeyError: 'vat_rate'", 1),
-        (NO_YAML, 2),
     ]
 
 

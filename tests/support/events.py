@@ -1,6 +1,6 @@
 """Script a session as events. Every method appends, and returns the script."""
 
-from cockpit.analysis.fixes import FixFinder
+from cockpit.analysis.fixes import Fix, FixFinder
 from cockpit.analysis.session import analyse
 from cockpit.model import Call, Edit, Interrupt, Prompt, Reply, Result, TurnEnd, Usage
 from cockpit.settings import StruggleSettings
@@ -83,6 +83,9 @@ class Script:
         (episode,) = [episode for episode in self.detector().episodes if episode.kind == kind]
         return episode
 
-    def fixes(self):
+    def findings(self):
         finder = FixFinder()
-        return [fix for at, event in enumerate(self.events) for fix in finder.add(at, event)]
+        return [found for at, event in enumerate(self.events) for found in finder.add(at, event)]
+
+    def fixes(self):
+        return [found for found in self.findings() if isinstance(found, Fix) and found.helped]

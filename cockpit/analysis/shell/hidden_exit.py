@@ -15,6 +15,7 @@ _SIGNS = (
     *_SIGN_TEXT.split(),
     *("not found", "no such", "not ok", "no solution", "no matches", "curl: (", "** (", "e: "),
 )
+_NOT_TAKEN_SIGNS = ("sh:", "(eval):", "nknown", "nrecognized", "llegal", "nvalid", "nexpected")
 
 # A run's own summary. In "job 3 failed", the number is no count.
 _COUNT = r"(?:(?<![A-Za-z] )|(?<=Tests )|(?<=Files )|(?<=ound )|(?<=with )|(?<=and ))\b[1-9]\d*"
@@ -67,13 +68,17 @@ _HARMLESS = (
 )
 
 
+def may_show_failure(output: str) -> bool:
+    """Cheap, and true for all output that `shows_failure`."""
+    text = window(output).lower()
+    return any(sign in text for sign in _SIGNS)
+
+
 def shows_failure(output: str, *, by_last_words: bool = True) -> bool:
     """A run's own summary outweighs its log."""
-    text = window(output)
-    lowered = text.lower()
-    if not any(sign in lowered for sign in _SIGNS):
+    if not may_show_failure(output):
         return False
-    text = strip_escapes(text)
+    text = strip_escapes(window(output))
     if re.search(_TESTS_FAILED, text) or re.search(_FAILED, text):
         return True
     if re.search(_ERROR_COUNT, text):
@@ -94,7 +99,8 @@ def shows_success(output: str) -> bool:
 def was_not_taken(output: str) -> bool:
     """Whether it opens with the complaint of a shell or an option parser."""
     opening = output[:300].removeprefix("Exit code ").lstrip("0123456789\n")
-    return re.match(NOT_TAKEN, opening) is not None
+    is_likely = any(sign in opening[:60] for sign in _NOT_TAKEN_SIGNS)
+    return is_likely and re.match(NOT_TAKEN, opening) is not None
 
 
 def shows_server_error(response: str) -> bool:

@@ -41,7 +41,8 @@ _SUMMARY = (
     r"|^total errors|failure - |could not resolve all |there are test failures|^execution halted"
     r"|^pre-commit .*failed|errors occurred|^error in \S+ [\d:-]+$|^error: (?:script )?\S+ exited"
     r"|^. some (?:errors|warnings) were|^error task failed|^elifecycle|^err_pnpm_recursive"
-    r"|^husky - |^failed: \w+ \w+$|^\d+ (?:fail|issues?:)$|^error: (?:found \d|recipe )"
+    r"|^husky - |\d errors?, \d+ warn"
+    r"|^failed: \w+ \w+$|^\d+ (?:fail|issues?:)$|^error: (?:found \d|recipe )"
 )
 # The shell or the program would not take the command, so the work never began.
 NOT_TAKEN = (

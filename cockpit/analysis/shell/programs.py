@@ -133,6 +133,7 @@ def _wrapped_by_stranger(words: list[str]) -> list[str]:
     elif rest[0][:1] == "-" and "--" in rest and words[0] not in _WRAPPERS:
         rest = rest[rest.index("--") + 1 :]
     is_command = rest and (rest[0] in _CHECKS or (rest[0] in _WRAPPED and len(rest) > 1))
+    is_command = is_command or (words[1] == "proxy" and rest)
     return rest if is_command else []
 
 

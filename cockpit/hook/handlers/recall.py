@@ -12,10 +12,13 @@ from cockpit.workspace import Workspace
 
 if TYPE_CHECKING:
     from cockpit.analysis.actions import Action
+    from cockpit.analysis.fixes import Fix
     from cockpit.analysis.session import Analysis
     from cockpit.analysis.struggle.episodes import Problem
     from cockpit.briefs import BriefWarning
+    from cockpit.history.findings import Found
     from cockpit.history.fixes import KnownFix
+    from cockpit.history.lessons.decisions import Decision
     from cockpit.notes.match import Match
 
 
@@ -25,6 +28,7 @@ class Recalled:
     def __init__(self) -> None:
         self.notes: list[Match] = []
         self.fix: KnownFix | None = None
+        self.lessons: list[Decision] = []
         self.briefing: tuple[str, list[str]] = "", []  # with the sessions that it quotes
         self.unnoted: list[Problem] = []  # newly solved, not dismissed, and in no note
         self.warnings: list[BriefWarning] = []
@@ -61,6 +65,12 @@ def recall(
         from cockpit.hook.handlers.briefing import briefing
 
         found.briefing = briefing(workspace, state)
+    # A resumed or forked session has its lessons in its history.
+    is_fresh = occasion.kind == "start" and occasion.source not in ("resume", "fork")
+    if is_fresh and workspace.paths.lessons.exists() and not state.off_record:
+        from cockpit.history.lessons.decisions import private_lessons
+
+        found.lessons = private_lessons(workspace.paths, project_of(state.cwd), before)
 
 
 def newly_solved(state: State, analysis: Analysis) -> list[Problem]:
@@ -87,7 +97,7 @@ def _fix(
         return None
     from cockpit.history.fixes import fix_to_give
 
-    def may_give(known: KnownFix) -> bool:
+    def may_give(known: Found[Fix]) -> bool:
         is_in_context = known.session == state.id and not state.compactions
         return not is_in_context and not is_excluded_project(workspace, known.project)
 

@@ -54,6 +54,10 @@ def speak(
 
         words = short_rules(settings, state.language)
         speech.give_once(state, "rules", "", words, "installed with --rules")
+    if lessons := recalled.lessons:
+        words = "\n- ".join([text("lessons", state.language), *(_safe(x.text) for x in lessons)])
+        quoted = [session for lesson in lessons for session in lesson.quoted]
+        speech.give_once(state, "lessons", "", words, "you accepted them as private", *quoted)
     words, sessions = recalled.briefing
     if words:
         words = as_reference("history", words)
@@ -117,11 +121,9 @@ def _give_notes(speech: Speech, state: State, matches: list[Match]) -> None:
 
 
 def _give_fix(speech: Speech, state: State, known: KnownFix) -> None:
-    from cockpit.analysis.fixes import fix_text
-
     agent, when = parser_for(known.agent).label, day(known.time)
     origin = f"on {when} in {agent}, project {project_name(known.project)}"
-    steps = clip_middle(_safe(fix_text(known.fix)), _FIX_LIMIT)
+    steps = clip_middle(_safe(known.text(state.cwd)), _FIX_LIMIT)
     words = as_reference("fix", f"Fixed before, {origin}, session {known.session}.\n{steps}")
     why = f"the same error was fixed {origin}"
     if speech.give_once(state, "fix", known.fix.signature, words, why, known.session):

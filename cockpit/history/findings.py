@@ -1,0 +1,113 @@
+"""Reads the failures, fixes and harmless errors that the archive keeps of every transcript."""
+
+from __future__ import annotations
+
+import os
+import re
+import sqlite3
+from contextlib import closing
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from cockpit.analysis.fixes import Failure, Finding, Fix, Harmless
+from cockpit.errors import CockpitError
+from cockpit.history.database import open_for_reading
+from cockpit.paths import Paths
+
+_Kind = TypeVar("_Kind", Failure, Fix, Harmless)
+_decode = msgspec.msgpack.Decoder(Finding).decode
+
+
+class Found(msgspec.Struct, Generic[_Kind], frozen=True):
+    """A finding, and where it was made."""
+
+    finding: _Kind
+    agent: str
+    session: str
+    title: str
+    project: str
+    cwd: str
+    transcript: int
+    time: float  # of the finding, or else of its session
+
+    def relocated(self, text: str, cwd: str = "") -> str:
+        """With the old checkout's paths made relative. A `cd` goes to the checkout of `cwd`."""
+        if len(old := checkout_of(self.cwd)) < 2:
+            return text
+        goal = checkout_of(cwd) if cwd else old
+
+        def moved(path: re.Match[str]) -> str:
+            return f"{path[1]}{goal}{path[2]}" if path[1] else "" if path[2] else "."
+
+        pattern = rf"""((?:\bcd|-C) ["']?)?(?<![\w/.-]){re.escape(old)}([\\/]|(?![\w.-]))"""
+        return re.sub(pattern, moved, text)
+
+
+class Findings(msgspec.Struct):
+    """The oldest first. What a fork copied is there once, and no harmless error is a failure."""
+
+    failures: list[Found[Failure]] = []
+    fixes: list[Found[Fix]] = []
+
+
+def read_findings(
+    paths: Paths, signatures: list[str] | None, project: str | None, before: float | None = None
+) -> Findings:
+    """Of these errors or of all, in one project or in all. Empty if the archive is unreadable."""
+    try:
+        rows = _rows(paths, signatures, project)
+    except (sqlite3.Error, CockpitError):
+        return Findings()
+    findings, harmless, seen = Findings(), set(), set()
+    for packed, agent, session, title, folder, cwd, number, updated in rows:
+        try:
+            one = _decode(packed)
+        except msgspec.DecodeError:  # another version's: the next catch-up derives it again
+            continue
+        time = one.time or updated
+        mark = type(one), one.signature, one.time or (number, one.position)
+        if mark in seen or (before and time >= before):
+            continue
+        seen.add(mark)
+        origin = agent, session, title, folder, cwd, number, time
+        if isinstance(one, Failure):
+            findings.failures.append(Found(one, *origin))
+        elif isinstance(one, Fix):
+            findings.fixes.append(Found(one, *origin))
+        else:
+            harmless.add(one.signature)
+
+    def kept(found: list[Found[_Kind]]) -> list[Found[_Kind]]:
+        causes = (one for one in found if one.finding.signature not in harmless)
+        return sorted(causes, key=lambda one: one.time)
+
+    return Findings(kept(findings.failures), kept(findings.fixes))
+
+
+def checkout_of(cwd: str) -> str:
+    """The root of the working tree around a folder, or the folder itself."""
+    folder = cwd
+    while os.path.isdir(folder) and folder not in (
+        os.path.dirname(folder),
+        os.path.expanduser("~"),
+    ):
+        if os.path.exists(os.path.join(folder, ".git")):
+            return folder
+        folder = os.path.dirname(folder)
+    return cwd
+
+
+def _rows(paths: Paths, signatures: list[str] | None, project: str | None) -> list[Any]:
+    connection = None if signatures == [] else open_for_reading(paths.archive)
+    if connection is None:
+        return []
+    chosen = f"AND signature IN ({', '.join('?' * len(signatures))})" if signatures else ""
+    chosen += " AND folder_key(project) = folder_key(?)" if project else ""
+    with closing(connection):
+        return connection.execute(
+            f"""SELECT finding, agent, session, title, project, cwd, number, updated
+            FROM findings JOIN transcripts ON transcript = number WHERE NOT hidden {chosen}
+            ORDER BY started, updated, findings.rowid""",
+            [*(signatures or ()), *filter(None, [project])],
+        ).fetchall()

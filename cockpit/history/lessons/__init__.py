@@ -1,0 +1,1 @@
+"""Lessons: slips that recur across sessions, as lines for the agents' instructions."""
