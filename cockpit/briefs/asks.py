@@ -7,10 +7,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 from cockpit.briefs import english, korean
-from cockpit.briefs.work import Work
 from cockpit.text.markdown import blocks
+
+Work = Literal["research", "implementation"]  # one session should not mix them
 
 _READ_CHARACTERS = 50_000  # so that the hook is quick on any input
 _QUOTED = r"`[^`\n]{1,300}`|[\"“][^\"”\n]{1,200}[\"”](?!\s*\Z)|https?://\S+"

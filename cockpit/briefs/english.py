@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from cockpit.briefs.work import Work
+if TYPE_CHECKING:
+    from cockpit.briefs.asks import Work
 
 _CHOICES = r"(?:options|alternatives|approaches|libraries|solutions|ways|candidates|prior art)"
 _UNKNOWN = (

@@ -2,37 +2,28 @@
 
 from __future__ import annotations
 
+import re
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
 
 from cockpit.briefs.asks import first_asks
-from cockpit.briefs.phases import phase_starts
 from cockpit.briefs.section import section_spans
+from cockpit.text import translations
 from cockpit.text.display import one_line
 from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
 
 _PLACES_SHOWN = 4
-_TEXTS = {
-    "en": {
-        "size": "The brief has {characters:,} characters; keep it under {limit:,}. "
-        "Split it into {phases} phases, with a session for each.",
-        "places": " A new phase could begin at {}.",
-        "place": 'line {line} ("{words}")',
-        "mixed": "The brief mixes research, at {research}, with implementation, at "
-        "{implementation}. Send the research first, then implement in a new session or after "
-        "/compact.",
-    },
-    "ko": {
-        "size": "지시서가 {characters:,}자입니다. {limit:,}자 미만이 좋습니다. "
-        "{phases}단계로 나누어 단계마다 새 세션에 맡기세요.",
-        "places": " 나눌 만한 곳: {}.",
-        "place": '{line}번째 줄("{words}")',
-        "mixed": "지시서에 조사와 구현이 섞여 있습니다. 조사: {research}, 구현: {implementation}. "
-        "조사를 먼저 맡기고, 구현은 새 세션이나 /compact 뒤에 진행하세요.",
-    },
-}
+# From the best kind of place to the worst: a heading, a step, a paragraph, a line, a sentence.
+_BREAKS = (
+    r"(?im)^(?=#+ |[^\w\n]{0,9}(?:(?:phase|step|part|stage) ?\d|\d+ ?단계))",
+    r"(?m)^(?=\d+[.)] )",
+    r"\n[ \t]*\n(?=\S)",
+    r"\n(?=\S)",
+    r"[.!?。] +(?=\S)",
+)
 
 
 class BriefWarning(Struct, frozen=True):
@@ -51,18 +42,21 @@ def check_brief(text: str, *, workspace: Workspace | None = None, log: bool = Tr
     The limits and the language are the person's settings. Rules that were injected do not count.
     """
     workspace = workspace or Workspace.load()
-    settings, texts = workspace.settings.briefs, _TEXTS[workspace.language]
+    settings, language = workspace.settings.briefs, workspace.language
+    say = partial(translations.text, language=language)
     brief = _own_text(text)
     warnings = []
     if 0 < (limit := settings.warn_characters) <= len(brief):
         phases = len(brief) // limit + 1
-        message = texts["size"].format(characters=len(brief), limit=limit, phases=phases)
-        if starts := phase_starts(brief, phases, _PLACES_SHOWN):
-            message += texts["places"].format(", ".join(_place(brief, at, texts) for at in starts))
+        message = say("brief.size", characters=len(brief), limit=limit, phases=phases)
+        if starts := _phase_starts(brief, phases, _PLACES_SHOWN):
+            message += say(
+                "brief.places", places=", ".join(_place(brief, at, language) for at in starts)
+            )
         warnings.append(BriefWarning("size", message))
     if settings.warn_mixed and len(asks := first_asks(brief)) == 2:
-        places = {str(work): _place(brief, at, texts) for work, at in asks.items()}
-        warnings.append(BriefWarning("mixed", texts["mixed"].format_map(places)))
+        places = {str(work): _place(brief, at, language) for work, at in asks.items()}
+        warnings.append(BriefWarning("mixed", say("brief.mixed", **places)))
     if log:
         import logging  # the hook does without it
 
@@ -79,8 +73,24 @@ def _own_text(text: str) -> str:
     return brief
 
 
-def _place(brief: str, at: int, texts: dict[str, str]) -> str:
+def _phase_starts(brief: str, phases: int, most: int) -> list[int]:
+    """The offsets at which the second and later phases could begin: the first `most` of them."""
+    length = len(brief) // phases
+    starts = []
+    for phase in range(1, min(phases, most + 1)):
+        even = phase * length
+        for pattern in map(re.compile, _BREAKS):
+            nearby = pattern.finditer(brief, even - length // 2 + 1, even + length // 2)
+            if places := [match.end() for match in nearby]:
+                starts.append(min(places, key=lambda place: abs(place - even)))
+                break
+    return starts
+
+
+def _place(brief: str, at: int, language: str) -> str:
     from cockpit.text.secrets import redact  # only a warning needs it
 
     words = one_line(redact(one_line(brief[at : at + 2000].partition("\n")[0], 2000)), 40)
-    return texts["place"].format(line=brief.count("\n", 0, at) + 1, words=words)
+    return translations.text(
+        "brief.place", language, line=brief.count("\n", 0, at) + 1, words=words
+    )

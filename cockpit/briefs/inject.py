@@ -7,12 +7,8 @@ import shlex
 from cockpit.briefs.section import with_section
 from cockpit.guidance.checkpoint_file import checkpoint_path
 from cockpit.guidance.rules import short_rules
+from cockpit.text import translations
 from cockpit.workspace import Workspace
-
-_CHECKPOINT = {
-    "en": "Checkpoint: `{command}` writes to {path}",
-    "ko": "체크포인트: `{command}` → {path}",
-}
 
 
 def inject_rules(text: str, task_id: str = "", *, workspace: Workspace | None = None) -> str:
@@ -20,7 +16,9 @@ def inject_rules(text: str, task_id: str = "", *, workspace: Workspace | None = 
     workspace = workspace or Workspace.load()
     command = shlex.join(["cockpit", "checkpoint", *(["--task", task_id] if task_id else [])])
     path = _checkpoint_path(workspace, task_id)
-    checkpoint = _CHECKPOINT[workspace.language].format(command=command, path=path)
+    checkpoint = translations.text(
+        "brief.checkpoint", workspace.language, command=command, path=path
+    )
     return with_section(
         text, f"{short_rules(workspace.settings, workspace.language)}\n{checkpoint}"
     )

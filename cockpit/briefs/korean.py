@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from cockpit.briefs.work import Work
+if TYPE_CHECKING:
+    from cockpit.briefs.asks import Work
 
 # Nouns that make a verb with 하다, then verbs of their own in each form that a request takes.
 _RESEARCH_NOUNS = (

@@ -97,7 +97,7 @@ RULES = (
     Rule(
         _cases("authorization"),
         r"""(?i)authorization["'\\\]*]{0,3} ?[:=,][ *]*["'\\`]{0,2}(?:[a-z-]{2,20} +)?"""
-        r"(?P<secret>[\w.~+/=|:-]{8,})",
+        r"(?=[^\s\d]{0,60}\d)(?P<secret>[\w.~+/=|:-]{8,})",
         _IF_OPAQUE,
     ),
     Rule(

@@ -145,6 +145,74 @@ _TEXTS = {
         "이전 세션의 체크포인트({path})를 보고 작업을 이어 가세요. "
         "어디까지 진행되었는지 먼저 짧게 알려 주세요.",
     ),
+    # The working rules: each is an order and its reason
+    "rule.one_job": ("Do one job per session.", "한 세션에서는 한 가지 작업만 합니다."),
+    "rule.one_job.why": (
+        "Start a new session for the next job.",
+        "다음 작업은 새 세션에서 시작합니다.",
+    ),
+    "rule.length": ("Keep a session to {amount} minutes.", "한 세션은 {amount}분 안에 끝냅니다."),
+    "rule.length.why": (
+        "Then checkpoint, and start afresh.",
+        "그 뒤에는 체크포인트를 남기고 새로 시작합니다.",
+    ),
+    "rule.phases": (
+        "Research, compact, then implement.",
+        "조사, 압축(/compact), 구현 순서로 진행합니다.",
+    ),
+    "rule.phases.why": (
+        "The findings are needed later; the search for them is not.",
+        "구현에 필요한 것은 조사 과정이 아니라 결론입니다.",
+    ),
+    "rule.reading": (
+        "Read only the lines you need, and leave big files to a subagent.",
+        "필요한 줄만 읽고, 큰 파일은 서브에이전트에 맡깁니다.",
+    ),
+    "rule.reading.why": (
+        "All that is read stays in the context.",
+        "읽은 내용은 모두 컨텍스트에 남습니다.",
+    ),
+    "rule.checkpoint": ("Checkpoint as you go.", "작업하면서 체크포인트를 남깁니다."),
+    "rule.checkpoint.why": (
+        "Record what is done, what failed and what is next; `cockpit checkpoint` writes it.",
+        "끝낸 일, 실패한 방법, 다음 할 일을 `cockpit checkpoint`로 기록합니다.",
+    ),
+    "rule.compact": ("Compact at {amount}.", "압축할 때: {amount}."),
+    "rule.compact.why": (
+        "Choose a natural break, such as passing tests or a commit.",
+        "테스트 통과나 커밋 직후처럼 흐름이 끊기는 때를 고릅니다.",
+    ),
+    "rules.title": ("Working rules", "작업 규칙"),
+    "rules.calls": ("{amount} tool calls", "도구 호출 {amount}회"),
+    "rules.minutes": ("{amount:g} minutes", "{amount:g}분"),
+    "rules.share": ("{amount} of the context", "컨텍스트 {amount}"),
+    "rules.tokens": ("{amount} tokens of context", "컨텍스트 {amount} 토큰"),
+    "rules.degradation": (
+        "the first sign of degradation (a rejected idea retried, a question asked again, paths "
+        "mixed up)",
+        "첫 성능 저하 징후(거절된 방법 재시도, 같은 질문 반복, 경로 혼동)",
+    ),
+    "rules.range": (" to ", "~"),
+    "rules.or": (" or ", " 또는 "),
+    # Briefs
+    "brief.size": (
+        "The brief has {characters:,} characters; keep it under {limit:,}. Split it into "
+        "{phases} phases, with a session for each.",
+        "지시서가 {characters:,}자입니다. {limit:,}자 미만이 좋습니다. {phases}단계로 나누어 "
+        "단계마다 새 세션에 맡기세요.",
+    ),
+    "brief.places": (" A new phase could begin at {places}.", " 나눌 만한 곳: {places}."),
+    "brief.place": ('line {line} ("{words}")', '{line}번째 줄("{words}")'),
+    "brief.mixed": (
+        "The brief mixes research, at {research}, with implementation, at {implementation}. "
+        "Send the research first, then implement in a new session or after /compact.",
+        "지시서에 조사와 구현이 섞여 있습니다. 조사: {research}, 구현: {implementation}. "
+        "조사를 먼저 맡기고, 구현은 새 세션이나 /compact 뒤에 진행하세요.",
+    ),
+    "brief.checkpoint": (
+        "Checkpoint: `{command}` writes to {path}",
+        "체크포인트: `{command}` → {path}",
+    ),
 }
 
 
