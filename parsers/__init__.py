@@ -23,6 +23,12 @@ AGENTS = (
     "pi",
     "kimi",
     "cline",
+    "goose",
+    "kilo",
+    "droid",
+    "continue",
+    "vibe",
+    "hermes",
     "aider",
 )
 

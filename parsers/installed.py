@@ -31,6 +31,12 @@ TRACES: dict[str, tuple[str, ...]] = {
     "pi": ("~/.pi", "$PI_CODING_AGENT_"),
     "kimi": ("~/.kimi-code", "~/.kimi", "$KIMI_CODE_HOME", "$KIMI_SHARE_DIR"),
     "cline": ("~/.cline", *CLINE_EDITORS, "$CLINE_"),
+    "goose": ("DATA/goose", "APPS/Block/goose", "$GOOSE_PATH_ROOT"),
+    "kilo": ("DATA/kilo", "$KILO_DB"),
+    "droid": ("~/.factory", "$FACTORY_HOME_OVERRIDE"),
+    "continue": ("~/.continue", "$CONTINUE_GLOBAL_DIR"),
+    "vibe": ("~/.vibe", "$VIBE_HOME"),
+    "hermes": ("~/.hermes", "~/AppData/Local/hermes", "$HERMES_HOME"),
 }
 
 

@@ -22,7 +22,7 @@ from cockpit.parsers.base import (
 from cockpit.parsers.shared.caches import kept_briefly, until_changed
 from cockpit.parsers.shared.database import database_files
 from cockpit.parsers.shared.documents import read_optional
-from cockpit.parsers.shared.lines import read_lines
+from cockpit.parsers.shared.lines import read_whole_lines
 from cockpit.parsers.shared.values import Json, as_text, embedded_object
 
 _COMMAND_STORE = "antigravity-cli"
@@ -55,8 +55,8 @@ class AntigravityParser(Parser):
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
         """Always whole, for a rewind reuses step numbers."""
-        reading, folder = read_lines(StepDecoder, source), source.path.parents[2]
-        reading.cursor, info, store = None, reading.info, folder.parents[1]
+        reading, folder = read_whole_lines(StepDecoder, source), source.path.parents[2]
+        info, store = reading.info, folder.parents[1]
         if not reading.events:
             return reading
         prompts = [event.text for event in reading.events if isinstance(event, Prompt)]

@@ -11,7 +11,13 @@ from typing import TYPE_CHECKING, Any
 from cockpit.parsers.base import Reading, Source, UnreadableError, subfolders
 from cockpit.parsers.cursor.bubbles import read_bubbles
 from cockpit.parsers.shared.caches import kept_briefly
-from cockpit.parsers.shared.database import Stamp, query, query_cached, refreshed, session_sources
+from cockpit.parsers.shared.database import (
+    Stamp,
+    find_sessions,
+    query,
+    query_cached,
+    refreshed,
+)
 from cockpit.parsers.shared.documents import read_settings
 from cockpit.parsers.shared.folders import path_of_uri
 from cockpit.parsers.shared.values import as_list, as_objects, as_text, as_time, embedded_object
@@ -37,9 +43,9 @@ _WORKSPACE_CHATS = "SELECT CAST(value AS TEXT) FROM ItemTable WHERE key = 'compo
 _UPDATED = re.compile(rb'"(?:lastUpdatedAt|createdAt)": ?(\d{1,15})')
 
 
-def sources(agent: str, path: Path) -> list[Source]:
+def sources(agent: str, path: Path, problems: list[str]) -> list[Source]:
     """The chats that have messages."""
-    return session_sources(agent, path, _stamps)
+    return find_sessions(agent, path, _stamps, problems)
 
 
 def refresh(source: Source) -> Source | None:

@@ -1,12 +1,17 @@
-"""Cursor: agent transcripts, which its command and its IDE both write, and the IDE's database."""
+"""Cursor: the IDE's database, a database for each chat of its command, and transcripts of both.
+
+A chat can be in more than one. The IDE's is the fullest, and a transcript has no results.
+"""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
+from msgspec import Struct
+
+from cockpit.model import Prompt
 from cockpit.parsers.base import (
     Cursor,
     Parser,
@@ -20,63 +25,116 @@ from cockpit.parsers.base import (
     walk,
 )
 from cockpit.parsers.cursor import database
+from cockpit.parsers.cursor.chats import ABOUT, STORE, read_store
 from cockpit.parsers.cursor.transcripts import TRANSCRIPTS, read_transcript
+from cockpit.parsers.shared.database import database_files
+
+
+class _Layout(Struct):
+    """The roots of one home folder."""
+
+    projects: Path
+    chats: list[Path]
+    databases: list[Path]
+
+    def transcripts(self, problems: list[str]) -> dict[str, str]:
+        """The chat of each file. The older .txt counts only where there is no .jsonl."""
+        paths = [
+            path
+            for project in subfolders(self.projects, problems)
+            for path in walk(os.path.join(project, TRANSCRIPTS), (".jsonl", ".txt"), 2, problems)
+        ]
+        as_lines = {Path(path).stem for path in paths if path.endswith(".jsonl")}
+        return {
+            p: Path(p).stem for p in paths if p.endswith(".jsonl") or Path(p).stem not in as_lines
+        }
 
 
 class CursorParser(Parser):
     name = "cursor"
     label = "Cursor"
-    resumes_anywhere = False
+    version = 2
     programs = ("cursor-agent",)
     records_compactions = False
 
     def __init__(self) -> None:
-        self._databases: dict[Path, list[Path]] = {}  # of each folder of transcripts
+        self._layouts: dict[Path, _Layout] = {}  # that each root belongs to
 
     def roots(self, places: Places) -> list[Path]:
-        projects = places.store("CURSOR_CONFIG_DIR", ".cursor") / "projects"
-        self._databases[projects] = [
-            folder / "Cursor/User/globalStorage" / database.NAME
-            for folder in places.application_folders()
-        ]
-        return [projects, *self._databases[projects]]
+        chats = [places.store("CURSOR_CONFIG_DIR", ".cursor") / "chats"]
+        if places.environ.get("XDG_CONFIG_HOME") or places.is_copy:
+            chats.append(places.folder("XDG_CONFIG_HOME", ".config") / "cursor/chats")
+        editors = (folder / "Cursor/User/globalStorage" for folder in places.application_folders())
+        projects = places.store("CURSOR_DATA_DIR", ".cursor") / "projects"
+        layout = _Layout(projects, chats, [editor / database.NAME for editor in editors])
+        roots = [projects, *chats, *layout.databases]
+        self._layouts |= dict.fromkeys(roots, layout)
+        return roots
 
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
-        if root.name != database.NAME:
-            yield from self._transcripts(root, problems)
-        elif find_source(self.name, problems, str(root)):
-            try:
-                yield from database.sources(self.name, root)
-            except (OSError, UnreadableError) as error:
-                problems.append(f"{root}: {error}")
+        layout = self._layouts.get(root) or _Layout(root, [], [])
+        if root.name == database.NAME:
+            yield from database.sources(self.name, root, problems)
+        elif root == layout.projects:
+            transcripts = layout.transcripts(problems)
+            stores = _stores(layout.chats if transcripts else [], [])
+            taken = self._in_editor(layout) if transcripts else set()
+            for path, chat in transcripts.items():
+                if chat not in taken and (
+                    source := file_source(self.name, path, *stores.get(chat, ()))
+                ):
+                    yield source
+        elif stores := _stores([root], problems):
+            taken = self._in_editor(layout) | set(layout.transcripts([]).values())
+            for chat, files in stores.items():
+                if chat not in taken and (source := find_source(self.name, problems, *files)):
+                    yield source
 
     def refresh(self, source: Source) -> Source | None:
         return database.refresh(source) if source.part else super().refresh(source)
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
-        return database.read_chat(source) if source.part else read_transcript(source, cursor)
+        if source.part:
+            return database.read_chat(source)
+        if source.path.name == STORE:
+            return read_store(source, source.path)
+        if len(source.files) == 1:
+            return read_transcript(source, cursor)
+        reading = read_transcript(source, None)
+        reading.cursor = None
+        try:
+            stored = read_store(source, Path(source.files[1]))
+        except (OSError, UnreadableError):
+            reading.incomplete = True
+            return reading
+        reading.info.cwd, reading.info.title = (
+            stored.info.cwd or reading.info.cwd,
+            stored.info.title,
+        )
+        reading.info.branch, stored.info = stored.info.branch, reading.info
+        stored.mark_subagent()
+        return stored if stored.events and _prompts(stored) >= _prompts(reading) else reading
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str] | None:
         """A chat of the IDE reopens only there."""
         return None if source and source.part else ["cursor-agent", "--resume", session]
 
-    def _transcripts(self, root: Path, problems: list[str]) -> Iterator[Source]:
-        """Those of chats that are not in the database too, which is fuller."""
-        paths = [
-            path
-            for project in subfolders(root, problems)
-            for path in walk(os.path.join(project, TRANSCRIPTS), (".jsonl", ".txt"), 2, problems)
-        ]
-        taken: set[str] = set()
-        for path in self._databases.get(root, []) if paths else []:
-            with suppress(OSError, UnreadableError):
-                taken.update(source.part for source in database.sources(self.name, path))
-        as_lines = {Path(path).stem for path in paths if path.endswith(".jsonl")}
-        for file in paths:
-            session, ending = os.path.splitext(os.path.basename(file))
-            is_twin = session in taken or (ending == ".txt" and session in as_lines)
-            if not is_twin and (source := file_source(self.name, file)):
-                yield source
+    def _in_editor(self, layout: _Layout) -> set[str]:
+        return {s.part for path in layout.databases for s in database.sources(self.name, path, [])}
+
+
+def _stores(roots: list[Path], problems: list[str]) -> dict[str, tuple[str, ...]]:
+    """The files of each chat of the command."""
+    stores = (Path(folder, STORE) for root in roots for folder in subfolders(root, problems, 2))
+    return {
+        store.parent.name: (*database_files(store), str(store.with_name(ABOUT)))
+        for store in stores
+        if os.path.lexists(store)
+    }
+
+
+def _prompts(reading: Reading) -> int:
+    return sum(isinstance(event, Prompt) for event in reading.events)
 
 
 PARSER = CursorParser()

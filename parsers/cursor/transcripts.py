@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from cockpit.model import Call, Interrupt, Reply, TurnEnd
-from cockpit.parsers.base import Cursor, Reading, Source, UnreadableError
-from cockpit.parsers.shared.database import query
+from cockpit.parsers.base import Cursor, Reading, Source
 from cockpit.parsers.shared.documents import read_whole
 from cockpit.parsers.shared.folders import folder_above, folder_named, same_name
 from cockpit.parsers.shared.lines import read_lines
@@ -17,9 +15,7 @@ from cockpit.parsers.shared.messages import MessageDecoder
 from cockpit.parsers.shared.values import (
     Json,
     as_object,
-    as_text,
     as_time,
-    embedded_object,
     inside_tag,
 )
 
@@ -37,11 +33,21 @@ def read_transcript(source: Source, cursor: Cursor | None) -> Reading:
         reading = read_lines(TranscriptDecoder, source, cursor)
     project, info = _project(source.path), reading.info
     info.cwd = info.cwd or folder_named(project.name)
-    info.title = _title(project.parent.parent, info.cwd, info.id)
     return reading
 
 
-class TranscriptDecoder(MessageDecoder):
+class CursorDecoder(MessageDecoder):
+    """What a transcript and the command's database have in common."""
+
+    def typed(self, text: str) -> str:
+        request = inside_tag(text, "user_query")
+        return request if request is not None else "" if _ONLY_CONTEXT.fullmatch(text) else text
+
+    def reply(self, text: str) -> None:
+        self.say(Reply, text.replace("[REDACTED]", ""))
+
+
+class TranscriptDecoder(CursorDecoder):
     def begin(self) -> None:
         path = self.source.path
         if path.parent.name == "subagents":
@@ -57,13 +63,6 @@ class TranscriptDecoder(MessageDecoder):
         else:
             self.message(record.get("role"), as_object(record.get("message")))
 
-    def typed(self, text: str) -> str:
-        request = inside_tag(text, "user_query")
-        return request if request is not None else "" if _ONLY_CONTEXT.fullmatch(text) else text
-
-    def reply(self, text: str) -> None:
-        self.say(Reply, text.replace("[REDACTED]", ""))
-
     def call(self, call: Call) -> None:
         """A path that was worked on shows which folder the project's lossy name stands for."""
         super().call(call)
@@ -74,22 +73,6 @@ class TranscriptDecoder(MessageDecoder):
 
 def _project(transcript: Path) -> Path:
     return next((up.parent for up in transcript.parents if up.name == TRANSCRIPTS), transcript)
-
-
-def _title(store: Path, cwd: str, session: str) -> str:
-    """The command keeps a chat's name in a database of its own, as JSON in hexadecimal."""
-    project = hashlib.md5(cwd.encode(errors="replace"), usedforsecurity=False).hexdigest()
-    try:
-        rows = query(
-            store / "chats" / project / session / "store.db",
-            lambda db: db.execute(
-                "SELECT CAST(value AS TEXT) FROM meta WHERE key = '0'"
-            ).fetchall(),
-        )
-        about = embedded_object(bytes.fromhex("".join(as_text(row[0]) for row in rows)).decode())
-    except (OSError, UnreadableError, ValueError):
-        return ""
-    return as_text(about.get("name")).removeprefix("New Agent")
 
 
 def _text_messages(text: str) -> Iterator[Json]:

@@ -13,7 +13,7 @@ from cockpit.parsers.grok.chat import ChatDecoder
 from cockpit.parsers.grok.signals import SIGNALS
 from cockpit.parsers.grok.updates import UpdateDecoder
 from cockpit.parsers.shared.documents import read_object, read_optional, read_value
-from cockpit.parsers.shared.lines import LineParser, read_lines
+from cockpit.parsers.shared.lines import LineParser, read_whole_lines
 from cockpit.parsers.shared.values import Json, as_objects, as_size, as_text, as_time, at
 
 _UPDATES, _CHAT, _SUMMARY = "updates.jsonl", "chat_history.jsonl", "summary.json"
@@ -44,8 +44,7 @@ class GrokParser(LineParser):
         if source.path.name == _UPDATES:
             reading = super().read(source, cursor)
         else:
-            reading = read_lines(ChatDecoder, source)
-            reading.cursor = None
+            reading = read_whole_lines(ChatDecoder, source)
             for event in reading.events:
                 event.time = as_time(summary.get("updated_at"))
             if reading.events:

@@ -14,7 +14,7 @@ from cockpit.parsers.base import Cursor, Places, Reading, Source, find_source, s
 from cockpit.parsers.kimi.older import ContextDecoder, MessageLogDecoder
 from cockpit.parsers.kimi.wire import WireDecoder
 from cockpit.parsers.shared.documents import read_object, read_settings
-from cockpit.parsers.shared.lines import LineParser, read_lines
+from cockpit.parsers.shared.lines import LineParser, read_lines, read_whole_lines
 from cockpit.parsers.shared.values import as_objects, as_text
 
 _WIRE, _CONTEXT, _STATE = "wire.jsonl", "context.jsonl", "state.json"
@@ -66,9 +66,7 @@ def _read_older(source: Source, cursor: Cursor | None) -> Reading:
         reading.cursor = None
         if not os.path.isfile(context):
             return reading
-    reading = read_lines(ContextDecoder, replace(source, files=(str(context),)))
-    reading.cursor = None
-    return reading
+    return read_whole_lines(ContextDecoder, replace(source, files=(str(context),)))
 
 
 def _describe(source: Source, logged: SessionInfo) -> SessionInfo:

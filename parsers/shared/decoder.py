@@ -150,6 +150,12 @@ class Decoder(ABC, Generic[State]):
         del self.events[length:]
 
 
+def date_ends(events: list[Event], started: float | None, updated: float | None) -> None:
+    """For an agent that dates only a whole session. Without its start, the file dates it."""
+    if events and started:
+        events[-1].time, events[0].time = max(started, updated or 0), started
+
+
 def remember(ids: list[str], new: str) -> None:
     """Add to a list in a decoder's state, which must stay small."""
     ids.append(new)

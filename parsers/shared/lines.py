@@ -85,9 +85,7 @@ class LineParser(Parser):
 def read_lines(kind: type[Decoder[Any]], source: Source, cursor: Cursor | None = None) -> Reading:
     with open_transcript(source.path) as file:
         if isinstance(file, io.BytesIO) or source.path.suffix == ".zst":
-            decoder = kind.fresh(source)
-            feed_lines(decoder, file)
-            return decoder.reading()
+            return _read_all(kind.fresh(source), file)
         try:
             before = msgspec.convert(cursor, _Position)
             if before.path == source.files[0] and _is_unchanged(file, before):
@@ -97,6 +95,17 @@ def read_lines(kind: type[Decoder[Any]], source: Source, cursor: Cursor | None =
         except (msgspec.ValidationError, RewoundError):
             pass
         return _advance(kind.fresh(source), file, 0, 0)
+
+
+def read_whole_lines(kind: type[Decoder[Any]], source: Source) -> Reading:
+    """For a decoder that cannot go on from a cursor."""
+    with open_transcript(source.path) as file:
+        return _read_all(kind.fresh(source), file)
+
+
+def _read_all(decoder: Decoder[Any], file: BinaryIO) -> Reading:
+    feed_lines(decoder, file)
+    return decoder.reading()
 
 
 @contextmanager

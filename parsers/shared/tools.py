@@ -37,7 +37,7 @@ _NAMES: dict[ToolKind, str] = {
         subagent delegate delegatetask""",
     "todo": "todowrite updateplan taskcreate taskupdate writetodos todolist settodolist todo",
     "ask": """askuserquestion requestuserinput askuser askquestion askfollowupquestion question
-        clarify exitplanmode""",
+        clarify exitplanmode exitspecmode""",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 
@@ -85,7 +85,7 @@ def make_call(call_id: str, name: str, arguments: Any) -> Call:
     if kind == "edit" and rest.get("command") == "view":  # one tool that both reads and edits
         kind = "read"
     call = Call(call_id, name, kind, _take_subject(rest, kind))
-    call.plan = plain_name == "exitplanmode"
+    call.plan = plain_name in ("exitplanmode", "exitspecmode")
     if kind == "shell":
         call.folder = next(filter(None, (as_text(rest.get(key)) for key in _CWD_KEYS)), "")
     elif kind == "edit":

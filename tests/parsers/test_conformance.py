@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cockpit.model import Call, Edit, Prompt, Reply, Result
+from cockpit.model import Call, Edit, Prompt, Reply, Result, Scale
 from cockpit.parsers import AGENTS, parser_for
 from cockpit.parsers.base import Places, UnreadableError
 from cockpit.text.events import text_of
-from support.stores import FIXTURES, Read, find, read_one
+from support.stores import FIXTURES, Read, find, read_one, write_file
 from support.transcripts import APRIL
 
 
@@ -26,7 +26,19 @@ def fixtures(*endings):
     return pytest.mark.parametrize("fixture", chosen, ids=lambda fixture: fixture.name)
 
 
-REWOUND = {"claude", "codex", "gemini", "opencode", "antigravity", "grok", "qwen", "pi", "kimi"}
+REWOUND = {
+    "claude",
+    "codex",
+    "gemini",
+    "opencode",
+    "antigravity",
+    "grok",
+    "qwen",
+    "pi",
+    "kimi",
+    "kilo",
+    "hermes",
+}
 every_layout = fixtures()
 text_layouts = fixtures(".jsonl", ".json", ".md", ".txt")
 growing_layouts = fixtures(".jsonl", ".md", ".txt")
@@ -136,6 +148,44 @@ def test_one_search_finds_every_agents_session(home, cockpit):
     answer = json.loads(cockpit("search", "--json", "--limit", 20, "--", "libfrob 빌드").stdout)
     assert answer["match"] == "exact"
     assert sorted(result["agent"] for result in answer["results"]) == sorted(AGENTS)
+
+
+@pytest.mark.parametrize(
+    ("agent", "file", "text"),
+    [
+        ("goose", ".config/goose/config.yaml", "GOOSE_CONTEXT_LIMIT: 64000"),
+        (
+            "kilo",
+            ".config/kilo/kilo.json",
+            {"provider": {"p": {"models": {"": {"limit": {"context": 64000}}}}}},
+        ),
+        (
+            "droid",
+            ".factory/settings.json",
+            {
+                "customModels": [
+                    {"model": "a"},
+                    {"displayName": "My Model", "maxContextLimit": 64000},
+                ]
+            },
+        ),
+        (
+            "continue",
+            ".continue/config.yaml",
+            "models: [{model: m, defaultCompletionOptions: {contextLength: 64000}}]",
+        ),
+        (
+            "vibe",
+            ".vibe/config.toml",
+            "[[models]]\nname = 'long'\nalias = 'm'\nmax_context_length = 64000",
+        ),
+    ],
+)
+def test_the_window_in_an_agents_settings_is_no_estimate(home, agent, file, text):
+    FIXTURES[agent].write(home)
+    write_file(home / file, text)
+    read = read_one(agent, home)
+    assert read.parser.scale(read.tally.usage, Places(home, {}), "") == Scale(64_000)
 
 
 def test_an_empty_home_has_no_sources_and_no_problems(home):

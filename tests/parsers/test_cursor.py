@@ -91,3 +91,18 @@ def test_a_transcript_finds_its_folder_on_disk_and_its_name_in_the_commands_stor
     found = read_all("cursor", home)
     assert (found["s1"].info.cwd, found["s1"].info.title) == (str(project), "Greeting")
     assert found["child"].info.parent == "s1"
+
+
+def test_the_commands_store_beats_its_transcript_unless_it_has_lost_prompts(home):
+    store, transcript = FIXTURES["cursor-store"].write(home), FIXTURES["cursor"].write(home)
+    store = store.parent.rename(store.parent.with_name(transcript.stem)) / store.name
+    assert read_one("cursor", home).outcomes == ["failed", "ok"]
+    run_sql(store, "DELETE FROM blobs WHERE id = '01'")
+    assert read_one("cursor", home).outcomes == ["unknown", "unknown"]
+    transcript.unlink()
+    assert read_one("cursor", home).last.incomplete
+
+
+def test_the_variable_of_the_settings_does_not_move_transcripts(home):
+    FIXTURES["cursor"].write(home)
+    assert len(find("cursor", home, environ={"CURSOR_CONFIG_DIR": "/elsewhere"})) == 1
