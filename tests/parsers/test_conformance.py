@@ -59,7 +59,7 @@ def test_every_agent_has_a_fixture_and_a_row_in_the_docs(pytestconfig):
         parser = parser_for(agent)
         assert parser.name == FIXTURES[agent].agent
         (row,) = re.findall(rf"(?m)^\| {parser.label} \| `{agent}` \|(.*)", page)
-        _, _, compactions, *_ = map(str.strip, row.split("|"))
+        _, compactions, *_ = map(str.strip, row.split("|"))
         assert (compactions != "unknown") == parser.records_compactions
     assert {fixture.agent for fixture in FIXTURES.values()} == set(AGENTS)
 
