@@ -28,7 +28,6 @@ class ClineParser(Parser):
     programs = ("cline",)
     version = 2
     start_command = ("cline", "-i")
-    records_compactions = False  # the command keeps only its latest, and the extension none
 
     def roots(self, places: Places) -> list[Path]:
         data = places.store("CLINE_DIR", ".cline") / "data"

@@ -8,7 +8,17 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from cockpit.model import Outcome, Permission, Prompt, Reply, SessionInfo, Thought, TurnEnd, Usage
+from cockpit.model import (
+    Compaction,
+    Outcome,
+    Permission,
+    Prompt,
+    Reply,
+    SessionInfo,
+    Thought,
+    TurnEnd,
+    Usage,
+)
 from cockpit.parsers.base import Reading, Source
 from cockpit.parsers.shared.caches import until_changed
 from cockpit.parsers.shared.documents import read_document, read_value
@@ -149,6 +159,8 @@ class TaskDecoder(MessageDecoder):
         code = _EXIT_CODE.match(text)
         if tool not in _ANSWERS and self.state.open:
             self.close(make_result(call_id, outcome, text, int(code[1]) if code else None))
+        if tool in ("condense", "summarize_task") and outcome == "ok" and "<feedback>" not in text:
+            self.emit(Compaction(automatic=tool != "condense"))
         if tool in (*_ANSWERS, "ask_followup_question") or text.startswith("The user "):
             self._prompt(text, is_first=False)
 

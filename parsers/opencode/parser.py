@@ -52,7 +52,10 @@ class OpencodeParser(Parser):
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
         session, messages = (tree if _is_tree(source) else database).load(source)
-        return read_session(source, session, messages)
+        reading = read_session(source, session, messages)
+        if _is_tree(source):  # where a prompt's text is a file of its own
+            reading.incomplete = any(m.get("role") == "user" and not m["parts"] for m in messages)
+        return reading
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:
         return [self.name, "--session", session]

@@ -112,3 +112,9 @@ def test_a_task_whose_screen_ends_on_a_request_waits(task, home, shown, want):
     write_file(home / ".cline/data/tasks/t1/ui_messages.json", [{"type": "ask"} | shown])
     first = task(message("user", "<task>Go</task>")).tally.wants.first
     assert (first and (first.kind, first.text)) == want
+
+
+def test_a_summary_that_the_extension_took_is_a_compaction(task):
+    summary = message("assistant", "<summarize_task><context>So far</context></summarize_task>")
+    read = task(summary, message("user", "[summarize_task] Result: Go on from the summary."))
+    assert read.tally.compactions == 1

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -139,3 +140,10 @@ def test_a_request_has_its_cost_a_question_its_answer_and_a_failed_turn_its_erro
     read = read_all("opencode", home)["ses_2"]
     assert (read.tally.usage.cost, read.of(Result)[0].said) == (0.5, "Red")
     assert read.tally.wants.first.text == "No credit"
+
+
+def test_a_tree_that_has_lost_its_parts_is_said_to_be_incomplete(home):
+    FIXTURES["opencode-tree"].write(home)
+    assert not read_one("opencode", home).last.incomplete
+    shutil.rmtree(home / ".local/share/opencode/storage/part")
+    assert read_one("opencode", home).last.incomplete
