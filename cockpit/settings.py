@@ -137,6 +137,7 @@ class StruggleSettings(Table, frozen=True):
 
     # How many signs make an episode of each kind.
     failure_loop: CountOrOff = 3
+    still_broken: CountOrOff = 2
     edit_churn: CountOrOff = 4
     rerun: CountOrOff = 3
     search_loop: CountOrOff = 3

@@ -50,9 +50,8 @@ class Stage:
         self._act(history.APRIL_FIX, until=april, pace=70)
         for script, days in history.OLDER:
             self._act(script, until=now - days * _DAY)
-        self._hook(
-            self._act(history.TO_REVIEW, until=now - 190 * _MINUTE), "storefront", ended=True
-        )
+        to_review = self._act(history.TO_REVIEW, until=now - 190 * _MINUTE, pace=100)
+        self._hook(to_review, "storefront", ended=True)
         note = self.workspace.paths.notes / "entries" / "postgres" / f"{history.NOTE_ID}.md"
         write_atomically(note, history.NOTE.replace("DATE", day(april)))
 

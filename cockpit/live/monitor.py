@@ -107,7 +107,8 @@ class Monitor:
         dated = [(last_active(s.main.tally, s.main.source.modified, now), s) for s in kept]
         for rank, (updated, session) in enumerate(sorted(dated, key=lambda pair: -pair[0])):
             main, status = session.main, self._status(session.main, now)
-            problems = [] if status.is_running else main.analysis.struggle.problems
+            family = () if status.is_running else (main, *session.subagents)
+            problems = [problem for one in family for problem in one.analysis.struggle.problems]
             unreviewed = to_review(paths, *main.identity, problems)
             age = now - max(updated, status.since or 0)
             is_recent = rank < _FEWEST_LISTED or age < settings.recent_hours * 3600

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from cockpit.analysis.advice import due_advice
 from cockpit.analysis.context import Context
 from cockpit.analysis.signature import gist
-from cockpit.analysis.struggle.episodes import LABELS, Problem
+from cockpit.analysis.struggle.episodes import Problem
 from cockpit.analysis.summary import summarise
 from cockpit.hook.speech import given_mark
 from cockpit.live.archived import Archived
@@ -215,7 +215,7 @@ def _trouble(
     news = [sign for sign in signs if lead.subject not in sign and sign not in lead.subject]
     repeats = (lead.command, lead.subject)
     return Trouble(
-        label="STUCK" if is_stuck else LABELS[lead.kind],
+        label="STUCK" if is_stuck else lead.label,
         count=lead.count,
         subject=_headline(lead.subject) if lead.error else one_line(lead.subject, 200),
         turn=_turn(transcript, lead.evidence[-1].position if lead.evidence else problem.position),

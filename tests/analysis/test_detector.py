@@ -1,16 +1,20 @@
 import subprocess
 import sys
+from typing import get_args
 
 import msgspec
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cockpit.analysis.clock import Cost
 from cockpit.analysis.fixes import FixFinder
 from cockpit.analysis.session import Analysis
 from cockpit.analysis.signature import signatures
-from cockpit.analysis.struggle.episodes import LABELS, Cost, problems
+from cockpit.analysis.struggle.episodes import problems
+from cockpit.analysis.struggle.kinds import Kinds
 from support.events import Script
 
+KINDS = [kind.kind for kind in get_args(Kinds)]
 ERROR = "RuntimeError: pool exhausted"
 MOVES = [
     ("fail", "pytest", ERROR),
@@ -34,11 +38,11 @@ MOVES = [
 
 def every_kind():
     script = Script("Use port 8080.").miss("/a/x.py").miss("/b/x.py").look_around(1)
-    script.fail("pytest", ERROR, times=3).search(*["asyncpg pool exhausted"] * 3)
+    script.fail("pytest", ERROR, times=4).search(*["asyncpg pool exhausted"] * 3)
     for old, new in ("ab", "ba") * 2:
         script.edit("/a.py", old, new)
     script.refuse("git push").refuse("git push").say("No, wrong branch").reply("Which port?")
-    return script.say("You broke it")
+    return script.say("You broke it, it crashes").reply("Fixed.").say("Still broken")
 
 
 @given(st.lists(st.sampled_from(MOVES), min_size=10, max_size=40))
@@ -53,7 +57,7 @@ def test_saving_after_every_event_changes_nothing(moves):
         analysis = msgspec.json.decode(msgspec.json.encode(analysis), type=Analysis)
         finder = msgspec.json.decode(msgspec.json.encode(finder), type=FixFinder)
     assert analysis == script.analysis()
-    assert fixes == script.fixes()
+    assert fixes == script.findings()
 
 
 PIECES = [
@@ -96,9 +100,9 @@ def test_the_saved_state_stops_growing(monkeypatch):
 
 def test_each_kind_can_be_turned_off_and_thresholds_are_settings():
     script = every_kind()
-    assert script.kinds() == set(LABELS)
-    for kind in LABELS:
-        assert script.kinds(**{kind: 0}) == set(LABELS) - {kind}
+    assert script.kinds() == set(KINDS)
+    for kind in KINDS:
+        assert script.kinds(**{kind: 0}) == set(KINDS) - {kind}
     assert Script().fail("make", ERROR, times=2).kinds(failure_loop=2) == {"failure_loop"}
     four = Script().fail("make", ERROR, times=4)
     assert four.kinds(failure_loop=5, rerun=0) == set()
@@ -108,10 +112,11 @@ def test_signals_about_one_problem_are_one_item():
     grouped = problems(every_kind().detector().episodes)
     assert [[episode.kind for episode in problem.episodes] for problem in grouped] == [
         ["path_confusion"],
-        ["failure_loop", "edit_churn", "rerun", "search_loop"],
-        ["rejected_retry", "re_ask", "user_correction"],
+        ["failure_loop", "still_broken", "search_loop", "edit_churn", "rerun"],
+        ["rejected_retry"],
+        ["user_correction", "re_ask"],
     ]
-    assert [problem.stuck for problem in grouped] == [False, True, False]
+    assert [problem.stuck for problem in grouped] == [False, True, False, False]
 
 
 def test_two_failing_commands_are_two_problems():

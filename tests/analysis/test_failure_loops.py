@@ -1,6 +1,6 @@
 import pytest
 
-from cockpit.model import Call, Result
+from cockpit.model import Call, Result, TurnEnd
 from support.events import Script
 
 NO_YAML = 'Traceback (most recent call last):\n  File "a.py", line 1\n'
@@ -237,12 +237,15 @@ def test_failures_far_apart_are_not_one_problem_and_a_loop_lapses():
     assert script.only("failure_loop").status == "unresolved"
 
 
-def test_a_subagents_failures_are_not_the_sessions():
-    script = Script()
-    for call in "abc":
+def test_a_subagents_failures_are_its_own():
+    script = Script().fail("make", NO_YAML)
+    for call in "abcd":
         script.add(Call(call, "Bash", "shell", "make", subagent="x"))
         script.add(Result(call, "failed", NO_YAML, subagent="x"))
-    assert script.kinds() == set()
+    episode, detector = script.only("failure_loop"), script.detector()
+    assert (episode.subagent, episode.count, episode.stuck) == ("x", 4, True)
+    assert (detector.stuck, len(detector.errors)) == (None, 1)
+    assert not script.add(TurnEnd(subagent="x")).only("failure_loop").open
 
 
 def test_an_agent_that_records_no_outcome_is_judged_by_its_output():

@@ -4,6 +4,7 @@ import unicodedata
 
 import pytest
 
+from cockpit.model import Call, Result
 from support.events import Script
 
 CORRECTIONS = """No, use the existing helper.
@@ -264,8 +265,8 @@ def test_asking_for_a_value_that_was_given_shows_before_the_answer(request_, que
 )
 def test_the_answer_can_show_that_it_was_given(request_, question, answer):
     assert Script(request_).reply(question).say(answer).kinds() == {"re_ask"}
-    result = f'User has answered your questions: "{question}"="{answer}". You can continue.'
-    assert Script(request_).tool("ask", question, result).kinds() == {"re_ask"}
+    asked = Call("q", "Ask", "ask", question), Result("q", text="They answered.", said=answer)
+    assert Script(request_).add(*asked).kinds() == {"re_ask"}
 
 
 @pytest.mark.parametrize(

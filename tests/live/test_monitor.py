@@ -294,7 +294,9 @@ def test_a_fix_is_offered_at_the_first_failure_once_it_is_indexed(workspace, hom
 
 
 def test_an_old_session_stays_listed_while_it_has_something_to_review(workspace, home):
-    fail(Claude(home, cwd="/work/hard").prompt("go")).bash("pytest", "1 passed").reply("ok")
+    fail(fail(Claude(home, cwd="/work/hard").prompt("go")).wait(400)).bash(
+        "pytest", "1 passed"
+    ).reply("ok")
     for number in range(4):
         Claude(home, cwd=f"/work/calm{number}", start=APRIL + DAY + number).prompt("go").reply("ok")
     listed = look(watching(workspace, APRIL + 5 * DAY)).sessions

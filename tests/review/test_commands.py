@@ -13,12 +13,13 @@ DAY = 86_400
 
 def test_json_has_each_episode_with_its_fix_and_cost(cockpit, session):
     review = json.loads(cockpit("review", "1111", "--json").stdout)
-    loop, churn, correction = review["episodes"]
+    loop, churn, broken, correction = review["episodes"]
     assert review["session"] == session.id
     assert (loop["kind"], loop["count"], loop["resolved"]) == ("failure_loop", 4, True)
     assert "+conn.release()" in loop["fix"]
-    assert loop["cost"] == {"seconds": 136, "tokens": 65_000, "calls": 9}
+    assert loop["cost"] == {"seconds": 342, "tokens": 65_000, "calls": 9}
     assert (churn["problem"], correction["problem"], correction["fix"]) == (1, 2, None)
+    assert [e["weight"] for e in (loop, churn, broken)] == ["major", "minor", "major"]
     assert len(review["timeline"]["compactions"]) == 1
 
 
@@ -29,6 +30,7 @@ def test_text_is_of_the_latest_session_here(cockpit, home, session):
     assert text.startswith("Make the order tests pass\n")
     assert "1. failed 4x RuntimeError: pool exhausted" in text
     assert "   Fix\n     edited db.py\n     +conn.release()\n" in text
+    assert text.splitlines()[2:5] == ["Bash 5 (4 failed), Edit 4", "tests passed", "1 file +4 -3"]
     assert "▲ 1 compaction" in text
     assert "\x1b" not in text
     assert "Nothing to review" in cockpit("review", "--project", "/elsewhere").stdout
@@ -43,15 +45,48 @@ def test_markdown_keeps_a_transcripts_text_as_text(cockpit, session):
 
 def test_a_fix_is_shown_without_the_indentation_that_its_lines_share(cockpit, home):
     claude = Claude(home, cwd=home).prompt("Go")
-    for _ in range(3):
-        claude.bash("make", NO_TABLE, failed=True)
+    for _ in range(4):
+        claude.bash("make", NO_TABLE, failed=True).wait(110)
     claude.edit("a.py", "        if x:\n            y()", "        if x:\n            z()")
     claude.bash("make")
     assert " if x:\n-    y()\n+    z()\n" in cockpit("review", "--markdown").stdout
 
 
+def test_minor_problems_get_a_line_each(cockpit, home):
+    claude = Claude(home, cwd=home).prompt("Go")
+    for _ in range(3):
+        claude.bash("make", NO_TABLE, failed=True)
+    claude.bash("make")
+    *_, heading, line = cockpit("review").stdout.splitlines()
+    assert heading == "Minor"
+    assert line.startswith('1. failed 3x relation "orders" does not exist · resolved')
+
+
+def test_failures_after_a_stash_and_a_new_prompt_recur(cockpit, home):
+    for days in (2, 3):
+        claude = Claude(home, start=time.time() - days * DAY).prompt("Go").bash("git stash")
+        claude.reply("Stashed.").prompt("Now run the tests")
+        for _ in range(3):
+            claude.bash("pytest", NO_VIPS, failed=True)
+    (error,) = json.loads(cockpit("review", "--since", "30d", "--json").stdout)["errors"]
+    assert (error["error"], error["failures"]) == (NO_VIPS, 6)
+
+
+def test_a_subagents_struggle_is_listed_under_its_name_where_it_happened(cockpit, home):
+    claude = Claude(home, cwd=home).prompt("Go").bash("ls").reply("I will delegate.")
+    helper = claude.subagent().wait(60).prompt("Audit the pool")
+    for _ in range(4):
+        helper.bash("make", NO_TABLE, failed=True).wait(110)
+    claude.wait(900).reply("It gave up.")
+    review = json.loads(cockpit("review", "--json").stdout)
+    episode = review["episodes"][0]
+    assert (episode["subagent"], episode["weight"]) == ("Audit the pool", "major")
+    assert 0 < episode["position"] <= episode["end"] < review["timeline"]["events"] - 1
+    assert "1. Audit the pool (subagent) failed 4x" in cockpit("review").stdout
+
+
 def test_thresholds_come_from_the_settings(cockpit, configure, session):
-    configure("[struggle]\nfailure_loop = 5\nedit_churn = 0\nuser_correction = 3")
+    configure("[struggle]\nfailure_loop = 5\nedit_churn = 0\nuser_correction = 4\nstill_broken = 0")
     assert json.loads(cockpit("review", "--json").stdout)["episodes"] == []
 
 

@@ -59,7 +59,7 @@ def test_the_review_is_the_same_live_and_archived_and_never_lags(workspace, sess
     live = review()
     catch_up(workspace)
     assert review() == live
-    session.prompt("Wrong file")
+    session.prompt("Same error")
     assert review().problems[1].lead.count == 3
     session.path.unlink()
     assert review() == live

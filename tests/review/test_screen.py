@@ -33,7 +33,7 @@ async def test_dismiss_moves_on_outlasts_the_app_and_can_be_undone(workspace, sc
     async with running(workspace, screen()) as pilot:
         await shows(pilot, "2 to review")
         await pilot.press("ㅇ")
-        await shows(pilot, r"(?s)1 to review.*dismissed.*No, the other one")
+        await shows(pilot, r"(?s)1 to review.*dismissed.*아직도")
     async with running(workspace, screen()) as pilot:
         await shows(pilot, "1 to review")
         await pilot.press("d", "u", "u")

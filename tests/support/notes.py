@@ -36,10 +36,10 @@ def write_note(folder, note_id="lease", **parts):
 
 
 def struggle(home, error=LOCK_ERROR, **options):
-    """A session in the home folder that fails three times, and then finds the fix."""
+    """A session in the home folder that fails three times, slowly, and then finds the fix."""
     session = Claude(home, **{"cwd": home} | options).prompt("run the migrations")
     for attempt in range(3):
-        session.bash("make migrate", error, failed=True)
+        session.bash("make migrate", error, failed=True).wait(400)
         old, new = ("serial = no", "serial = yes") if attempt == 2 else ("wait", f"wait {attempt}")
         session.edit(f"{session.cwd}/migrate.ini", old, new)
     return session.bash("make migrate", "3 applied").reply("Done.")

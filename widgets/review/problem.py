@@ -5,7 +5,7 @@ from __future__ import annotations
 from textual.content import Content
 from textual.widgets import Static
 
-from cockpit.analysis.struggle.episodes import LABELS, Problem
+from cockpit.analysis.struggle.episodes import Problem
 from cockpit.history.review.details import Section, outcome, sections
 from cockpit.widgets.common.lines import GOOD, MUTED, NOTICE, diff_line
 from cockpit.widgets.common.parts import Page
@@ -15,15 +15,16 @@ def summary(number: int, problem: Problem, *, is_dismissed: bool) -> Content:
     lead = problem.lead
     if is_dismissed:
         return Content.styled(f"{number} - dismissed: {lead.title}", MUTED)
-    mark = "✓" if lead.resolved else "!"
-    return Content.assemble(
-        f"{number} ", mark, (f" {LABELS[lead.kind]} {lead.count}x ", "bold"), lead.subject
-    )
+    if not problem.major:
+        return Content.styled(f"{number} · {lead.title}", MUTED)
+    mark, who = "✓" if lead.resolved else "!", f" {lead.subagent}" * bool(lead.subagent)
+    what = f"{who} {lead.label} {lead.count}x "
+    return Content.assemble(f"{number} ", mark, (what, "bold"), lead.subject)
 
 
 class Details(Page):
     async def explain(self, problem: Problem, cwd: str) -> None:
-        style = GOOD if problem.lead.resolved else NOTICE
+        style = MUTED if not problem.major else GOOD if problem.lead.resolved else NOTICE
         parts = [Static(Content.styled(outcome(problem), style))]
         for section in sections(problem, cwd):
             parts.append(Static(section.heading, classes="heading"))

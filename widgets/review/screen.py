@@ -14,7 +14,7 @@ from textual.widgets import OptionList, Static
 
 from cockpit.analysis.struggle.episodes import Problem
 from cockpit.errors import CockpitError
-from cockpit.history.review.details import CLEAN, facts
+from cockpit.history.review.details import CLEAN, activity, facts
 from cockpit.history.review.marks import Marks
 from cockpit.history.review.reports import review_markdown
 from cockpit.history.review.session import Review, review_latest
@@ -56,6 +56,7 @@ class ReviewScreen(CockpitScreen[None]):
 1━━  Where problem 1 lay
 ✓  Resolved
 !  Still open, or left unresolved
+·  Minor: most likely ordinary work
 -  Dismissed
 """
 
@@ -73,6 +74,7 @@ class ReviewScreen(CockpitScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield Static(Content.styled("Review", "bold"), id="heading")
+        yield Static(id="activity")
         yield TimelineView()
         yield Static("Reading the session…", id="notice")
         with Container(id="found"):
@@ -96,12 +98,14 @@ class ReviewScreen(CockpitScreen[None]):
             await self.query_one(Details).explain(problem, self._review.cwd)
 
     def action_open(self) -> None:
+        from cockpit.search.find_in_transcript import Spot
         from cockpit.widgets.transcript.screen import TranscriptScreen
 
-        if problem := self.problem:
-            self.app.push_screen(
-                TranscriptScreen(self._workspace, *self._session, problem.position)
-            )
+        if self._review and (problem := self.problem):
+            own = self._review.own_turns.get(problem.lead.key)
+            position, hits = (own[1], [Spot(*own)]) if own else (problem.position, [])
+            screen = TranscriptScreen(self._workspace, *self._session, position, hits=hits)
+            self.app.push_screen(screen)
 
     def action_note(self) -> None:
         from cockpit.widgets.notes.editor import DraftScreen
@@ -152,11 +156,14 @@ class ReviewScreen(CockpitScreen[None]):
         except FAULTS as error:
             self.query_one("#notice", Static).update(Content(inert(f"No review: {error}.")))
         else:
-            self._show(review, next(iter(review.waiting or review.problems), None))
+            self._show(
+                review, next(iter(review.to_review + review.waiting + review.problems), None)
+            )
 
     def _show(self, review: Review, cursor: Problem | None) -> None:
         self._review = self.query_one(TimelineView).review = review
         self.query_one("#heading", Static).update(_heading(review))
+        self.query_one("#activity", Static).update(Content(" · ".join(activity(review))))
         self.query_one("#notice", Static).update(CLEAN)
         self.query_one("#notice").display = cursor is None
         self.query_one("#found").display = cursor is not None
@@ -171,9 +178,10 @@ class ReviewScreen(CockpitScreen[None]):
 
 
 def _heading(review: Review) -> Content:
-    left = f"{len(review.waiting)} to review" if review.waiting else "All reviewed"
+    left = f"{len(review.to_review)} to review" if review.to_review else "All reviewed"
+    has_major = any(problem.major for problem in review.problems)
     return Content.assemble(
-        (left, "bold $text-accent") if review.problems else ("Review", "bold"),
+        (left, "bold $text-accent") if has_major else ("Review", "bold"),
         (" · ", MUTED),
         one_line(review.title),
         (f"\n{facts(review)}", MUTED),

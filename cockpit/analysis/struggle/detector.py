@@ -1,48 +1,58 @@
 """Turns a session's events into episodes. Feeding them in pieces equals feeding them at once."""
 
-from typing import Any
+from typing import get_args
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from cockpit.analysis.actions import Action
-from cockpit.analysis.struggle import speech
-from cockpit.analysis.struggle.cases import DetectorState, Watcher
+from cockpit.analysis.clock import Cost
 from cockpit.analysis.struggle.episodes import Episode, Evidence, Problem, problems
-from cockpit.analysis.struggle.kinds.churn import Churn
-from cockpit.analysis.struggle.kinds.corrections import Corrections
-from cockpit.analysis.struggle.kinds.failures import Failures
-from cockpit.analysis.struggle.kinds.paths import WrongPaths
-from cockpit.analysis.struggle.kinds.questions import Questions, answer_in
-from cockpit.analysis.struggle.kinds.refusals import Refusals
-from cockpit.analysis.struggle.kinds.reruns import Reruns
-from cockpit.analysis.struggle.kinds.searches import Searches
-from cockpit.model import Call, Event, Interrupt, Prompt, Reply, Result, TurnEnd
+from cockpit.analysis.struggle.kinds import Kinds
+from cockpit.analysis.struggle.watcher import ThreadState
+from cockpit.model import Call, Event, Interrupt, Prompt, Reply, TurnEnd
 from cockpit.settings import StruggleSettings
 
 _ENDED_KEPT = 500
+_THREADS_KEPT = 9
+
+
+class Thread(Struct):
+    """The main thread or a subagent's, with a watcher of each kind."""
+
+    state: ThreadState
+    watchers: list[Kinds] = field(default_factory=lambda: [kind() for kind in get_args(Kinds)])
+    at_rest: bool = False  # a subagent that has finished
+
+    @property
+    def episodes(self) -> list[Episode]:
+        """Those that have not ended."""
+        found = [episode for watcher in self.watchers for episode in watcher.episodes(self.state)]
+        return [replace(episode, open=False) for episode in found] if self.at_rest else found
+
+    def add(self, position: int, event: Event, action: Action | None) -> None:
+        state = self.state
+        state.clock.add(event, action)
+        if not action and not isinstance(event, Call | Prompt | Reply | Interrupt | TurnEnd):
+            return
+        self.at_rest = bool(event.subagent) and isinstance(event, Interrupt | TurnEnd)
+        state.turn.add(position, event, action)
+        for watcher in self.watchers:
+            watcher.add(position, event, action, state)
+        if action:
+            state.waited = bool(action.command and action.command.only_waits)
+            state.record(action.steps)
 
 
 class Detector(Struct, omit_defaults=True):
-    """Follows the main thread."""
-
-    book: DetectorState = field(default_factory=DetectorState)
-    failures: Failures = field(default_factory=Failures)
-    churn: Churn = field(default_factory=Churn)
-    reruns: Reruns = field(default_factory=Reruns)
-    searches: Searches = field(default_factory=Searches)
-    paths: WrongPaths = field(default_factory=WrongPaths)
-    refusals: Refusals = field(default_factory=Refusals)
-    questions: Questions = field(default_factory=Questions)
-    corrections: Corrections = field(default_factory=Corrections)
-    has_acted: bool = False  # before the agent has, there is nothing to correct
-    just_refused: bool = False  # agents follow a refusal with an interruption of their own
+    threads: dict[str, Thread] = {}  # by subagent, the least recently active first
+    closed: list[Episode] = []
 
     @property
     def episodes(self) -> list[Episode]:
         """Open and ended, earliest first. They are copies that later events do not change."""
-        watchers = (*self._watchers_of_calls, self.corrections)
-        ongoing = [episode for watcher in watchers for episode in watcher.episodes]
-        return sorted(self.book.closed + ongoing, key=lambda episode: episode.position)
+        ongoing = [episode for thread in self.threads.values() for episode in thread.episodes]
+        return sorted(self.closed + ongoing, key=lambda episode: episode.position)
 
     @property
     def problems(self) -> list[Problem]:
@@ -56,99 +66,36 @@ class Detector(Struct, omit_defaults=True):
     @property
     def stuck(self) -> Episode | None:
         """What the main thread is stuck on. Its `count` says how often it has failed."""
-        stuck = (episode for episode in self.episodes if episode.stuck and not episode.subagent)
-        return max(stuck, key=lambda episode: episode.count, default=None)
+        episodes = self.threads[""].episodes if "" in self.threads else []
+        return max((e for e in episodes if e.stuck), key=lambda e: e.count, default=None)
 
     @property
     def errors(self) -> list[Evidence]:
-        """The errors of commands that have not passed since, newest first, from the first failure.
+        """The main thread's errors that have not passed since, newest first.
 
         These are what to look up in the known fixes. Here a text may have a few lines.
         """
-        troubles = sorted(self.failures.cases, key=lambda trouble: -trouble.position)
-        return [Evidence(t.position, t.error) for t in troubles if t.in_work and not t.set_aside]
+        return self.threads[""].state.failing if "" in self.threads else []
+
+    @property
+    def spent(self) -> Cost:
+        """By the main thread."""
+        return self.threads[""].state.clock.spent if "" in self.threads else Cost()
 
     def add(
         self, position: int, event: Event, action: Action | None, settings: StruggleSettings
     ) -> None:
-        if event.subagent:
-            return
-        self.book.clock.add(event)
-        match event:
-            case Call():
-                self._add_call(position, event, settings)
-            case Result() if action:
-                self._add_action(action, settings)
-            case Prompt():
-                self._add_prompt(position, event.text, settings)
-            case Reply():
-                self.has_acted = True
-                self.questions.replied(position, event.text)
-            case TurnEnd():
-                self.questions.waits(self.book, settings)
-            case Interrupt() if self.has_acted and not self.just_refused:
-                self.corrections.interrupted(position, self.book, settings)
-        del self.book.closed[:-_ENDED_KEPT]
+        thread = self.threads.pop(event.subagent, None)
+        if not thread and len(self.threads) >= _THREADS_KEPT:
+            oldest = self.threads.pop(next(filter(None, self.threads)))
+            oldest.at_rest = True
+            self._close(oldest.episodes)
+        thread = thread or Thread(ThreadState(settings, event.subagent))
+        self.threads[event.subagent] = thread
+        thread.add(position, event, action)
+        if thread.state.closed:
+            self._close(thread.state.closed)
+            thread.state.closed = []
 
-    @property
-    def _watchers_of_calls(self) -> tuple[Watcher[Any], ...]:
-        tools = (self.failures, self.churn, self.reruns, self.searches, self.paths)
-        return (*tools, self.refusals, self.questions)
-
-    def _add_call(self, position: int, call: Call, settings: StruggleSettings) -> None:
-        self.has_acted, self.just_refused = True, False
-        self.questions.went_on()
-        if call.kind == "web_search":
-            self.searches.searched(position, call.subject, self.book, settings)
-        elif call.kind == "ask":
-            self.questions.replied(position, call.subject)
-            self.questions.waits(self.book, settings)
-
-    def _add_action(self, action: Action, settings: StruggleSettings) -> None:
-        book = self.book
-        for watcher in self._watchers_of_calls:
-            if watcher.cases:
-                watcher.drop_older(settings.calls_apart, book)
-        self.churn.add(action, book, settings)
-        settled = self.failures.add(action, book, settings)
-        if action.verdict == "failed" and action.run.purpose != "look" and (errors := self.errors):
-            self.churn.set_back(action.position, errors[0].text)
-        elif any(trouble.in_work for trouble in settled):
-            self.churn.passed(action, book)
-            self.searches.passed(action, book)
-        elif action.verdict == "passed" and action.run.purpose == "check":
-            self.searches.passed(action, book)
-        self.reruns.add(action, book, settings)
-        self.paths.add(action, book, settings)
-        self.refusals.add(action, book, settings)
-        if action.call.kind == "ask" and action.verdict == "passed":
-            self.questions.answered(answer_in(action.output), book, settings)
-        self.just_refused |= action.outcome == "rejected"
-        book.waited = bool(action.command and action.command.only_waits)
-        book.record(action.steps)
-
-    def _add_prompt(self, position: int, text: str, settings: StruggleSettings) -> None:
-        book, said = self.book, speech.opening(text)
-        self.corrections.forget(book, settings)
-        if self.has_acted and speech.corrects(said, answers_question=bool(self.questions.question)):
-            self.corrections.corrected(position, text, book, settings)
-            self.churn.set_back(position)
-        else:
-            is_pleased = bool(self.corrections.cases) and speech.is_pleased(said)
-            self.corrections.prompted(position, text, book, is_pleased=is_pleased)
-            if not self.questions.question and not self.just_refused:
-                self._change_subject()
-        self.questions.answered(text, book, settings)
-        self.refusals.prompted(position, said, book)
-        self.reruns.prompted(said, book)
-        self.just_refused = False
-
-    def _change_subject(self) -> None:
-        """A new request ends what is not tied to a command that still fails."""
-        ended: list[Watcher[Any]] = [self.paths]
-        if not self.errors:
-            ended += [self.churn, self.searches]
-        for watcher in ended:
-            watcher.drop_all(self.book)
-        for watcher in (self.questions, self.refusals):
-            watcher.drop_reported(self.book)
+    def _close(self, episodes: list[Episode]) -> None:
+        self.closed = [*self.closed, *episodes][-_ENDED_KEPT:]

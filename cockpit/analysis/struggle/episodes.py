@@ -1,60 +1,16 @@
 """An episode: a problem, the attempts on it, what it cost, and how it ended."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
+from cockpit.analysis.clock import Cost
 from cockpit.analysis.steps import Step, steps_text
-from cockpit.text.display import duration, plural, token_count
 
-Kind = Literal[
-    "failure_loop",
-    "edit_churn",
-    "rerun",
-    "search_loop",
-    "path_confusion",
-    "rejected_retry",
-    "re_ask",
-    "user_correction",
-]
 Weight = Literal["major", "minor"]  # only what is major is worth the person's attention
-# In order of weight: the first kind among a problem's episodes names the problem.
-LABELS: dict[Kind, str] = {
-    "failure_loop": "failed",
-    "edit_churn": "reworked",
-    "rerun": "reran",
-    "search_loop": "searched",
-    "path_confusion": "missed paths",
-    "rejected_retry": "retried refused",
-    "re_ask": "asked again",
-    "user_correction": "corrected",
-}
-_ATTEMPTS_AT_A_FIX = {"edit_churn", "search_loop"}
-_ABOUT_THE_PERSON = {"rejected_retry", "re_ask", "user_correction"}
-
-
-class Cost(Struct, frozen=True, gc=False):
-    seconds: float = 0  # at work, so without the waits for a prompt
-    tokens: int = 0  # added to the context
-    calls: int = 0
-
-    def __add__(self, other: "Cost") -> "Cost":
-        return Cost(
-            self.seconds + other.seconds, self.tokens + other.tokens, self.calls + other.calls
-        )
-
-    def __sub__(self, other: "Cost") -> "Cost":
-        return self + Cost(-other.seconds, -other.tokens, -other.calls)
-
-    def __str__(self) -> str:
-        """Such as `4m, 12k tokens, 9 calls`, less what the agent does not record."""
-        parts = (
-            self.seconds >= 1 and duration(self.seconds),
-            self.tokens and f"{token_count(self.tokens)} tokens",
-            self.calls and plural(self.calls, "call"),
-        )
-        return ", ".join(part for part in parts if part)
+# What a kind is to a problem. Among episodes of one weight, the first role names the problem.
+Role = Literal["symptom", "attempts", "slip", "person"]
 
 
 class Evidence(Struct, frozen=True, gc=False):
@@ -63,7 +19,7 @@ class Evidence(Struct, frozen=True, gc=False):
 
 
 class Episode(Struct, frozen=True, omit_defaults=True):
-    kind: Kind
+    kind: str
     subject: str  # one line: the error, command, file, query or words that it is about
     count: int
     position: int  # of its first sign
@@ -71,23 +27,30 @@ class Episode(Struct, frozen=True, omit_defaults=True):
     open: bool = False  # neither open nor resolved: the session moved on
     resolved: bool = False
     time: float | None = None
+    last_time: float | None = None  # of its last sign
     command: str = ""  # the one that failed
     error: str = ""  # as it was last printed, the most telling line first
+    errors: tuple[tuple[str, int], ...] = ()  # each line that its commands failed with, how often
+    cause: str = ""  # as the agent last stated it
     evidence: tuple[Evidence, ...] = ()
     attempts: tuple[Step, ...] = ()  # what did not help
     fix: tuple[Step, ...] = ()
     cost: Cost = Cost()
+    label: str = "failed"
+    role: Role = "symptom"
     weight: Weight = "minor"
-    subagent: str = ""  # its name, or else its id; empty on the main thread
+    subagent: str = ""  # its id, or in a review its name; empty on the main thread
 
     @property
     def key(self) -> str:
         """Names it within its session for as long as it lasts, and holds none of its text."""
-        return f"{self.kind}-{self.position}-{int(self.time or 0)}"
+        place = "subagent" if self.subagent else self.position  # a review moves a subagent's
+        return f"{self.kind}-{place}-{int(self.time or 0)}"
 
     @property
     def title(self) -> str:
-        return f"{LABELS[self.kind]} {self.count}x {self.subject}"
+        who = f"{self.subagent} (subagent) " if self.subagent else ""
+        return f"{who}{self.label} {self.count}x {self.subject}"
 
     @property
     def status(self) -> Literal["open", "resolved", "unresolved"]:
@@ -95,7 +58,7 @@ class Episode(Struct, frozen=True, omit_defaults=True):
 
     @property
     def stuck(self) -> bool:
-        return self.open and self.weight == "major" and self.kind == "failure_loop"
+        return self.open and self.weight == "major" and self.role == "symptom"
 
     @property
     def fix_text(self) -> str | None:
@@ -125,11 +88,15 @@ class Problem(Struct, frozen=True):
 
     @property
     def major(self) -> bool:
-        return any(episode.weight == "major" for episode in self.episodes)
+        return self.lead.weight == "major"
 
     @property
     def stuck(self) -> bool:
         return self.lead.stuck
+
+    @property
+    def cause(self) -> str:
+        return next((episode.cause for episode in self.episodes if episode.cause), "")
 
     @property
     def cost(self) -> Cost:
@@ -140,9 +107,9 @@ class Problem(Struct, frozen=True):
 
 def problems(episodes: Iterable[Episode]) -> list[Problem]:
     """The episodes grouped by what they are about, earliest first."""
-    weight = list(LABELS)
+    roles = get_args(Role)
     groups: list[list[Episode]] = []
-    for episode in sorted(episodes, key=lambda e: (weight.index(e.kind), e.position)):
+    for episode in sorted(episodes, key=lambda e: (e.weight, roles.index(e.role), e.position)):
         if group := next((group for group in groups if _belongs(episode, group[0])), None):
             group.append(episode)
         else:
@@ -153,11 +120,11 @@ def problems(episodes: Iterable[Episode]) -> list[Problem]:
 def _belongs(episode: Episode, lead: Episode) -> bool:
     if episode.position > lead.end and not lead.open:
         return False
-    if episode.end < lead.position:
+    if episode.end < lead.position or episode.subagent != lead.subagent:
         return False
-    if episode.kind in _ATTEMPTS_AT_A_FIX and lead.kind in ("failure_loop", "edit_churn"):
+    if (episode.role, lead.role) == ("attempts", "symptom"):
         return True
-    if {episode.kind, lead.kind} <= _ABOUT_THE_PERSON:
+    if episode.role == lead.role != "slip":
         return episode.kind != lead.kind
     signs = {sign.position for sign in lead.evidence}
     return any(sign.position in signs for sign in episode.evidence)

@@ -4,8 +4,11 @@ Each line is a pattern over lower-case text.
 """
 
 import re
+from functools import cache
 
 from msgspec import Struct
+
+from cockpit.text.words import has_cjk
 
 
 class Phrases(Struct, frozen=True):
@@ -25,10 +28,13 @@ class Phrases(Struct, frozen=True):
         return text
 
     def _patterns(self, text: str) -> list[str]:
-        """Compiling costs the hook milliseconds, so only a language that is there is tried."""
-        languages = [self.english] * bool(re.search("[a-z]", text))
-        languages += [self.korean] * (not text.isascii())
-        return ["|".join(line.strip() for line in lines.strip().split("\n")) for lines in languages]
+        """Compiling costs the hook milliseconds, so Korean is tried only where it may be."""
+        return [_joined(self.english)] + [_joined(self.korean)] * has_cjk(text)
+
+
+@cache
+def _joined(lines: str) -> str:
+    return "|".join(line.strip() for line in lines.strip().split("\n"))
 
 
 # Conditions, wishes and the person's own slips use the same words as a correction.
@@ -78,15 +84,9 @@ CORRECTING = Phrases(
     ^\W*i (?:don't|do not) want (?:a|an|that|this|it|you)\b|\bread my \w+ again|\bre-?read my
     \b(?:is|are) (?:all )?(?:failing|broken|crashing|blank) now\b|\bshouldn't have been \w+ed\b
     ^\W*(?:and )?now (?:it|(?:the|my|all) \w+)(?:'s| is| are)? (?:fail|broken|crash|blank|won't)
-    (?:made no|n't \w+ any) differen(?:t|ce)\b|\byou(?:'re)? (?:did|doing) \w+ again
+    \byou(?:'re)? (?:did|doing) \w+ again
     \b(?:that|this|it)(?:'s not| is not| isn't) (?:right|correct|it\b|working|fixed)
-    \b(?:that|this|it) (?:did|does)(?:n't| not) (?:work|help|fix|change|compile|build)
-    (?:^|[.,!] )(?:didn't|doesn't|not) work|nothing (?:has )?changed|made? (?:it|things) worse
-    \bstill (?:broken|fail|wrong|red\b|crash|error|throw|hang|happen|overlap|the same|no luck)
-    \bstill (?:not\b|(?:does|do|is|are|wo|ca)n't|(?:does|is) not|(?:there|off|missing)[.,!]?$)
-    \bstill (?:get(?:ting)?|see(?:ing)?|show\w*|says) (?:the (?:same|old|err)|an err|that|\d)
-    \bsame (?:error|problem|issue|failure|result)(?:[.,!:]|$| again| as before)
-    \b(?:fail(?:s|ed|ing)|broken?|wrong|crash(?:es|ed)) again\b
+    (?:^|[.,!] )(?:doesn't|not) work|\b(?:that|this|it) does(?:n't| not) (?:work|compile|build)
     \byou(?:'ve|'re| have| are)? (?:just |also |still )?(?:broke|forgot|missed|ignor|misunderst)
     ^\W*you(?:'ve| have)? (?:just )?(?:removed|deleted|overwrote|left out|skipped) (?:the|my|our)\b
     \b(?:that|this|your \w+) broke\b|\bnot even close|\bback to (?:the previous|how it|the way it)
@@ -94,7 +94,7 @@ CORRECTING = Phrases(
     \byou (?:keep \w+ing|shouldn't have|were\S* (?:supposed|meant))
     \byou (?:didn't|haven't)(?! need| have)
     \bwhy (?:did|are|would) you (?:just )?(?:chang|delet|remov|touch|edit|do|re[wvn]|ignor)
-    \bwhy (?:on earth|the \w+) (?:did|are|would) you|^\W*(?:it|that|this) still (?!work|pass|need)
+    \bwhy (?:on earth|the \w+) (?:did|are|would) you
     (?:^|[.,!] |the |'s )wrong (?:file|branch|function|place|one|folder|directory|approach|thing)
     \bi (?:didn't|did not|never) (?:ask|say|tell|want|mean)|\bi only (?:wanted|asked)
     \bthat's (?:the|a) [^.!?]*[.,;] i (?:wanted|need|want)\b
@@ -109,16 +109,73 @@ CORRECTING = Phrases(
     누가 .{1,20}(?:래|랬|라고 했)|내가 언제|라고 (?:한 적[은이]? 없|안 했)|시키지(?:도)? 않|안 시켰
     (?:요청|말|얘기|부탁)한 .{0,8}(?:다르|달라)|반대로 (?:했|됐|되었)|빠뜨렸|빼먹었|왜 자꾸
     방금 .{0,12}취소해|^\W*다시 해(?:[.!]|$)|^\W*이제 .{1,16}안 ?(?:돼|나와|보여|떠|되네)요?\W*$
-    말랬|아까(?:랑|와) (?:똑)?같[아은네]|같은 실수|이전 \S+로 돌려|(?:전혀|완전) (?:다른데|달라)
+    말랬|같은 실수|이전 \S+로 돌려|(?:전혀|완전) (?:다른데|달라)
+    틀렸|잘못 ?(?:했|됐|되었|고쳤|고치|이해|짚|수정|바꿨|알아|건드)|엉뚱한
+    망가[졌뜨]|말라고|말고 .{1,20}라고
+    왜 .{0,20}(?:바꿨|바꿔|지웠|지워|고쳤|건드|삭제했|수정했|뺐)|되돌려|원래대로|원복
+    안 ?되[잖지](?! 않)|[했졌]잖
+    """,
+)
+GOING_ON = Phrases(
+    r"""
+    \b(?:that|this|it) (?:did(?:n't| not) (?:work|change|help|fix|solve)|doesn't (?:help|fix))
+    (?:^|[.,!] )(?:did(?:n't| not) (?:work|help|fix)|not (?:fixed|solved|resolved))
+    \bstill (?:broken|fail|wrong|red\b|crash|error|throw|hang|happen|overlap|(?:the )?same|no\b)
+    \bstill (?:not(?:hing)?\b|(?:does|do|did|is|are|wo|ca)n't|(?:does|did|is|can) ?not)
+    \bstill (?:get(?:ting)?|see(?:ing)?|show\w*|says) (?:the (?:same|old|err)|an err|that|\d)
+    \bsame (?:error|problem|issue|failure|result|thing|behaviou?r)s?(?:[.,!:\n]|$| again| as before)
+    \bsame (?:error|problem|issue)s? (?:even|after|with|happen)|^\W*(?:\S+ )?(?:the )?same\W*$
+    \b(?:fail\w*|broken?|wrong|crash\w*|happen(?:ed|ing|s)|missing|errors?|stuck)(?: \w+)? again\b
+    (?:made no|n't \w+ any) differen(?:t|ce)\b|nothing (?:has )?changed|made? (?:it|things) worse
+    (?:^|[.,!] |see )no (?:change|difference|luck|improvement)(?:[.,!]|$)|\beven worse
+    \b(?:problem|issue|error|bug) (?:persists|remains|continues|is back|came back)
+    """,
+    r"""
     (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:안 ?[돼되됩나보뜨](?!이게|게)|실패[해하했합])
     (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:깨[져지졌]|틀[려리렸]|그대로[야네예인다]|똑같)
     (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:에러|오류)(?:[가야네다.!]|$| ?[나난남났떠뜨])
-    틀렸|잘못 ?(?:했|됐|되었|고쳤|고치|이해|짚|수정|바꿨|알아|건드)|엉뚱한
-    망가[졌뜨]|말라고|말고 .{1,20}라고
-    안 ?(?:고쳐졌|바뀌었|됐)|(?:바뀐|달라진) ?게 없|그대로(?:잖|인데)
-    왜 .{0,20}(?:바꿨|바꿔|지웠|지워|고쳤|건드|삭제했|수정했|뺐)|되돌려|원래대로|원복
-    안 ?되[잖지](?! 않)|[했졌]잖|똑같은 (?:에러|오류)
+    안 ?(?:고쳐[졌져]|바뀌[었네]|됐)|(?:바뀐|달라진) ?게 없|그대로(?:잖|인데|네|야|예요|입니다)
+    (?:똑?같은|동일한) (?:에러|오류|증상|문제)(?:[가야네다요.!]|$| ?[나난남났떠뜨발])
+    아까(?:랑|와) (?:똑)?같[아은네]|^\W*똑같[아은네습]|해결이? ?안|변화가 없|소용 ?없
+    마찬가지[야네예입]
     """,
+)
+# Any other "still" tells of a fault too, unless it is about a wish or about what is well.
+STILL = Phrases(r"\bstill\b", "여전히|아직도")
+STILL_WELL = Phrases(
+    r"""
+    (?:\b(?:should|can|could|would|will|must|to)|'ll|'d) still\b|\bstill\b.*\bplease add\b
+    \bstill (?:need|want|work|pass|think|like|prefer|keep|use|be\b|have to|review|\w+ing on\b)
+    \bstill (?:valid|good|fine|ok|relevant)
+    """,
+    "(?:여전히|아직도) (?:잘|필요|유효)",
+)
+FAULTY = Phrases(
+    r"""
+    (?:n't|\bnot|\bnever|\bcannot|\bno longer) (?:\w+ ){0,2}(?:work|see(?:ing)?\b|show|load|render)
+    (?:n't|\bnot|\bnever|\bno longer) (?:\w+ ){0,2}(?:respond|appear|display|happen|visible)
+    (?:n't|\bnot|\bnever) (?:open|start|updat|click|sav|chang|being|connect|right|correct|align)
+    \bfail(?:s|ed|ing|ures?)?\b|\bbroken?\b|\bcrash|\ba bug\b|\bbugg(?:ed|y)|\bregress|\btimes? out
+    \berrors?\b(?! (?:handl|messag|type|log|page|case))|nothing (?:happen|show|appear)|\bdisappear
+    \b(?:is|are|be|goes|went|looks?|seems?) (?:\w+ )?(?:missing|blank|empty|wrong|incorrect|stuck)\b
+    \b(?:is|are|looks?|seems?) (?:\w+ )?(?:off|gone|weird|misaligned)\b|\bhangs\b|\bfreezes
+    \b(?:i|we)(?:'m| am| are|'re)? (?:\w+ )?(?:seeing|getting|get|got|see) (?:this|an?|no|only)\b
+    \bwould have expected|\bnow i (?:see|get)|and (?:seeing|getting) this|\boverlap|\bflicker
+    """,
+    r"""
+    안 ?(?:[돼되됩됨떠뜨뜹뜸]|나[와오옵]|보[여이입임]|[열눌][려리]|먹)(?!.*(?:게|야 ?[해돼]))
+    (?:에러|오류)가? ?(?:[나난남났떠뜨]|발생)|실패[해하했합]|깨[져지졌짐]|사라[져졌]|멈[춰췄]요
+    이상[해하합]|지 ?않[아네습는]|잘[려렸]
+    """,
+)
+DOUBTING = Phrases(
+    r"""
+    [!?]{2}|\b(?:u+gh+|a+r+g+h+|h+m+|uh|e+r*m+|um+|huh|oh no|wtf|dude)\b
+    \b(?:seriously|come on|damn|fuck\w*)\b
+    (?:^\W*|[.,!-] )(?:but )?_?(?:why|(?:does|did|is|should)n't \w+|did you|i mean)(?![a-z])
+    are (?:you|we) sure
+    """,
+    r"[!?]{2}|^\W*(?:왜|음|흠|하아|아니)\b|확실[해한]|ㅡㅡ|ㅠ|제발|도대체",
 )
 PLEASED = Phrases(
     r"""
@@ -155,4 +212,37 @@ ALLOWING = Phrases(
 )
 DEFERRING = Phrases(
     r"\b(?:yet|first|before|until|after|then|later)\b", "먼저|아직|전에|다음에|후에|나중에|나서"
+)
+
+# The rest are the agent's words, which vary much less from one person to the next.
+CLAIMING = Phrases(
+    r"""
+    \b(?:fixed|done|resolved|complete|pass|should (?:now|work|be)|now \w+s\b|try|refresh|restart)
+    """,
+    "수정했|고쳤|해결|완료|확인해 ?(?:보|주)",
+)
+CONCEDING = Phrases(
+    r"""
+    you(?:'re| are) (?:\w+ )?(?:right|correct)|\bsorry|apolog|my (?:mistake|bad|fault)|good catch
+    \bi (?:misunderstood|misread|missed|was wrong|should have|broke)
+    \bmy (?:previous|earlier|last) (?:fix|change)
+    """,
+    "맞습니다|죄송|제 실수|제가 (?:잘못|놓[쳤친])",
+)
+DIAGNOSING = Phrases(
+    r"""
+    \b(?:the|real|actual) (?:issue|problem|bug|culprit)s? (?:is|was|are|might|must|could)|root cause
+    \b(?:let me|i'll|i'm|need to) (?:\w+ ){0,2}(?:investigat|debug|trac[ei]|dig|diagnos|reproduc)
+    \b(?:see|found) the (?:\w+ )?(?:issue|problem|bug)\b|\bfound it
+    """,
+    "원인|문제는|문제를 (?:찾|발견)|디버깅",
+)
+SETBACK = Phrases(
+    r"""
+    (?<!you're )\bstill (?:fail|not?\b|broken|get|see|show|crash|hang|stuck|\w+n't|return|block|\d)
+    \bsame (?:error|failure)|still the same|did(?:n't| not) (?:work|help|fix)|(?:seems?|is) stuck
+    \btry (?:a different|another) (?:approach|way)|\bkeeps? (?:fail|getting|crash|being|timing)
+    \b(?:fail\w*|reverted|reset|broken?|crashed|timed out|removed|happened) (?:\w+ )?again\b
+    """,
+    "(?:여전히|아직도?|계속) .{0,20}(?:실패|않|안 |오류|에러)|(?:같은|동일한) (?:오류|에러)",
 )

@@ -31,6 +31,11 @@ def facts(review: Review) -> str:
     return one_line(" · ".join(filter(None, parts)), 200)
 
 
+def activity(review: Review) -> list[str]:
+    """The facts that the Activity pane shows, for the whole session."""
+    return [one_line(fact, 200) for fact in review.summary.facts()]
+
+
 def legend(timeline: Timeline) -> str:
     peak = timeline.peak
     context = f"context, peak {token_count(peak)}" if peak else "context unknown"
@@ -46,7 +51,7 @@ def outcome(problem: Problem) -> str:
 
 
 def sections(problem: Problem, cwd: str) -> list[Section]:
-    """The error, the fix, what was tried before it, and the signs. Empty ones are left out."""
+    """The error, its cause and fix, what was tried, and the signs. Empty ones are left out."""
     lead, *others = problem.episodes
     fix = next((episode.fix for episode in problem.episodes if episode.fix), ())
     tried = sorted(
@@ -57,6 +62,7 @@ def sections(problem: Problem, cwd: str) -> list[Section]:
     error = lead.error.replace(f"{cwd}/", "") if len(cwd) > 1 else lead.error
     found = [
         Section("Error", command + error.splitlines()),
+        Section("Cause, as the agent gave it", [problem.cause] * bool(problem.cause)),
         Section("Fix", step_lines(map(_dedented, _relative(fix, cwd))), "diff")
         if fix
         else _no_fix(lead),

@@ -67,8 +67,9 @@ class Marks:
 
 
 def to_review(paths: Paths, agent: str, session_id: str, problems: list[Problem]) -> int:
-    """How many of the session's problems the person has not dismissed."""
-    return len(Marks(paths, agent, session_id).waiting(problems)) if problems else 0
+    """How many of the session's major problems the person has not dismissed."""
+    major = [problem for problem in problems if problem.major]
+    return len(Marks(paths, agent, session_id).waiting(major)) if major else 0
 
 
 def _keys(problems: Iterable[Problem]) -> list[str]:

@@ -3,34 +3,27 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from cockpit.analysis.actions import Action, Actions
-from cockpit.analysis.clock import Clock
-from cockpit.analysis.shell.commands import Run
-from cockpit.analysis.shell.outputs import telling_lines, window
+from cockpit.analysis.clock import Cost
+from cockpit.analysis.session import analyse
 from cockpit.analysis.signature import gist, line_signature
-from cockpit.analysis.struggle.episodes import Cost
 from cockpit.history.archive import Archive, Session
 from cockpit.history.totals import own_shares
-from cockpit.model import Event
 from cockpit.settings import StruggleSettings
 
 
-class Strike(Struct):
-    """One error in one transcript, from its first failure to the pass, or else to its last."""
+class _Sighting(Struct):
+    """One error in one episode."""
 
-    signature: str
+    session: Session
     error: str
-    time: float | None
-    run: Run
-    output: str  # while it may still be resolved
-    began: Cost
-    ended: Cost
-    failures: int = 1
-    resolved: bool = False
+    time: float
+    failures: int
+    cost: Cost
+    resolved: bool
 
 
 class Recurring(Struct, frozen=True):
@@ -51,65 +44,32 @@ def recurring_errors(
 ) -> list[Recurring]:
     """Costliest first, of the transcripts `among` or of all. What a fork copied counts once."""
     wanted = None if among is None else set(among)
-    found: defaultdict[str, list[tuple[Session, Strike]]] = defaultdict(list)
-    for transcript, own in own_shares(archive, archive.select("1")):
-        if transcript.updated < since or (
-            wanted is not None and transcript.transcript not in wanted
-        ):
+    found: defaultdict[str, list[_Sighting]] = defaultdict(list)
+    every_failure = replace(settings, failure_loop=1, failures_in_a_row=0)
+    for session, own in own_shares(archive, archive.select("1")):
+        if session.updated < since or (wanted is not None and session.transcript not in wanted):
             continue
-        start = transcript.length - own.events
-        events = enumerate(archive.stream(transcript.transcript, start), start)
-        for strike in _strikes(events, settings.calls_apart):
-            if (strike.time or transcript.updated) >= since:
-                found[strike.signature].append((transcript, strike))
+        start = session.length - own.events
+        analysis = analyse(archive.stream(session.transcript, start), every_failure, start)
+        for episode in analysis.struggle.episodes:
+            time = episode.last_time or session.updated
+            for error, count in episode.errors if time >= since else ():
+                if signature := line_signature(error):
+                    cost = episode.cost.share(count / episode.count)
+                    found[signature].append(
+                        _Sighting(session, error, time, count, cost, episode.resolved)
+                    )
     errors = [error for error in map(_summed, found.values()) if len(error.sessions) > 1]
     return sorted(errors, key=lambda e: (-e.cost.seconds, -e.cost.tokens, -e.cost.calls, e.error))
 
 
-def _summed(strikes: list[tuple[Session, Strike]]) -> Recurring:
-    strikes.sort(key=lambda pair: -(pair[1].time or pair[0].updated))
-    session, latest = strikes[0]
+def _summed(sightings: list[_Sighting]) -> Recurring:
+    sightings.sort(key=lambda one: -one.time)
     return Recurring(
-        error=latest.error,
-        failures=sum(strike.failures for _, strike in strikes),
-        cost=sum((strike.ended - strike.began for _, strike in strikes), Cost()),
-        last_seen=latest.time or session.updated,
-        resolved=any(strike.resolved for _, strike in strikes),
-        sessions=list({(one.agent, one.id): one for one, _ in strikes}.values()),
+        error=sightings[0].error,
+        failures=sum(one.failures for one in sightings),
+        cost=sum((one.cost for one in sightings), Cost()),
+        last_seen=sightings[0].time,
+        resolved=any(one.resolved for one in sightings),
+        sessions=list({(s.session.agent, s.session.id): s.session for s in sightings}.values()),
     )
-
-
-def _strikes(events: Iterable[tuple[int, Event]], calls_apart: int) -> list[Strike]:
-    actions, clock = Actions(), Clock()
-    strikes: list[Strike] = []
-    ongoing: dict[str, Strike] = {}
-    for position, event in events:
-        clock.add(event)
-        if (action := actions.add(position, event)) and action.command:
-            for strike in list(ongoing.values()):
-                if clock.calls - strike.ended.calls > calls_apart:
-                    ongoing.pop(strike.signature).output = ""
-                elif action.settles(strike.run, strike.output):
-                    strike.resolved, strike.ended = True, clock.spent
-                    ongoing.pop(strike.signature).output = ""
-            if failure := _failure(action, clock):
-                _join(failure, ongoing, strikes)
-    return strikes
-
-
-def _failure(action: Action, clock: Clock) -> Strike | None:
-    error = next(iter(telling_lines(action.output)), "") if action.verdict == "failed" else ""
-    if not (signature := error and line_signature(error)):
-        return None
-    began, output = clock.spent - Cost(calls=1), window(action.output)
-    return Strike(signature, error, clock.time, action.run, output, began, clock.spent)
-
-
-def _join(failure: Strike, ongoing: dict[str, Strike], strikes: list[Strike]) -> None:
-    strike = ongoing.setdefault(failure.signature, failure)
-    if strike is failure:
-        strikes.append(strike)
-    else:
-        strike.failures += 1
-        strike.time, strike.ended = failure.time, failure.ended
-        strike.run, strike.output = failure.run, failure.output

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from cockpit.analysis.struggle.episodes import Cost, Episode, Problem
-from cockpit.history.review.details import CLEAN, facts, legend, outcome, sections
+from cockpit.analysis.clock import Cost
+from cockpit.analysis.struggle.episodes import Episode, Problem
+from cockpit.history.review.details import CLEAN, activity, facts, legend, outcome, sections
 from cockpit.history.review.recurring import Recurring
 from cockpit.history.review.session import Review
 from cockpit.projects import project_name
@@ -14,27 +15,33 @@ from cockpit.text.display import day, one_line, rfc3339
 from cockpit.text.markdown import escaped, fenced
 
 _TIMELINE_WIDTH = 48
+_MINOR = "Minor"
 _CHECK_FIELDS = ("call", "position", "command", "kind", "verdict")
 
 
 def review_text(review: Review) -> str:
-    lines = [one_line(review.title), facts(review), "", *_timeline(review), ""]
-    for number, problem in review.numbered.items():
+    lines = [one_line(review.title), facts(review), *activity(review), "", *_timeline(review), ""]
+    for number, problem in _major(review):
         lines += [f"{number}. {problem.lead.title}", f"   {_outcome(review, problem)}"]
         for section in sections(problem, review.cwd):
             lines += [f"   {section.heading}", *(f"     {line}" for line in section.lines)]
         lines.append("")
+    if minor := _minor(review):
+        lines += [_MINOR, *minor]
     return "\n".join(lines if review.problems else [*lines, CLEAN]).rstrip()
 
 
 def review_markdown(review: Review) -> str:
-    blocks = [f"# {escaped(review.title)}", escaped(facts(review)), _fenced(_timeline(review))]
-    for number, problem in review.numbered.items():
+    blocks = [f"# {escaped(review.title)}", escaped(facts(review)), _listed(activity(review))]
+    blocks.append(_fenced(_timeline(review)))
+    for number, problem in _major(review):
         blocks += [f"## {number}. {escaped(problem.lead.title)}", _outcome(review, problem)]
         for section in sections(problem, review.cwd):
             language = "diff" if section.form == "diff" else "text"
             blocks += [f"### {section.heading}", _fenced(section.lines, language)]
-    return "\n\n".join(blocks if review.problems else [*blocks, CLEAN])
+    if minor := _minor(review):
+        blocks += [f"## {_MINOR}", _listed(minor)]
+    return "\n\n".join(filter(None, blocks if review.problems else [*blocks, CLEAN]))
 
 
 def review_json(review: Review) -> dict[str, Any]:
@@ -95,6 +102,22 @@ def _about(error: Recurring) -> Iterator[str]:
     yield one_line(" · ".join(filter(None, (ending, last, projects))), 200)
 
 
+def _major(review: Review) -> list[tuple[int, Problem]]:
+    return [(number, problem) for number, problem in review.numbered.items() if problem.major]
+
+
+def _minor(review: Review) -> list[str]:
+    return [
+        f"{number}. {one_line(problem.lead.title, 80)} · {_outcome(review, problem)}"
+        for number, problem in review.numbered.items()
+        if not problem.major
+    ]
+
+
+def _listed(lines: list[str]) -> str:
+    return "\n".join(f"- {escaped(line)}" for line in lines)
+
+
 def _timeline(review: Review) -> list[str]:
     timeline, width = review.timeline, _TIMELINE_WIDTH
     track = "".join(cell for cell, _ in timeline.track(review.numbered, width))
@@ -113,6 +136,8 @@ def _outcome(review: Review, problem: Problem) -> str:
 def _episode(episode: Episode) -> dict[str, Any]:
     return {
         "kind": episode.kind,
+        "weight": episode.weight,
+        "subagent": episode.subagent or None,
         "subject": episode.subject,
         "count": episode.count,
         "resolved": episode.resolved,
@@ -123,6 +148,7 @@ def _episode(episode: Episode) -> dict[str, Any]:
         "end": episode.end,
         "command": episode.command or None,
         "error": episode.error or None,
+        "cause": episode.cause or None,
         "evidence": episode.evidence,
         "attempts": [step.label for step in episode.attempts],
         "cost": _cost(episode.cost),

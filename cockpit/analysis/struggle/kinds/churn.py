@@ -4,15 +4,14 @@ from cockpit.analysis.actions import Action, file_name
 from cockpit.analysis.shell.commands import digest
 from cockpit.analysis.shell.edits import RESTORED
 from cockpit.analysis.steps import changed_part
-from cockpit.analysis.struggle.cases import DetectorState, PendingEpisode, Watcher, reaches
+from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reaches
 from cockpit.model import Edit
-from cockpit.settings import StruggleSettings
 from cockpit.text.display import one_line
 
 _VERSIONS_KEPT = 24
 
 
-class Rework(PendingEpisode):
+class Rework(Case):
     """The edits to one file. Its subject is the path."""
 
     before: list[str] = []  # digests of the texts that edits replaced
@@ -25,40 +24,49 @@ class Rework(PendingEpisode):
 
 class Churn(Watcher[Rework]):
     kind = "edit_churn"
+    label = "reworked"
+    role = "attempts"
 
-    def add(self, action: Action, book: DetectorState, settings: StruggleSettings) -> None:
+    def on_action(self, action: Action, state: ThreadState) -> None:
         by_path: dict[str, list[Edit]] = {}
         for edit in action.edits:
             by_path.setdefault(edit.path.replace("\\", "/").removeprefix("./"), []).append(edit)
         for path, edits in by_path.items():
             known = next((case for case in self.cases if _same_file(case.subject, path)), None)
-            case = known or self.start(Rework(subject=path), book)
-            _add_edits(case, edits, action.position, book)
+            case = known or self.start(Rework(subject=path), state)
+            _add_edits(case, edits, action.position, state)
             # Building a file up is no rework, and one failure is only red before green.
             count = case.count - (0 if case.undone else case.building)
-            is_uphill = case.setbacks >= settings.edit_churn // 2
-            case.reported |= is_uphill and reaches(count, settings.edit_churn)
+            is_uphill = case.setbacks >= state.settings.edit_churn // 2
+            case.reported |= is_uphill and reaches(count, state.settings.edit_churn)
             if case.reported:
-                book.note_attempts(case)
+                state.note_attempts(case)
+        if action.verdict == "failed" and action.run.purpose != "look" and state.failing:
+            for case in self.cases:
+                case.failed_at, case.error = action.position, state.failing[0].text
+        elif state.recovered == action.position:
+            self._passed(action, state)
 
-    def set_back(self, position: int, error: str = "") -> None:
-        """Something failed, or the person said that it did."""
+    def on_prompt(self, state: ThreadState) -> None:
+        if state.turn.is_new_request and not state.failing:
+            self.drop_all(state)
+
+    def on_pushback(self, state: ThreadState) -> None:
         for case in self.cases:
-            case.failed_at, case.error = position, error or case.error
+            case.failed_at = state.turn.position
 
-    def passed(self, action: Action, book: DetectorState) -> None:
-        """What was failing passes now."""
+    def _passed(self, action: Action, state: ThreadState) -> None:
         for case in list(self.cases):
             # Going back and forth between two failures passes one of them each time.
             if case.failed_at is not None and (case.reported or not case.undone):
-                fix = [*book.fix_since(case.failed_at), *(action.steps if action.edits else ())]
-                self.resolve(case, book, action.position, fix)
+                fix = [*state.fix_since(case.failed_at), *(action.steps if action.edits else ())]
+                self.resolve(case, state, action.position, fix)
 
     def shown(self, case: Rework) -> str:
         return file_name(case.subject)
 
 
-def _add_edits(case: Rework, edits: list[Edit], position: int, book: DetectorState) -> None:
+def _add_edits(case: Rework, edits: list[Edit], position: int, state: ThreadState) -> None:
     follows_failure = case.failed_at is not None and case.failed_at >= case.position
     undoes = bool(case.count) and any(_undoes(case, edit) for edit in edits)
     case.building += bool(case.count) and not (case.setbacks or follows_failure or undoes)
@@ -68,7 +76,7 @@ def _add_edits(case: Rework, edits: list[Edit], position: int, book: DetectorSta
         for old, new in _versions(edit):
             case.before = [*case.before, old][-_VERSIONS_KEPT:]
             case.after = [*case.after, new][-_VERSIONS_KEPT:]
-    book.note(case, position, ("undid: " if undoes else "") + _describe(edits[0]))
+    state.note(case, position, ("undid: " if undoes else "") + _describe(edits[0]))
 
 
 def _versions(edit: Edit) -> list[tuple[str, str]]:

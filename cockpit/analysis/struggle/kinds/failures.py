@@ -1,80 +1,113 @@
 """failure_loop: one command or one error keeps failing, or several calls in a row fail."""
 
 from cockpit.analysis.actions import Action
+from cockpit.analysis.cause import announced_cause, stated_cause
 from cockpit.analysis.shell.commands import Run
 from cockpit.analysis.shell.outputs import blaming_lines, error_of
 from cockpit.analysis.signature import gist, signatures
-from cockpit.analysis.struggle.cases import DetectorState, PendingEpisode, Watcher, reaches
+from cockpit.analysis.struggle.episodes import Evidence
 from cockpit.analysis.struggle.polling import is_polling
-from cockpit.settings import StruggleSettings
+from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reaches
 
-_RUNS_KEPT = 6
+_RUNS_KEPT = _ERRORS_KEPT = 6
 _STREAK_OVER_AFTER = 10  # calls; then it is no longer open, as none of it may be run again
+# Failures, and the seconds of work over which that many are more than ordinary trial and error.
+_LONG = ((6, 120), (4, 300), (3, 720))
 
 
-class Trouble(PendingEpisode):
-    """A failure that has not passed since."""
+class Failure(Case):
+    """One that has not passed since."""
 
     runs: list[Run] = []
     identity: str = ""  # of its last error
     blame: str = ""  # the lines of its output that may name a test or a file
-    one_error: bool = True
+    unchanged: int = 0  # attempts in a row that ended in the last error
+    is_long: bool = False
     is_streak: bool = False
     in_work: bool = False  # a program failed, and not just a look or an edit
+    replies: int = 0  # since its last sign
 
 
-class Failures(Watcher[Trouble]):
+class Failures(Watcher[Failure]):
     kind = "failure_loop"
+    label = "failed"
+    role = "symptom"
     streak: list[int] = []  # the positions of the calls that just failed in a row
 
-    def add(self, action: Action, book: DetectorState, settings: StruggleSettings) -> list[Trouble]:
-        """Returns the troubles that the action settled."""
-        if action.verdict == "failed":
-            self._add_failure(action, book, settings)
-            return []
+    def on_action(self, action: Action, state: ThreadState) -> None:
+        if action.verdict == "failed" or (action.outcome == "denied" and action.command):
+            self._add_failure(action, state)
+        else:
+            self._add_other(action, state)
+        failing = [case for case in self.cases if case.in_work and not case.set_aside]
+        failing.sort(key=lambda case: -case.position)
+        state.failing = [Evidence(case.position, case.error) for case in failing]
+
+    def on_reply(self, position: int, text: str, state: ThreadState) -> None:
+        for case in self.cases:
+            if case.in_work and not case.set_aside:
+                is_reaction = not case.replies and state.calls_since(case) <= 3
+                found = stated_cause(text) if is_reaction else announced_cause(text)
+                case.cause, case.replies = found or case.cause, case.replies + 1
+
+    def is_major(self, case: Failure, state: ThreadState, *, is_open: bool) -> bool:
+        """Getting nowhere is worth a word while it lasts. Afterwards only what was long is."""
+        is_unmoved = is_open and case.unchanged > max(2, state.settings.failure_loop)
+        return case.in_work and (case.is_long or is_unmoved)
+
+    def _add_other(self, action: Action, state: ThreadState) -> None:
         if action.call.kind != "todo":
             self.streak = []
-        settled = [trouble for trouble in self.cases if _settles(action, trouble)]
-        for trouble in settled:
-            fix = action.fix_after(book.fix_since(trouble.position), trouble.command)
-            self.resolve(trouble, book, action.position, fix)
-        for trouble in self.cases:
-            trouble.set_aside = trouble.is_streak and book.calls_since(trouble) > _STREAK_OVER_AFTER
-        return settled
+        for case in [case for case in self.cases if _settles(action, case)]:
+            fix = action.fix_after(state.fix_since(case.position), case.command)
+            self.resolve(case, state, action.position, fix)
+            state.recovered = action.position if case.in_work else state.recovered
+        for case in self.cases:
+            is_over = case.is_streak and state.calls_since(case) > _STREAK_OVER_AFTER
+            case.set_aside = is_over or state.has_moved_on(case)
 
-    def _add_failure(self, action: Action, book: DetectorState, settings: StruggleSettings) -> None:
-        error = error_of(action.output)
+    def _add_failure(self, action: Action, state: ThreadState) -> None:
+        settings, error = state.settings, error_of(action.output)
         line, run = error.partition("\n")[0], action.run
         identity = _identity(line, action)
-        same_run = [t for t in self.cases if any(map(run.is_same, t.runs))]
-        same_error = [t for t in self.cases if identity and t.identity == identity]
+        for old in [case for case in self.cases if state.has_moved_on(case) and case.count == 1]:
+            self.drop(old, state)
+        same_run = [case for case in self.cases if any(map(run.is_same, case.runs))]
+        same_error = [case for case in self.cases if identity and case.identity == identity]
         known = next(iter(same_run + same_error), None)
-        is_unchanged = known and not book.steps_after(known.position)
-        if is_unchanged and is_polling(action, after_a_wait=book.waited):
+        is_untouched = known and not state.steps_after(known.position)
+        if is_untouched and is_polling(action, after_a_wait=state.waited):
             return
-        trouble = known or self.start(Trouble(identity=identity), book)
-        trouble.command = action.line
-        trouble.one_error &= trouble.identity == identity
-        trouble.is_streak &= not same_run
-        trouble.in_work |= run.purpose != "look"
-        trouble.error, trouble.identity = error, identity
-        trouble.blame = "\n".join(blaming_lines(action.output))
-        trouble.runs = [*(r for r in trouble.runs if r != run), run][-_RUNS_KEPT:]
-        is_known_by_error = trouble.one_error and signatures(line)
-        trouble.subject = gist(line) if is_known_by_error else action.label
-        book.note(trouble, action.position, f"{action.label} → {gist(line) or 'failed'}")
-        trouble.reported |= reaches(trouble.count, settings.failure_loop)
+        case = known or self.start(Failure(), state)
+        if not (is_untouched and same_run and action.line != case.command):  # a second look at it
+            is_same = identity == case.identity if identity else error == case.error
+            case.unchanged = case.unchanged * (is_same and bool(same_run)) + 1
+        case.command, case.error, case.identity = action.line, error, identity
+        case.is_streak &= not same_run
+        case.in_work |= run.purpose != "look"
+        case.blame, case.replies = "\n".join(blaming_lines(action.output)), 0
+        case.runs = [*(r for r in case.runs if r != run), run][-_RUNS_KEPT:]
+        if action.command and (len(case.errors) < _ERRORS_KEPT or line in case.errors):
+            case.errors[line] = case.errors.get(line, 0) + 1
+        state.note(case, action.position, f"{action.label} → {gist(line) or 'failed'}")
+        case.is_long |= any(case.count >= n and case.cost.seconds >= t for n, t in _LONG)
+        case.reported |= reaches(case.count, settings.failure_loop)
 
         self.streak = [*self.streak, action.position][-max(1, settings.failures_in_a_row) :]
         if settings.failure_loop and reaches(len(self.streak), settings.failures_in_a_row):
-            self._join_streak(trouble)
-        if trouble.is_streak:
-            trouble.subject = f"in a row, last {action.label}"
-        if trouble.reported:
-            book.note_attempts(trouble)
+            self._join_streak(case)
+        if case.is_streak:
+            case.subject = f"in a row, last {action.label}"
+        else:
+            is_known_by_error = 2 * case.errors.get(line, case.count) > case.count and signatures(
+                line
+            )
+            case.subject = gist(line) if is_known_by_error else action.label
+        if case.reported:
+            state.note_attempts(case)
 
-    def _join_streak(self, last: Trouble) -> None:
-        """Make one episode of the troubles in the streak, unless they are a loop already."""
+    def _join_streak(self, last: Failure) -> None:
+        """Make one episode of the cases in the streak, unless they are a loop already."""
         others = [t for t in self.cases if t is not last and t.position in self.streak]
         if (
             last.reported
@@ -87,17 +120,16 @@ class Failures(Watcher[Trouble]):
             last.runs = (other.runs + last.runs)[-_RUNS_KEPT:]
             last.in_work |= other.in_work
         last.reported = last.is_streak = True
-        last.one_error = False
 
 
-def _settles(action: Action, trouble: Trouble) -> bool:
+def _settles(action: Action, case: Failure) -> bool:
     if action.verdict != "passed":
         return False
     # A look that works again does not show that the program does.
-    runs = [run for run in trouble.runs if run.purpose != "look" or not trouble.in_work]
-    if trouble.is_streak and not trouble.set_aside and action.run.purpose in ("check", "probe"):
+    runs = [run for run in case.runs if run.purpose != "look" or not case.in_work]
+    if case.is_streak and not case.set_aside and action.run.purpose in ("check", "probe"):
         return any(action.run.is_same_program(run) or run.purpose == "run" for run in runs)
-    return any(action.settles(run, trouble.blame) for run in runs)
+    return any(action.settles(run, case.blame) for run in runs)
 
 
 def _identity(line: str, action: Action) -> str:

@@ -5,8 +5,7 @@ import re
 from cockpit.analysis.actions import Action, file_name
 from cockpit.analysis.shell.outputs import window
 from cockpit.analysis.steps import Step
-from cockpit.analysis.struggle.cases import DetectorState, PendingEpisode, Watcher, reaches
-from cockpit.settings import StruggleSettings
+from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reaches
 
 _MISSING = (
     r"(?i)no such file|(?:file|path|directory|folder)\b.{0,200}(?:does not exist|not found)"
@@ -21,31 +20,37 @@ _NAMES_KEPT = 12
 _NEAR_SPELLING = 80
 
 
-class PathCase(PendingEpisode):
+class PathCase(Case):
     missed: list[str] = []
 
 
 class WrongPaths(Watcher[PathCase]):
     kind = "path_confusion"
+    label = "missed paths"
+    role = "slip"
     removed: list[str] = []  # names that the agent deleted, and may check to be gone
 
-    def add(self, action: Action, book: DetectorState, settings: StruggleSettings) -> None:
+    def on_action(self, action: Action, state: ThreadState) -> None:
         for run in action.command.runs if action.command and action.verdict != "failed" else ():
             if run.name in _REMOVERS:
                 self.removed = [*self.removed, *map(file_name, run.targets)][-_NAMES_KEPT:]
         if not (path := _missed_path(action)):
             if action.verdict == "passed":
                 for case in list(self.cases):
-                    self._follow_up(case, action, book)
-        elif file_name(path) not in self.removed and not _waits_for_it(action, book):
-            self.drop_older(settings.missing_path_calls_apart, book)
-            case = self.cases[-1] if self.cases else self.start(PathCase(), book)
+                    self._follow_up(case, action, state)
+        elif file_name(path) not in self.removed and not _waits_for_it(action, state):
+            self.drop_older(state.settings.missing_path_calls_apart, state)
+            case = self.cases[-1] if self.cases else self.start(PathCase(), state)
             case.missed = [*case.missed, path][-_NAMES_KEPT:]
             case.subject = ", ".join(dict.fromkeys(map(_tail, case.missed)))
-            book.note(case, action.position, f"{path} does not exist")
-            case.reported |= reaches(case.count, settings.path_confusion)
+            state.note(case, action.position, f"{path} does not exist")
+            case.reported |= reaches(case.count, state.settings.path_confusion)
 
-    def _follow_up(self, case: PathCase, action: Action, book: DetectorState) -> None:
+    def on_prompt(self, state: ThreadState) -> None:
+        if state.turn.is_new_request:
+            self.drop_all(state)
+
+    def _follow_up(self, case: PathCase, action: Action, state: ThreadState) -> None:
         touched = _touched(action)
         created = {path for path in case.missed if any(_is_same(path, t) for t in touched)}
         if created and (action.edits or action.run.name in ("mkdir", "touch")):
@@ -55,7 +60,7 @@ class WrongPaths(Watcher[PathCase]):
                 self.cases.remove(case)
                 return
         if case.reported and (found := _found(case.missed, touched, action)):
-            self.resolve(case, book, action.position, [Step(action.position, "found", found)])
+            self.resolve(case, state, action.position, [Step(action.position, "found", found)])
 
 
 def _missed_path(action: Action) -> str:
@@ -87,8 +92,8 @@ def _missed_path(action: Action) -> str:
     return ""
 
 
-def _waits_for_it(action: Action, book: DetectorState) -> bool:
-    return book.waited or bool(action.command and action.command.waits)
+def _waits_for_it(action: Action, state: ThreadState) -> bool:
+    return state.waited or bool(action.command and action.command.waits)
 
 
 def _touched(action: Action) -> list[str]:

@@ -5,15 +5,14 @@ import re
 from cockpit.analysis.actions import Action, file_name
 from cockpit.analysis.shell.commands import Run
 from cockpit.analysis.struggle import speech
-from cockpit.analysis.struggle.cases import DetectorState, PendingEpisode, Watcher, reaches
-from cockpit.settings import StruggleSettings
+from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reaches
 
 _WORDS_KEPT = 80
 _SHORT = r"-[A-Za-z]{1,4}"
 _LONG_OPTIONS = {"f": "--force", "y": "--yes"}
 
 
-class Refusal(PendingEpisode):
+class Refusal(Case):
     """Its count is that of the retries."""
 
     run: Run = Run("")
@@ -27,33 +26,38 @@ class Refusal(PendingEpisode):
 
 class Refusals(Watcher[Refusal]):
     kind = "rejected_retry"
+    label = "retried refused"
+    role = "person"
 
-    def add(self, action: Action, book: DetectorState, settings: StruggleSettings) -> None:
+    def on_action(self, action: Action, state: ThreadState) -> None:
         call, rejected = action.call, action.outcome == "rejected"
         # A plan or a question that is turned down is meant to come back revised.
-        if not (rejected or self.cases) or call.kind == "ask" or "plan" in call.name.lower():
+        if not (rejected or self.cases) or call.kind == "ask" or call.plan:
             return
         words = _words(action)
         case = next((case for case in self.cases if _is_retry(action, words, case)), None)
         if case:
             how = "refused again" if rejected else "tried again"
-            book.note(case, action.position, f"{how}: {action.label}")
-            case.reported |= reaches(case.count, settings.rejected_retry)
+            state.note(case, action.position, f"{how}: {action.label}")
+            case.reported |= reaches(case.count, state.settings.rejected_retry)
         elif rejected:
             case = Refusal(subject=action.label, run=action.run, words=words)
-            book.note(self.start(case, book), action.position, f"refused: {action.label}")
+            state.note(self.start(case, state), action.position, f"refused: {action.label}")
             case.count = 0
         if case and rejected:
             case.answered = case.allowed = case.revise = case.outright = False
-            if reason := action.reason:
-                _hear(case, speech.opening(reason))
+            if action.said:
+                _hear(case, speech.opening(action.said))
 
-    def prompted(self, position: int, said: str, book: DetectorState) -> None:
+    def on_prompt(self, state: ThreadState) -> None:
+        said = state.turn.said
+        if state.turn.is_new_request:
+            self.drop_reported(state)
         for case in self.cases:
             _hear(case, said)
         if name := speech.ruled_out(said):
-            case = self.start(Refusal(subject=name, banned=name), book)
-            book.note(case, position, f"ruled out: {said}")
+            case = self.start(Refusal(subject=name, banned=name), state)
+            state.note(case, state.turn.position, f"ruled out: {said}")
             case.count = 0
 
 

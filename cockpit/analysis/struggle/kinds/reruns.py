@@ -5,9 +5,8 @@ import re
 from cockpit.analysis.actions import Action
 from cockpit.analysis.shell.commands import Command, digest
 from cockpit.analysis.shell.outputs import window
-from cockpit.analysis.struggle.cases import DetectorState, PendingEpisode, Watcher, reaches
 from cockpit.analysis.struggle.polling import is_polling
-from cockpit.settings import StruggleSettings
+from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reaches
 
 _TRIMMINGS = ("cd", "head", "tail", "echo")
 _READERS = ("cat", "sed", "nl", "grep", "rg", "git grep", "find")
@@ -20,7 +19,7 @@ _WANTS_REPEATS = (
 )
 
 
-class Repeat(PendingEpisode):
+class Repeat(Case):
     line: str = ""  # digests: of all that is run, and of the output
     output: str = ""
     changed: bool = False  # something was, since the last run
@@ -28,22 +27,22 @@ class Repeat(PendingEpisode):
 
 class Reruns(Watcher[Repeat]):
     kind = "rerun"
-    request: str = ""  # the start of the last prompt
+    label = "reran"
+    role = "slip"
 
-    def prompted(self, said: str, book: DetectorState) -> None:
+    def on_prompt(self, state: ThreadState) -> None:
         """The person may have changed anything meanwhile."""
-        self.request = said
-        self._changed(book)
+        self._changed(state)
         for case in self.cases:
             case.set_aside = True
 
-    def add(self, action: Action, book: DetectorState, settings: StruggleSettings) -> None:
+    def on_action(self, action: Action, state: ThreadState) -> None:
         command = action.command
         if action.edits or action.call.kind in ("agent", "other"):
-            self._changed(book)
+            self._changed(state)
         if not command or action.edits or not _counts(action, command):
             if command and (command.changes or command.main.name == "cd"):
-                self._changed(book)
+                self._changed(state)
             return
         line = digest(repr([run for run in command.runs if run.name not in _TRIMMINGS]))
         line += digest(" ".join(sorted(command.words)))
@@ -51,28 +50,30 @@ class Reruns(Watcher[Repeat]):
         case = next((case for case in self.cases if case.line == line), None)
         if not case or case.output != output or (case.changed and not case.reported):
             if case:
-                self._end(case, action, book)
+                self._end(case, action, state)
             if command.changes:
-                self._changed(book)
-            case = self.start(Repeat(subject=action.label, line=line, output=output), book)
+                self._changed(state)
+            case = self.start(Repeat(subject=action.label, line=line, output=output), state)
         elif case.changed:  # the change did not help, so the episode goes on
-            book.note_attempts(case)
+            state.note_attempts(case)
         case.changed = False
-        book.note(case, action.position, f"{action.label} → {action.output[:200] or 'no output'}")
-        if reaches(case.count, settings.rerun) and not re.search(_WANTS_REPEATS, self.request):
-            case.reported |= not is_polling(action, after_a_wait=book.waited)
+        state.note(case, action.position, f"{action.label} → {action.output[:200] or 'no output'}")
+        if reaches(case.count, state.settings.rerun) and not re.search(
+            _WANTS_REPEATS, state.turn.said
+        ):
+            case.reported |= not is_polling(action, after_a_wait=state.waited)
 
-    def _changed(self, book: DetectorState) -> None:
+    def _changed(self, state: ThreadState) -> None:
         for case in list(self.cases):
             case.changed = True
             if not case.reported:
-                self.drop(case, book)
+                self.drop(case, state)
 
-    def _end(self, case: Repeat, action: Action, book: DetectorState) -> None:
+    def _end(self, case: Repeat, action: Action, state: ThreadState) -> None:
         if action.verdict == "passed":
-            self.resolve(case, book, action.position, book.fix_since(case.position))
+            self.resolve(case, state, action.position, state.fix_since(case.position))
         else:
-            self.drop(case, book)
+            self.drop(case, state)
 
 
 def _timeless(action: Action) -> str:

@@ -4,9 +4,10 @@ import re
 
 from cockpit.analysis.actions import Action
 from cockpit.analysis.steps import Step
-from cockpit.analysis.struggle.cases import DetectorState, PendingEpisode, Watcher, reaches
-from cockpit.analysis.struggle.terms import is_among, terms
-from cockpit.settings import StruggleSettings
+from cockpit.analysis.struggle import speech
+from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reaches
+from cockpit.model import Call
+from cockpit.text.words import stems
 
 _TERMS_KEPT = 40
 _FILLER_TEXT = """not no error errors issue issues problem fix solution work working use using docs
@@ -17,59 +18,65 @@ _FILLERS = frozenset(_FILLER_TEXT.split())
 # Products whose names would count as two shared words, or that have two spellings.
 _ONE_NAME = (
     r"(?i)\b(?:react native|spring boot|google cloud|github actions|docker compose|visual studio"
-    r"|vs code|claude code|sql server|aws \w+|\w+\.js)\b"
+    r"|vs code|sql server|aws \w+|\w+\.js)\b"
 )
 _VERSION_OR_YEAR = r"(?![45]\d\d$)\d"  # and not an HTTP status
 _IDENTIFIER = r"\b(?:[A-Z]+\d{3,}|(?=\w{12})[A-Za-z]+[a-z][A-Z]\w+|E[A-Z]{6,})\b"
 
 
-class Topic(PendingEpisode):
+class Topic(Case):
     terms: list[str] = []
 
 
 class Searches(Watcher[Topic]):
     kind = "search_loop"
+    label = "searched"
+    role = "attempts"
 
-    def searched(
-        self, position: int, query: str, book: DetectorState, settings: StruggleSettings
-    ) -> None:
-        if not (asked := _terms_of(query[:300])):
+    def on_call(self, position: int, call: Call, state: ThreadState) -> None:
+        query = call.subject
+        if call.kind != "web_search" or not (asked := _terms_of(query[:300])):
             return
         known = [topic for topic in self.cases if _is_about(asked, topic.terms)]
         if len(known) == 1:  # with it, the topic may now take in one that stood apart
             wider = known[0].terms + asked
             known += [t for t in self.cases if t is not known[0] and _is_about(t.terms, wider)]
-        topic = max(known, key=lambda t: t.count) if known else self.start(Topic(), book)
+        topic = max(known, key=lambda t: t.count) if known else self.start(Topic(), state)
         for other in known:  # this query shows that two topics were one
             if other is not topic and not other.reported:
                 self.merge(other, topic)
                 asked += other.terms
         topic.subject = topic.subject or query
         topic.terms = list(dict.fromkeys(topic.terms + asked))[:_TERMS_KEPT]
-        book.note(topic, position, query)
-        book.record([Step(position, "searched", query[:300])])
-        topic.reported |= reaches(topic.count, settings.search_loop)
+        state.note(topic, position, query)
+        state.record([Step(position, "searched", query[:300])])
+        topic.reported |= reaches(topic.count, state.settings.search_loop)
         if topic.reported:
-            book.note_attempts(topic)
+            state.note_attempts(topic)
 
-    def passed(self, action: Action, book: DetectorState) -> None:
-        """A check passes. If something was done after the last search, the answer was found."""
-        for topic in list(self.cases):
-            if topic.reported and (fix := book.fix_since(topic.position)):
-                self.resolve(topic, book, action.position, fix)
+    def on_action(self, action: Action, state: ThreadState) -> None:
+        """If a check passes, and something was done after the last search, the answer was found."""
+        is_green = action.verdict == "passed" and action.run.purpose == "check"
+        for topic in self.reported if is_green or state.recovered == action.position else ():
+            if fix := state.fix_since(topic.position):
+                self.resolve(topic, state, action.position, fix)
+
+    def on_prompt(self, state: ThreadState) -> None:
+        if state.turn.is_new_request and not state.failing:
+            self.drop_all(state)
 
 
 def _terms_of(query: str) -> list[str]:
     words = re.sub(_ONE_NAME, lambda name: re.sub(r"\W", "", name[0]).lower(), query)
     # An error's code or class says more of the topic than any word, so it counts twice.
     codes = [f"#{code.lower()}" for code in re.findall(_IDENTIFIER, words)]
-    found = terms(re.sub(r"(?i)site:\S+|[_:-]", " ", words), _FILLERS)
+    found = stems(re.sub(r"(?i)site:\S+|[_:-]", " ", words), _FILLERS)
     return [term for term in found if not re.match(_VERSION_OR_YEAR, term)] + codes
 
 
 def _is_about(asked: list[str], topic: list[str]) -> bool:
     """Sharing a product's name, which is how queries begin, is not enough."""
-    shared = sum(is_among(term, topic) for term in asked)
+    shared = sum(speech.is_among(term, topic) for term in asked)
     fewest = min(len(asked), len(topic))
     if fewest == 1:
         return shared == len(asked) == len(topic)
