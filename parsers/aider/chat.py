@@ -28,6 +28,7 @@ _COMMAND = re.compile(r"(?s)!.*|/(?:ask|code|architect|context)\s+(.+)|/[\w-]+(?
 _THINKING = re.compile(r"(?s)\s*<(thinking-content-\w+)>(.*?)</\1>")
 _REFLECTS = re.compile(r"Attempt to fix \w+ errors\?.*: y$")
 _FENCE = re.compile(r"`{3,}\w*|</?(?:source|code|pre|codeblock|sourcecode)>")
+_API_ERROR = re.compile(r"litellm\.\w*(?:Error|Timeout): ")
 _FAILED_EDIT = "The LLM did not conform to the edit format."
 
 
@@ -62,6 +63,8 @@ class ChatDecoder(Decoder[NoState]):
         if found := [n for n, (_, typed) in enumerate(self.typed) if typed == text]:
             self.time = self.typed[found[0]][0]
             del self.typed[: found[0] + 1]
+        if text in ("/exit", "/quit"):
+            self.emit(TurnEnd(exited=True))
         if command := _COMMAND.fullmatch(text):
             text = command[1] or ""
         last = self.events[-1] if self.events else None
@@ -89,6 +92,8 @@ class ChatDecoder(Decoder[NoState]):
             self._has_answered = True
         elif "KeyboardInterrupt" in text[:40]:
             self.emit(Interrupt())
+        elif _API_ERROR.match(text):  # a reply that follows shows that a retry worked
+            self.emit(TurnEnd(text.removeprefix("litellm.")))
         elif self._error is not None:
             self._error += "" if text.startswith("https://") else f"{text}\n"
         elif _REFLECTS.match(text):

@@ -31,6 +31,7 @@ _NO_PROJECTS_IN = ("node_modules", "venv", "Library", "AppData")
 class AiderParser(Parser):
     name = "aider"
     label = "aider"
+    version = 2
     programs = ("aider",)
 
     def roots(self, places: Places) -> list[Path]:

@@ -54,6 +54,7 @@ class CursorParser(Parser):
     name = "cursor"
     label = "Cursor"
     version = 2
+    resumes_anywhere = False
     programs = ("cursor-agent",)
     records_compactions = False
 

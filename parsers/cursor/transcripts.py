@@ -15,6 +15,7 @@ from cockpit.parsers.shared.messages import MessageDecoder
 from cockpit.parsers.shared.values import (
     Json,
     as_object,
+    as_text,
     as_time,
     inside_tag,
 )
@@ -59,7 +60,8 @@ class TranscriptDecoder(CursorDecoder):
         self.time = as_time(record.get("timestamp"))
         if "turn_ended" in (record.get("type"), record.get("event")):
             self.close_calls()
-            self.emit(Interrupt() if record.get("status") == "aborted" else TurnEnd())
+            end = TurnEnd(as_text(record.get("error")))
+            self.emit(Interrupt() if record.get("status") == "aborted" else end)
         else:
             self.message(record.get("role"), as_object(record.get("message")))
 

@@ -112,6 +112,7 @@ class DroidParser(Parser):
     label = "Factory Droid"
     start_command = ("droid",)
     compact_command = "/compress"
+    resumes_anywhere = False
     programs = ("droid",)
 
     def roots(self, places: Places) -> list[Path]:

@@ -69,6 +69,7 @@ _NEW_KEYS = (
     *("new_string", "newString", "new_str", "newText", "new_text", "new", "ReplacementContent"),
     *("content", "contents", "new_source", "file_text", "code_edit", "CodeContent", "after"),
 )
+_TODO_LINE = re.compile(r"(?m)^[-\d. ]{0,9}\[([\w ]{1,20})\] (.+)")
 _PATCH_HEADER = re.compile(r"\*\*\* (?:Add|Update|Delete) File: (.+)")
 _REPLACEMENT = re.compile(
     r"^[<-]{5,9} SEARCH>? *\n(.*?)^={5,9} *\n(.*?)(?:^[>+]{5,9} REPLACE *$|\Z)"
@@ -209,6 +210,9 @@ def _take_edits(arguments: Json, path: str) -> list[Edit]:
 
 
 def _take_todos(arguments: Json) -> Iterator[Todo]:
-    for item in as_objects(_take(arguments, ("todos", "plan"))):
+    listed = _take(arguments, ("todos", "plan"))
+    for status, text in _TODO_LINE.findall(as_text(listed)):
+        yield Todo(text, status in ("x", "completed"))
+    for item in as_objects(listed):
         text = as_text(_take(dict(item), ("content", "step", "description", "title")))
         yield Todo(text, item.get("status") in ("completed", "cancelled", "done"))

@@ -122,3 +122,11 @@ def test_its_variable_names_the_file(home, name):
     environ = {"AIDER_CHAT_HISTORY_FILE": name.format(home=home)}
     (source,) = find("aider", home, environ=environ, folders=(str(home / "shop"),))
     assert Read(source).texts(Prompt) == ["Hello"]
+
+
+def test_an_error_of_the_provider_stops_the_turn_and_exit_is_seen(home):
+    failed = ("#### Fix it$", "> litellm.RateLimitError: No credit$")
+    write_file(home / HISTORY, session(*failed))
+    assert read_one("aider", home).tally.wants.first.text == "RateLimitError: No credit"
+    write_file(home / HISTORY, session(*failed, "", "#### /exit$"))
+    assert read_one("aider", home).tally.has_exited

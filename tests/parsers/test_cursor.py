@@ -5,7 +5,7 @@ import pytest
 
 from cockpit.model import Prompt, Reply, Result
 from cockpit.parsers.shared.folders import dashed
-from support.stores import FIXTURES, find, read_all, read_one, run_sql, write_file
+from support.stores import FIXTURES, append, find, read_all, read_one, run_sql, write_file
 
 HELLO = {"role": "user", "message": {"content": [{"type": "text", "text": "Hello"}]}}
 
@@ -106,3 +106,10 @@ def test_the_commands_store_beats_its_transcript_unless_it_has_lost_prompts(home
 def test_the_variable_of_the_settings_does_not_move_transcripts(home):
     FIXTURES["cursor"].write(home)
     assert len(find("cursor", home, environ={"CURSOR_CONFIG_DIR": "/elsewhere"})) == 1
+
+
+def test_a_turn_that_failed_says_why(home):
+    append(
+        FIXTURES["cursor"].write(home), {"type": "turn_ended", "status": "error", "error": "Limit"}
+    )
+    assert read_one("cursor", home).tally.wants.first.text == "Limit"

@@ -56,3 +56,8 @@ def test_a_list_of_todos():
 )
 def test_a_result_holds_the_persons_answer_apart_from_the_agents_wording(text, said):
     assert make_result("c1", "ok", text).said == said
+
+
+def test_a_todo_list_may_be_lines_of_text():
+    call = make_call("c1", "TodoWrite", {"todos": "1. [completed] Read\n2. [in_progress] Fix"})
+    assert call.todos == (Todo("Read", done=True), Todo("Fix"))
