@@ -70,7 +70,7 @@ class ChatDecoder(Decoder[NoState]):
         last = self.events[-1] if self.events else None
         is_echo = isinstance(last, Prompt) and last.text == text  # of the request in /ask
         if not is_echo and text != "<blank>":
-            self.say(Prompt, text)
+            self.prompt(text)
 
     def _reply(self, text: str) -> None:
         if thinking := _THINKING.match(text):

@@ -12,7 +12,6 @@ from cockpit.model import (
     Compaction,
     Outcome,
     Permission,
-    Prompt,
     Reply,
     SessionInfo,
     Thought,
@@ -144,11 +143,11 @@ class TaskDecoder(MessageDecoder):
 
     def _prompt(self, text: str, *, is_first: bool) -> None:
         if "<task>" in text[:20]:
-            self.say(Prompt, inside_tag(text, "task") or "")
+            self.prompt(inside_tag(text, "task") or "")
         elif spoken := _SPOKEN.search(text):
-            self.say(Prompt, spoken[2])
+            self.prompt(spoken[2])
         elif is_first and not text.startswith(_HARNESS):
-            self.say(Prompt, text)
+            self.prompt(text)
 
     def _result(self, call_id: str, tool: str, text: str, *, failed: bool) -> None:
         outcome = next((o for start, o in _OUTCOMES.items() if text.startswith(start)), None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cockpit.model import Outcome, Prompt, Reply, SessionInfo, Thought
+from cockpit.model import Outcome, Reply, SessionInfo, Thought
 from cockpit.parsers.base import Reading, Source
 from cockpit.parsers.copilot.events import REFUSALS, command_output
 from cockpit.parsers.shared.decoder import Decoder, NoState, Speech
@@ -10,7 +10,7 @@ from cockpit.parsers.shared.documents import read_document
 from cockpit.parsers.shared.tools import make_call, make_result
 from cockpit.parsers.shared.values import Json, as_list, as_object, as_text, as_time, at
 
-_SPEECH: dict[str, Speech] = {"user": Prompt, "copilot": Reply, "reasoning": Thought}
+_SPEECH: dict[str, Speech] = {"copilot": Reply, "reasoning": Thought}
 
 
 def read_timeline(source: Source) -> Reading:
@@ -22,7 +22,9 @@ def read_timeline(source: Source) -> Reading:
 class TimelineDecoder(Decoder[NoState]):
     def feed(self, record: Json) -> None:
         kind, self.time = as_text(record.get("type")), as_time(record.get("timestamp"))
-        if kind in _SPEECH:
+        if kind == "user":
+            self.prompt(as_text(record.get("text")))
+        elif kind in _SPEECH:
             self.say(_SPEECH[kind], as_text(record.get("text")))
         elif kind == "tool_call_completed":
             call_id, ending = as_text(record.get("callId")), as_text(at(record, "result", "type"))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from cockpit.model import (
     Interrupt,
     Outcome,
-    Prompt,
     Reply,
     SessionInfo,
     Thought,
@@ -53,7 +52,7 @@ class BubbleDecoder(Decoder[NoState]):
         self.info.cwd = self.info.cwd or as_text(record.get("workspaceProjectDir"))
         text = as_text(record.get("text") or record.get("rawText"))
         if record.get("type") == _USER:
-            self.say(Prompt, text)
+            self.prompt(text)
         elif record.get("type") == _ASSISTANT:
             counts = as_object(record.get("tokenCount"))
             if tokens := total(counts, "inputTokens"):

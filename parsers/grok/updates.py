@@ -9,6 +9,7 @@ from cockpit.parsers.grok.signals import last_usage
 from cockpit.parsers.shared.decoder import Decoder, Speech, forget, remember
 from cockpit.parsers.shared.tools import make_call, make_result, outcome_by
 from cockpit.parsers.shared.values import (
+    WRAPPER_TAGS,
     Json,
     as_int,
     as_lines,
@@ -19,6 +20,7 @@ from cockpit.parsers.shared.values import (
     at,
     joined_text,
     total,
+    without_tags,
 )
 
 _SPEECH: dict[str, Speech] = {
@@ -104,7 +106,10 @@ class UpdateDecoder(Decoder[UpdateState]):
                 index = state.prompts if index is None else index
                 self._turns.setdefault(index, len(self.events))
                 state.prompts = index + 1
-        self.stream(_SPEECH[kind], as_text(at(update, "content", "text")), continues=continues)
+        text = as_text(at(update, "content", "text"))
+        if _SPEECH[kind] is Prompt and (typed := without_tags(text, *WRAPPER_TAGS)) != text.strip():
+            text = typed  # otherwise its spaces stay, to join it to the next chunk
+        self.stream(_SPEECH[kind], text, continues=continues)
 
     def _usage(self) -> None:
         if (state := self.state).tokens != state.emitted_tokens:

@@ -40,6 +40,7 @@ from cockpit.parsers.shared.values import (
 _IGNORED = ("model_change", "thinking_level_change", "branch_summary", "label", "custom")
 _IGNORED_ROLES = ("system", "bashExecution", "custom", "hookMessage")
 _EXIT_CODE = re.compile(r"Command exited with code (-?\d{1,9})\s*\Z")
+_SKILL = re.compile(r'(?s)\A<skill name="([^"\n]*)".*?\n</skill>\s*')  # what its command became
 _ABORTED = ("Command aborted", "Operation aborted", "Skipped due to queued user message.")
 
 
@@ -77,7 +78,8 @@ class PiDecoder(Decoder[PiState]):
     def _message(self, message: Json) -> None:
         role = message.get("role")
         if role == "user":
-            self.prompt(joined_text(message.get("content")), message.get("content"))
+            text = _SKILL.sub(r"/skill:\1 ", joined_text(message.get("content")))
+            self.prompt(text, message.get("content"))
         elif role == "assistant":
             self._assistant(message)
         elif role == "toolResult":

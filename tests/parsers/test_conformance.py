@@ -134,6 +134,13 @@ def test_reading_changes_no_file_and_no_stamp(fixture, home):
     assert contents(home) == before
 
 
+@every_layout
+def test_what_a_wrapper_adds_is_no_part_of_a_prompt(fixture, home):
+    for name, text in fixture.files.items():
+        write_file(home / name, text.replace("Why", "<system-reminder>Hm</system-reminder>Why"))
+    assert read_one(fixture.agent, home).texts(Prompt) == ["Why does the 빌드 fail?"]
+
+
 def test_each_parser_takes_only_its_own_files_and_stays_out_of_the_rest(tmp_path):
     for fixture in FIXTURES.values():
         fixture.write(copy := tmp_path / fixture.name)

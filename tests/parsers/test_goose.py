@@ -63,3 +63,11 @@ def test_another_machines_session_of_the_same_id_stays_apart_in_an_import(
     ids = sorted(row["id"] for row in json.loads(cockpit("sessions", "--json").stdout))
     assert [each.partition("@")[0] for each in ids] == ["20260414_1"] * 2
     assert ids[0] == "20260414_1"
+
+
+def test_a_configured_root_with_the_same_id_gives_a_second_session(home, cockpit, configure):
+    FIXTURES["goose"].write(home)
+    run_sql(FIXTURES["goose"].write(home / "old"), "UPDATE messages SET created_timestamp = id + 9")
+    configure(f"[history]\nroots = ['{home / 'old'}']")
+    own, other = sorted(row["id"] for row in json.loads(cockpit("sessions", "--json").stdout))
+    assert (own, other.partition("@")[0]) == ("20260414_1", "20260414_1")

@@ -56,3 +56,8 @@ def test_a_request_has_its_cost_and_a_failed_one_its_error(home):
     append(FIXTURES["pi"].write(home), *({"type": "message", "message": m} for m in (paid, failed)))
     tally = read_one("pi", home).tally
     assert (tally.usage.cost, tally.wants.first.text) == (0.25, "Overloaded")
+
+
+def test_a_skills_text_is_not_what_the_person_typed(add):
+    skill = '<skill name="review" location="/s">\nLong rules\n</skill>\n\nthe cart'
+    assert add("e7", role="user", content=skill).events[-1] == Prompt("/skill:review the cart")
