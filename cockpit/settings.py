@@ -176,6 +176,8 @@ def load_settings(path: Path) -> Settings:
         return msgspec.convert(written, Settings)
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise CockpitError(f"{path}: {error}") from None
+    except RecursionError:
+        raise CockpitError(f"{path}: nested too deeply") from None
     except msgspec.ValidationError as error:
         raise CockpitError(f"{path}: {_explain(str(error), written)}") from None
 

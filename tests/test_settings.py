@@ -43,3 +43,9 @@ def test_the_docs_name_every_setting():
     tables = [x for x in msgspec.structs.astuple(Settings()) if isinstance(x, msgspec.Struct)]
     keys = [key for table in tables for key in table.__struct_fields__]
     assert [key for key in keys if not re.search(rf"[`.]{key}\b", manual)] == []
+
+
+def test_settings_that_are_nested_too_deeply_are_refused_in_one_line(workspace, cockpit):
+    workspace.paths.config.parent.mkdir(parents=True, exist_ok=True)
+    workspace.paths.config.write_text("a = " + "[" * 5000 + "]" * 5000)
+    assert "nested too deeply" in cockpit("sessions", exit_code=1).stderr
