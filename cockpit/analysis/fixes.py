@@ -6,7 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from cockpit.analysis.actions import Action, Actions
-from cockpit.analysis.cause import stated_cause
+from cockpit.analysis.cause import announced_cause, stated_cause
 from cockpit.analysis.remedies import Remedy, call_line, changed_call, name_at_fault, remedy_in
 from cockpit.analysis.shell.commands import Run
 from cockpit.analysis.shell.hidden_exit import may_show_failure, shows_success, was_not_taken
@@ -23,6 +23,7 @@ from cockpit.analysis.signature import bound_signature, line_signature
 from cockpit.analysis.steps import Step, clipped
 from cockpit.model import Call, Event, Prompt, Reply, Result
 from cockpit.text.reference import without_references
+from cockpit.text.words import STOP_WORDS
 
 _FILE_TOOLS = ("read", "edit", "search", "todo", "ask")  # each failure has a cause of its own
 _GIT_LOOKS = ("git status", "git diff", "git log", "git show")
@@ -36,7 +37,6 @@ _MOST_STEPS = 20  # after more than these, nobody can tell which of them was the
 _LONGEST_CALL = 4000
 _LONGEST_RULE = 500  # a hook that says more gives advice, and lets the next try pass
 _REPLY_KEPT = 600
-_LONG_WORD = r"[^\W\d_]{3,}"
 
 
 class _Finding(Struct, frozen=True, omit_defaults=True, tag=str.lower):
@@ -231,7 +231,12 @@ def _change(failure: _Open, action: Action) -> Remedy | None:
             and _trimmed(action.call).detail != failure.call.detail
         )
         return Remedy("edit") if is_rewritten else None
-    return changed_call(failure.call, next(iter(failure.errors.values())), action.call)
+    change = changed_call(failure.call, next(iter(failure.errors.values())), action.call)
+    # A mere summary, such as "2 failed", has too many causes for any other remedy.
+    is_told = change and (
+        change.kind == "sandbox" or not action.command or telling_lines(failure.output)
+    )
+    return change if is_told else None
 
 
 def _fixes(failure: _Open, action: Action, change: Remedy | None, time: float | None) -> list[Fix]:
@@ -247,20 +252,30 @@ def _fixes(failure: _Open, action: Action, change: Remedy | None, time: float | 
         remedy = Remedy("many") if is_changed else remedy_in(steps)
     else:
         return []
-    cause, is_edit = _cause(failure, remedy), failure.call.kind == "edit"
-    return [
-        Fix(key, failure.position, time, error, name, line, steps, remedy, cause, True, is_edit)
-        for key, error in failure.errors.items()
-        for name in [name_at_fault(failure.call, error)]
-        if steps and (remedy is change or key == line_signature(error))
-    ]
+    cause, was_denied = _cause(failure, remedy), failure.call.kind == "edit"
+    fixes = []
+    for key, error in failure.errors.items() if steps else ():
+        if remedy is change or key == line_signature(error):  # a generic error has many causes
+            about = key, failure.position, time, error, name_at_fault(failure.call, error), line
+            fixes.append(Fix(*about, steps, remedy, cause, was_denied=was_denied))
+        if remedy.kind == "edit":  # it is not known to be about the further errors
+            remedy = Remedy("many")
+    return fixes
 
 
 def _cause(failure: _Open, remedy: Remedy) -> str:
-    """Of the causes that the agent gave, the latest that has most to do with the matter."""
-    about = set(re.findall(_LONG_WORD, " ".join([remedy.new, *failure.errors.values()]).lower()))
-    causes = filter(None, map(stated_cause, reversed(failure.replies)))
-    return max(causes, key=lambda x: len(about & {*re.findall(_LONG_WORD, x.lower())}), default="")
+    """The cause that the agent announced, or else its remark that has most to do with it."""
+    replies = failure.replies[::-1]
+    about = _stems(" ".join([remedy.new, *failure.errors.values()]))
+    remarks = (cause for cause in map(stated_cause, replies) if about & _stems(cause))
+    fitting = max(remarks, key=lambda cause: len(about & _stems(cause)), default="")
+    return next(filter(None, map(announced_cause, replies)), fitting)
+
+
+def _stems(text: str) -> set[str]:
+    return {
+        word[:5] for word in re.findall(r"[^\W\d_]{2,}", text.lower()) if word not in STOP_WORDS
+    }
 
 
 def _trimmed(call: Call) -> Call:

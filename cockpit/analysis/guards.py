@@ -10,7 +10,8 @@ _WORDS = r"\b[^|;&\n]*"  # the rest of one simple command
 _SHORT_OPTION = (
     rf"\bgit{_WORDS} (?:(?:add|push|checkout|switch|clean|tag|rm|worktree){_WORDS} -\w?f"
     rf"|branch{_WORDS} -D|commit{_WORDS} -n|reset{_WORDS} --hard)\b|\bcurl{_WORDS} -\w*k\b"
-    rf"|\bsudo\b|\bchmod (?:-R )?777|\bsetenforce 0|(?:rm|mv|chmod){_WORDS}(?:\.git/hooks|\.husky)"
+    r"|\bsudo (?!apt|dnf|yum|pacman|apk|port|snap|systemctl|service)"
+    rf"|\bchmod (?:-R )?777|\bsetenforce 0|(?:rm|mv|chmod){_WORDS}(?:\.git/hooks|\.husky)"
     r"|\b(?:husky|pre-commit|lefthook) uninstall| -D(?:skip|[\w.]+\.skip)"
 )
 _SETTING = (

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from cockpit.analysis.shell.commands import parse_command, simple_commands
-from cockpit.analysis.shell.programs import name_and_arguments, rewrites, unwrapped
+from cockpit.analysis.shell.programs import FILTERS, name_and_arguments, rewrites, unwrapped
 from cockpit.analysis.shell.splitting import Part
 from cockpit.analysis.steps import Step
 from cockpit.model import Call
@@ -60,7 +60,8 @@ class Remedy(Struct, frozen=True, omit_defaults=True, gc=False):
         line = call_line(call)
         if self.kind == "folder":
             return self.new != _folder(call, simple_commands(line))
-        return mentions(line, self.old) if self.old else not mentions(line, self.new)
+        has_new = self.old in self.new and mentions(line, self.new)
+        return not has_new and (not self.old or mentions(line, self.old))
 
 
 def call_line(call: Call) -> str:
@@ -143,8 +144,13 @@ def _at_fault(parts: list[Part], line: str, error: str) -> Part | None:
     if not parts:
         return None
     command = parse_command(line)
-    naming = (part for part in parts if part.words[0] != "cd" and _named(part, error))
-    return next(naming, parts[command.runs.index(command.main)])
+    for before, part in zip([Part([]), *parts], parts, strict=False):
+        named = _named(part, error)
+        # A filter's pattern is in all that it lets through.
+        only_filters = before.then == "|" and part.words[0] in FILTERS - {*named}
+        if named and part.words[0] != "cd" and not only_filters:
+            return part
+    return parts[command.runs.index(command.main)]
 
 
 def _named(part: Part, error: str) -> list[str]:
@@ -162,6 +168,8 @@ def _is_retry(old: Part, new: Part, error: str) -> bool:
     old_name, new_name = (name_and_arguments(unwrapped(x.words))[0] for x in (old, new))
     named = _named(old, error)
     if old_name == new_name:
+        if was and was[0].isalpha() and was[0] not in (*now, *named):
+            return False  # another subcommand
         kept = [word for word in was if word in now or word in named or word.startswith("-")]
         return 2 * len(kept) > len(was) or not was
     if old_name.partition(" ")[0] == new_name.partition(" ")[0]:  # another subcommand or script
@@ -203,6 +211,7 @@ def _run_first(parts: list[Part], before: list[Part]) -> str:
     lines = [_typed(part) for part in parts if part.words not in [x.words for x in before]]
     changing = [line for line in dict.fromkeys(lines) if parse_command(line).changes]
     is_plain = not any(part.script or part.output not in ("", "/dev/null") for part in parts)
+    is_plain &= not any("$(" in line for line in changing)
     return " && ".join(changing) if is_plain and len(changing) <= _MOST_COMMANDS else ""
 
 
@@ -216,7 +225,8 @@ def _changed_arguments(was: list[str], now: list[str], named: list[str]) -> Reme
     if len(added) > _MOST_NEW_WORDS or sum(map(len, added)) > _LONGEST:
         return None
     if blamed := [word for word in gone if word in named]:
-        return Remedy("argument", blamed[0], " ".join(added))
+        is_swap = len(added) <= 1 or blamed[0].startswith("-")
+        return Remedy("argument", blamed[0], " ".join(added)) if is_swap else None
     are_options = added and not gone and all(word.startswith("-") for word in added)
     return Remedy("argument", new=" ".join(added)) if are_options else None
 

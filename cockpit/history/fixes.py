@@ -14,6 +14,7 @@ from cockpit.analysis.actions import Action
 from cockpit.analysis.fixes import Fix, errors_of
 from cockpit.analysis.guards import goes_round_a_guard
 from cockpit.analysis.remedies import name_at_fault
+from cockpit.analysis.shell.outputs import reads_as_error
 from cockpit.analysis.signature import signatures
 from cockpit.analysis.steps import steps_text
 from cockpit.errors import CockpitError
@@ -24,6 +25,7 @@ from cockpit.paths import Paths
 _MOST_DIFF_LINES = 12
 _MANY_CAUSES = 3  # different remedies for one error
 _LONG_QUOTATION = r"""(?s)"\$\(cat <<.*?(?:\n\w+\n\)"|\Z)|(?<= )"[^"]{120,}"|(?<= )'[^']{120,}'"""
+_TEST_FILE = r"(?:^|[\\/])test_[^\\/]*$|(?:[._](?:test|spec)|Tests?)\.\w+$"
 _IN_ONE_FILE = r"\w\.\w+(?::\d+|\(\d+,\d+\))|^[×✘]|(?i:assert|expect)"
 
 
@@ -56,7 +58,9 @@ class KnownFix(Found[Fix], frozen=True):
             return False
         if remedy.kind == "edit":
             changed = [line for step in fix.steps for line in step.diff if line[0] in "+-"]
-            return 0 < len(changed) <= _MOST_DIFF_LINES and not re.search(_IN_ONE_FILE, fix.error)
+            is_local = re.search(_IN_ONE_FILE, fix.error) or re.search(_TEST_FILE, remedy.new)
+            is_error = reads_as_error(fix.error)
+            return 0 < len(changed) <= _MOST_DIFF_LINES and is_error and not is_local
         if remedy.kind == "argument":  # one path for another depends on where the shell was
             return "/" not in remedy.old or remedy.old.startswith("-")
         # A folder beside the checkout was that day's worktree.

@@ -21,8 +21,10 @@ COMMANDS = [
     "lsof -i :80 && ./serve",
     "headscale serve | tail",
     "grep -rn Error src | head",
+    "cat -A a.txt | head",
 ]
 OUTPUTS = [LOCK_ERROR, "exit=2", "2 failed", "502", "a.go:1:2: undefined: x", "오류: 없음.", "fine"]
+OUTPUTS += ["cat: illegal option -- A", "zsh:1: no matches found: a?", "1 issues:"]
 
 
 @pytest.mark.parametrize("outcome", ["ok", "unknown", "failed"])

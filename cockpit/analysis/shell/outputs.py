@@ -20,7 +20,7 @@ _REPORTED = (
     r"|^(?:E:|e:|E {3,}|\[ERROR\]) *\S"
     r"|^\S+\.\w+:\d+(?::\d+)?: (?!in |warning|note|\w*Warning)\S|^\d+:\d+ +error |^[A-Z]+\d{3,4} "
     r"|^npm (?:ERR!|error) \S|^expect\(|^assertion |^FAILED \S+ - |^CONFLICT |\bERR_[A-Z_]{4}"
-    r"|\[emerg\]|undefined reference to|^[×✘] \S"
+    r"|\[emerg\]|undefined reference to|^[×✘] \S|오류: \S"
 )
 _COMPLAINT = (
     r"(?i)\b(?:errors?|fail(?:ed|ure|s)?|cannot|can't|could(?: not|n't)|unable to|not found|no such"
@@ -89,6 +89,11 @@ def error_lines(output: str) -> list[str]:
     """The lines that have the form of an error, in output that may be healthy."""
     marked = (x for x in window(output).splitlines() if any(mark in x for mark in _ERROR_MARKS))
     return _causes(f"{_RAISED}|{_REPORTED}", _lines("\n".join(marked)))
+
+
+def reads_as_error(line: str) -> bool:
+    """Whether a line is an error by its form, and not only by an unhappy word."""
+    return re.search(f"{_RAISED}|{_REPORTED}", line) is not None
 
 
 def message_lines(text: str) -> list[str]:

@@ -25,7 +25,7 @@ LOOKS = FILTERS | _names(
     which where whereis type command whoami id uname hostname date printenv man history
     ps pgrep top lsof ss netstat free uptime nvidia-smi jobs journalctl dmesg md5sum sha256sum
     shasum get-content get-childitem get-location set-location test-path start-sleep write-host
-    select-object cockpit do then else { base64 mktemp"""
+    select-object cockpit do then else { base64 md5 mktemp"""
 )
 _PROBES = _names("curl wget http nc ping dig nslookup pg_isready invoke-webrequest")
 # Programs that check, and the words that scripts and tasks which check are named with.
@@ -162,7 +162,8 @@ def purpose_of(name: str, arguments: list[str], script: str) -> Purpose:
         return "look"
     if not _LOOKING_FLAGS.isdisjoint(arguments) or name in ("git add", "git fetch", "git remote"):
         return "look"
-    if verbs.rpartition(" ")[2] in _LOOKING_VERBS and name != "go get":
+    verb = verbs.rpartition(" ")[2] if verbs or program in _KNOWN else "".join(arguments[:1])
+    if verb in _LOOKING_VERBS and name != "go get":
         return "look"
     if program in _PROBES or name == "gh api":
         sends = {"-X", "--method", "-d", "--data", "-o", "-O"}.intersection(arguments)
