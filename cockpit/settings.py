@@ -169,17 +169,15 @@ def load_settings(path: Path) -> Settings:
     """The defaults if there is no file. A wrong key or value is named in a CockpitError."""
     if not path.exists():
         return Settings()
-    import tomllib
+    from cockpit.text.toml import parse_toml
 
     try:
-        written = tomllib.loads(read_text(path))
+        written = parse_toml(read_text(path))
         return msgspec.convert(written, Settings)
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        raise CockpitError(f"{path}: {error}") from None
-    except RecursionError:
-        raise CockpitError(f"{path}: nested too deeply") from None
     except msgspec.ValidationError as error:
         raise CockpitError(f"{path}: {_explain(str(error), written)}") from None
+    except (OSError, ValueError) as error:
+        raise CockpitError(f"{path}: {error}") from None
 
 
 def _explain(message: str, written: dict[str, Any]) -> str:

@@ -91,6 +91,8 @@ class _Commands(click.Group):
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(inert(f"{where}{error.strerror or error}")) from error
+        except MemoryError:
+            raise click.ClickException("there is not enough memory") from None
         except sqlite3.Error as error:
             raise click.ClickException(f"{error}; `cockpit doctor` may say more") from error
 

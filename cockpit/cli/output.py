@@ -9,6 +9,7 @@ import msgspec
 
 from cockpit.errors import CockpitError
 from cockpit.text.display import inert
+from cockpit.text.saved import read_input
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -18,11 +19,8 @@ def print_json(value: object) -> None:
     click.echo(msgspec.json.encode(value).decode())
 
 
-def read_stdin(megabytes: int = 50) -> bytes:
-    """All of standard input, which is refused past a limit, since it may be endless."""
-    if len(data := sys.stdin.buffer.read(megabytes * 10**6 + 1)) > megabytes * 10**6:
-        raise CockpitError(f"standard input is larger than {megabytes} MB")
-    return data
+def read_stdin() -> bytes:
+    return read_input(sys.stdin.buffer, "standard input")
 
 
 def say(text: str = "") -> None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cockpit.analysis.signature import signatures
 from cockpit.analysis.steps import steps_text
-from cockpit.cli.output import json_option, print_json, say, warn
+from cockpit.cli.output import json_option, print_json, read_stdin, say, warn
 from cockpit.cli.reading import (
     current_archive,
     filter_options,
@@ -138,7 +138,7 @@ def fix(words: tuple[str, ...], limit: int, wrong: str | None, as_json: bool) ->
 
 def _piped() -> str:
     """Logs hold stray bytes, and PowerShell writes them in UTF-16."""
-    data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
+    data = b"" if sys.stdin.isatty() else read_stdin()
     return clip_middle(decode(data).text, TOOL_TEXT_LIMIT)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 import shutil
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -17,6 +18,7 @@ from cockpit.guidance.handoff import handoff_command, handoff_prompt
 from cockpit.guidance.saving import write_checkpoint
 from cockpit.history.archive import Archive, Session
 from cockpit.history.discovery import discover
+from cockpit.history.sync import Remote, remote_of
 from cockpit.model import SessionInfo
 from cockpit.parsers import AGENTS, parser_for
 from cockpit.parsers.base import Source
@@ -33,6 +35,7 @@ class Way(msgspec.Struct, frozen=True):
     reason: str  # why nothing better is possible; empty for a plain resume
     prepare: Callable[[], Launch]
     asks: bool = False  # it needs the person's consent
+    is_remote: bool = False
 
     @property
     def question(self) -> str:
@@ -43,13 +46,15 @@ class Way(msgspec.Struct, frozen=True):
         return f"{self.reason}{'. ' if self.reason else ''}cockpit will {self.action}."
 
 
-def best_way(workspace: Workspace, session: Session) -> Way:
-    """Raises CockpitError, with the reason, if there is none."""
+def best_way(workspace: Workspace, session: Session, *, local: bool = False) -> Way:
+    """Raises CockpitError, with the reason, if there is none. `local` rules out other machines."""
     parser = parser_for(session.agent)
     own = (session.moved_to or (session.cwd or workspace.cwd,))[-1]
     folder = next(filter(os.path.isdir, (own, session.project)), "")
     is_plain = _PLAIN_ID.fullmatch(session.id)
     source = _current_source(workspace, session)
+    if not (local or source) and (way := _on_its_host(workspace, session)):
+        return way
     command = parser.resume_command(session.id, source or session.source) if is_plain else None
     gone = f"The folder {own} is gone" if folder != own else ""
     if command is None:
@@ -77,6 +82,19 @@ def _current_source(workspace: Workspace, session: Session) -> Source | None:
         one for one in store.sources if one.key == key or session.id in (one.part, one.path.stem)
     )
     return next(found, None)
+
+
+def _on_its_host(workspace: Workspace, session: Session) -> Way | None:
+    """For a session that came from another machine, which has its transcript and its files."""
+    own_id, host = session.id.partition("@")[0], session.host
+    remote = remote_of(Archive(workspace.paths), host)
+    is_elsewhere = session.source is None and (remote or host != workspace.host)
+    if not (is_elsewhere and _PLAIN_ID.fullmatch(own_id) and (remote or _PLAIN_ID.fullmatch(host))):
+        return None
+    command = (remote or Remote(host)).command("resume", own_id, terminal=True)
+    action = f"resume it there with `{shlex.join(command)}`"
+    launch = partial(Launch, command, workspace.cwd)
+    return Way(action, f"This session ran on {host}", launch, asks=True, is_remote=True)
 
 
 def _restoring(workspace: Workspace, session: Session, launch: Launch, reason: str) -> Way | None:

@@ -34,6 +34,7 @@ _COLUMNS = f"""session, agent, coalesce(nullif(title, ''), '{UNTITLED}'), cwd, p
 updated, subagent, team, number, length, tally, source, host, branch, name, internal,
 moved_to"""  # as in Session
 _CHUNKS_AT_ONCE = 64
+_OPEN_FILES_STAY = os.name == "nt"  # they can be neither moved nor deleted
 
 
 class Session(msgspec.Struct, frozen=True):
@@ -82,7 +83,7 @@ class Archive:
         self._connection = connection
         self._is_borrowed = connection is not None
         self._inode = 0
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def sessions(self, project: str | None = None, limit: int = -1) -> list[Session]:
         """The latest first. Subagents are not sessions."""
@@ -207,6 +208,9 @@ class Archive:
                 if is_damage(error):
                     raise self._damaged(error) from None
                 raise
+            finally:
+                if self._must_let_go():
+                    self.close()
 
     def close(self) -> None:
         if self._connection and not self._is_borrowed:
@@ -229,18 +233,25 @@ class Archive:
                 inode = os.stat(self.paths.archive).st_ino  # a repair replaces the file
             except OSError:
                 inode = 0
-            # One that takes no locks would not notice a writer, once there is room for one again.
-            is_stale = inode != self._inode or isinstance(self._connection, Unshared)
-            if self._connection is None or is_stale:
+            if self._connection is None or inode != self._inode:
                 self.close()
                 self._connection, self._inode = open_for_reading(self.paths.archive), inode
             else:
                 refuse_newer(self._connection)
         return self._connection
 
+    def _must_let_go(self) -> bool:
+        """Without locks it would miss a later writer, and on Windows it would stop a repair."""
+        return isinstance(self._connection, Unshared) or (
+            _OPEN_FILES_STAY and damage_report(self.paths.archive).exists()
+        )
+
     def _damaged(self, cause: Exception) -> DamagedError:
         with suppress(OSError):
             damage_report(self.paths.archive).touch(0o600)
+        if _OPEN_FILES_STAY:
+            with self._lock:
+                self.close()
         return DamagedError(f"the archive is damaged ({cause}); `cockpit index` repairs it")
 
 

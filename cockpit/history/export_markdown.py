@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from itertools import chain
 from pathlib import Path
 
 from cockpit.errors import CockpitError
@@ -12,6 +11,7 @@ from cockpit.files import write_atomically
 from cockpit.history.archive import Archive, Session
 from cockpit.history.markdown import as_markdown
 from cockpit.history.reader import Family
+from cockpit.model import Event
 from cockpit.text.display import day
 
 _NAME_LENGTH = 30
@@ -33,6 +33,10 @@ def export_markdown(archive: Archive, session: Session, wanted: str, cwd: str) -
         raise CockpitError(f"there is no folder {path.parent}")
     if not (family := Family.load(archive, session.agent, session.id)):
         raise CockpitError("the session is no longer in the archive")
-    events = chain.from_iterable(archive.stream(member.transcript) for member in family.members)
-    write_atomically(path, "\n\n".join(as_markdown(family.session, events)) + "\n")
+    events: list[Event] = []
+    diverged: list[Event] = []
+    for member in family.members:
+        (diverged if member.is_diverged else events).extend(archive.stream(member.transcript))
+    blocks = as_markdown(family.session, events, diverged=diverged)
+    write_atomically(path, "\n\n".join(blocks) + "\n")
     return path

@@ -75,7 +75,7 @@ def archive_health(workspace: Workspace) -> ArchiveHealth:
             damage_report(paths.archive).touch(0o600)
             raise CockpitError("the archive is damaged; `cockpit index` repairs it")
         for number, subagent, is_due in archive.rows(
-            "SELECT number, subagent, indexed != length FROM transcripts"
+            "SELECT number, subagent, indexed != length AND NOT hidden FROM transcripts"
         ):
             health.sessions += not subagent
             health.unindexed += is_due
@@ -84,7 +84,7 @@ def archive_health(workspace: Workspace) -> ArchiveHealth:
     except CockpitError as error:
         health.archive_fault = str(error)
         return health
-    if health.sessions > health.unindexed:
+    if archive.count() > health.unindexed:
         _check_index(archive, health)
     return health
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from cockpit.history.archive import Session
 from cockpit.model import (
@@ -24,11 +24,26 @@ from cockpit.text.markdown import fenced, inline_code, prose
 _FOLDED_SIZE = 600
 
 
-def as_markdown(session: Session, events: Iterable[Event], *, full: bool = True) -> Iterator[str]:
+def as_markdown(
+    session: Session,
+    events: Iterable[Event],
+    *,
+    full: bool = True,
+    diverged: Sequence[Event] = (),
+    replaced: Sequence[Event] = (),
+) -> Iterator[str]:
     """Blocks of inert text, to be joined by blank lines. Unless `full`, tool text is cut short."""
     yield f"# {prose(one_line(session.title))}"
     facts = (day(session.started), session.agent, session.cwd, session.id)
     yield " · ".join(inline_code(fact) for fact in facts if fact)
+    yield from _turns(events, full)
+    for heading, turns in (("Only in another copy", diverged), ("Rewound or rewritten", replaced)):
+        if turns:
+            yield f"# {heading}"
+            yield from _turns(turns, full)
+
+
+def _turns(events: Iterable[Event], full: bool) -> Iterator[str]:
     speaker = ""
     for event in events:
         if not (block := _block(event, full)):

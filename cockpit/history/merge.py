@@ -148,6 +148,10 @@ class _Merger:
             moments = {item.moment for item in old if _is_speech(item.event)}
             self._replaced += _not_said([item for item in new if item.moment in moments], old)
             new = [item for item in new if item.moment not in moments]
+        if self._is_own and not is_last:  # what damage left of a record may give it another time
+            lost = (item for item in old if self._is_lossy or not item.is_in_source)
+            texts = {(type(item.event), item.text) for item in lost if _is_speech(item.event)}
+            new = [item for item in new if (type(item.event), item.text) not in texts]
         if not self._leads:
             new = _not_begun(new, old)
         is_one_place = not is_first or self._is_reread or _are_at_one_place(old, new, self._shares)

@@ -13,6 +13,7 @@ from typing import Any
 
 import msgspec
 
+from cockpit.errors import CockpitError
 from cockpit.history.chunks import unpack
 from cockpit.history.database import damage_report
 from cockpit.history.intake import Content
@@ -23,6 +24,7 @@ from cockpit.text.display import plural
 from cockpit.workspace import Workspace
 
 _MOST_ROWS_TRIED_IN_VAIN = 5000
+_WAIT_FOR_READERS = 5
 _HEADER_BYTES, _PAGE_COUNT_AT = 100, 28
 
 
@@ -39,14 +41,29 @@ def salvage(workspace: Workspace) -> str:
     name = report.read_text() or f"archive.damaged-{time.time_ns()}.db"
     report.write_text(name)
     aside = archive.with_name(name)
-    for suffix in () if aside.exists() else ("-wal", "-shm", ""):
-        with suppress(FileNotFoundError):
-            os.replace(f"{archive}{suffix}", f"{aside}{suffix}")
+    if not aside.exists():
+        _set_aside(archive, aside)
     saved = 0
     with open_writer(workspace) as writer, suppress(sqlite3.DatabaseError), _opened(aside) as old:
         saved = _copy(old, writer)
     report.unlink()
     return f"The archive was damaged: {plural(saved, 'transcript')} saved, the old file is {aside}"
+
+
+def _set_aside(archive: Path, aside: Path) -> None:
+    """Windows moves no file that is open. A reader that sees the report lets go of it soon."""
+    for suffix in ("-wal", "-shm", ""):
+        deadline = time.monotonic() + _WAIT_FOR_READERS
+        while os.path.exists(file := f"{archive}{suffix}"):
+            try:
+                os.replace(file, f"{aside}{suffix}")
+            except PermissionError:
+                if time.monotonic() > deadline:
+                    raise CockpitError(
+                        f"{archive} is damaged, and cannot be moved aside while it is open; close"
+                        " cockpit's app and MCP servers, and run `cockpit index`"
+                    ) from None
+                time.sleep(0.05)
 
 
 @contextmanager

@@ -147,10 +147,10 @@ def serve(workspace: Workspace, incoming: IO[bytes], outgoing: IO[bytes]) -> Non
         raise CockpitError("the connection was cut") from None
 
 
-def remote_of(archive: Archive, host: str) -> Remote:
-    """How that machine was last reached."""
+def remote_of(archive: Archive, host: str) -> Remote | None:
+    """How that machine was last reached, if it ever was."""
     known = archive.mark(f"remote {host}")
-    return msgspec.json.decode(known, type=Remote) if known else Remote(host)
+    return msgspec.json.decode(known, type=Remote) if known else None
 
 
 @contextmanager

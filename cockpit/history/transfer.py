@@ -141,7 +141,13 @@ class Importer:
             while entry := lines.entry():
                 self._take(writer, entry, lines)
                 writer.connection.commit()
-        except (zstandard.ZstdError, msgspec.DecodeError, ValueError, OverflowError):
+        except (
+            zstandard.ZstdError,
+            ValueError,
+            OverflowError,
+            RecursionError,
+            msgspec.DecodeError,
+        ):
             raise CockpitError(f"{name} {problem}") from None
 
     def _take(self, writer: Writer, entry: _Entry, lines: _Lines) -> None:

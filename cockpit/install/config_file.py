@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import tomllib
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,6 +11,7 @@ from msgspec import Struct
 from cockpit.errors import CockpitError
 from cockpit.install import json_edit, toml_edit
 from cockpit.text.saved import SavedText
+from cockpit.text.toml import parse_toml
 
 Config = dict[str, Any]
 
@@ -34,7 +34,7 @@ class ConfigFile(Struct, frozen=True):
     def parse(self, text: str) -> Config:
         try:
             if self.syntax == "toml":
-                config = tomllib.loads(text)
+                config = parse_toml(text)
             else:
                 config = json_edit.parse(_with_root(text), comments=self.syntax == "jsonc")
         except (ValueError, RecursionError) as error:

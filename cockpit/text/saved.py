@@ -6,12 +6,15 @@ import os
 import re
 import stat
 from pathlib import Path
+from typing import IO
 
 import webencodings
 from msgspec import Struct
 
 from cockpit.errors import CockpitError
 from cockpit.files import write_atomically
+
+INPUT_LIMIT = 50_000_000
 
 
 class Decoded(Struct, frozen=True):
@@ -37,7 +40,16 @@ def plain_text(data: bytes, name: object = None) -> str:
 
 
 def read_text(path: Path) -> str:
-    return plain_text(path.read_bytes(), path)
+    with path.open("rb") as file:
+        return plain_text(read_input(file, path), path)
+
+
+def read_input(file: IO[bytes], name: object, limit: int = INPUT_LIMIT) -> bytes:
+    """All of a file or a pipe, which may be endless. Raises CockpitError past the limit."""
+    data = file.read(limit + 1)
+    if len(data) > limit:
+        raise CockpitError(f"{name} is larger than {limit // 1_000_000} MB")
+    return data
 
 
 def line_end_of(text: str) -> str:

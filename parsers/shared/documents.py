@@ -88,9 +88,9 @@ def read_settings(path: Path) -> Json:
 def _load_settings(text: str, ending: str) -> Any:
     """Every value in YAML stays text."""
     if ending == ".toml":
-        import tomllib
+        from cockpit.text.toml import parse_toml
 
-        return tomllib.loads(text)
+        return parse_toml(text)
     from ruamel.yaml import YAML
 
     return YAML(typ="base").load(text)

@@ -27,6 +27,8 @@ def loads(data: bytes | str) -> Any:
         return orjson.loads(data)
     except orjson.JSONDecodeError:
         text = data if isinstance(data, str) else decode(data).text
+    if "\0\0" in text:  # a block that a crash never wrote may have spliced two records
+        raise ValueError("it holds a run of zero bytes")
     try:
         mended = json.dumps(json.loads(text, strict=False), ensure_ascii=False)
     except RecursionError:
