@@ -20,7 +20,7 @@ from cockpit.history.catch_up import catch_up
 from cockpit.widgets.app import CockpitApp
 
 NOW = datetime(2026, 9, 15, 14, 30, tzinfo=UTC).timestamp()
-NARROW, WIDE = (50, 32), (120, 31)
+NARROW, WIDE = (50, 44), (120, 34)
 
 
 class Shot(NamedTuple):
@@ -30,19 +30,19 @@ class Shot(NamedTuple):
     theme: str = "textual-dark"
 
 
-_SEARCH = ("/ p g b o u n c e r", r"(?s)invoices.*prepare")
+_SEARCH = ("/ p g b o u n c e r", r"(?s)invoices.*Symptom")
 _REVIEW = ("down down s", "chalk")
 SHOTS = [
     Shot("cockpit", WIDE),
     Shot("side-pane", NARROW),
-    Shot("light", (80, 29), theme="textual-light"),
-    Shot("fix", (50, 16), (("f", "You fixed this before"),)),
+    Shot("light", (80, 36), theme="textual-light"),
+    Shot("fix", (50, 16), (("f", " before"),)),
     Shot(
         "search",
-        (120, 24),
-        (_SEARCH, ("down down down", "Point the invoice worker at PgBouncer, and get")),
+        WIDE,
+        (_SEARCH, ("down down", "Point the invoice worker|I turned them off")),
     ),
-    Shot("transcript", (80, 36), (("f", "You fixed"), ("o", r"(?s)PgBouncer.*pytest"))),
+    Shot("transcript", (80, 36), (("f", " before"), ("o", r"(?s)PgBouncer.*pytest"))),
     Shot("review", WIDE, (_REVIEW,)),
     Shot("notes", (110, 18), (("n", "prepare_threshold"),)),
     Shot("log", (80, 18), (("l", "Why:"),)),
@@ -63,7 +63,7 @@ async def _take(shot: Shot, stage: Stage) -> None:
     app.indexer.stop()
     app.theme, app.animation_level = shot.theme, "none"
     async with app.run_test(size=shot.size) as pilot:
-        await _wait_for(pilot, r"(?s)3 running.*f fix")
+        await _wait_for(pilot, r"(?s)5 running.*f fix")
         for keys, pattern in shot.steps:
             await pilot.press(*keys.split())
             await _wait_for(pilot, pattern)
@@ -80,7 +80,7 @@ def main() -> None:
     time.tzset()
     with tempfile.TemporaryDirectory() as folder:
         stage = Stage(Path(folder), moment := NOW - 240)
-        while stage.play_next(moment := moment + 28):
+        while stage.play_next(moment := moment + 22):
             pass
         catch_up(stage.workspace)
         for shot in SHOTS:

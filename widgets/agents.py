@@ -87,14 +87,14 @@ class AgentActions:
         self._app.call_from_thread(self._offer_to_go, session, postscript)
 
     def _offer_to_go(self, session: SessionView, postscript: str) -> None:
-        from cockpit.widgets.chooser import GoThere
+        from cockpit.widgets.common.dialogs import Consent
 
         def go(wanted: bool | None) -> None:
             if wanted:
                 self.jump(session)
 
-        news = f"Pasted into {session.name}. It waits for your Enter there.\n{postscript}"
-        self._app.push_screen(GoThere(news.strip()), go)
+        question = f"{postscript}\nPasted into {session.name}. Go there to press Enter?"
+        self._app.push_screen(Consent(question.strip()), go)
 
     def _queue(self, text: str, session: SessionView, quotes: str) -> None:
         try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -17,6 +18,7 @@ from textual import events
 from textual.app import SystemCommand
 from textual.command import CommandPalette
 from textual.dom import DOMNode
+from textual.driver import Driver
 from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.reactive import var
@@ -27,6 +29,7 @@ from cockpit.history.background import BackgroundIndexer, IndexStatus
 from cockpit.live.monitor import POLL_SECONDS, Monitor
 from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import Snapshot
+from cockpit.terminal.clipboard import copy_to_system
 from cockpit.terminal.launch import Launch
 from cockpit.terminal.notification import notification
 from cockpit.terminal.tmux import Tmux
@@ -34,7 +37,7 @@ from cockpit.text.display import inert
 from cockpit.widgets.agents import AgentActions
 from cockpit.widgets.common.footer import bindings_by_action
 from cockpit.widgets.common.keys import bind, check_keys, key_label, key_labels, keymap
-from cockpit.widgets.common.screen import CockpitScreen
+from cockpit.widgets.common.screen import CockpitNode, CockpitScreen, IndexChanged
 from cockpit.widgets.faults import record_fault
 from cockpit.widgets.main import MainScreen
 from cockpit.widgets.ordering import OrderedApp
@@ -43,6 +46,7 @@ from cockpit.workspace import Workspace
 
 _REINDEX_SECONDS = 120  # while sessions go on, so that one's fix can be offered to another
 _LOADING_SECONDS = 0.03
+_QUIET_SECONDS = 10  # without news, after which it polls half as often
 _RETRY_SECONDS = 5
 _CLOSING_SECONDS = 5
 _SAID_SECONDS, _SEEN_SECONDS = 5, 1.5
@@ -69,6 +73,7 @@ class CockpitApp(OrderedApp[Launch]):
 
     snapshot = var(Snapshot(loading=True))
     index_status = var(IndexStatus())
+    _terminal: Driver | None = None
 
     @dataclass
     class Polled(Message):
@@ -78,10 +83,16 @@ class CockpitApp(OrderedApp[Launch]):
     class Indexed(Message):
         status: IndexStatus
 
+    class TerminalLost(Message):
+        pass
+
     def __init__(self, workspace: Workspace, clock: Callable[[], float] = time.time) -> None:
         """Raises CockpitError if [app] names a theme or an action that does not exist."""
         super().__init__()
         self.workspace = workspace
+        self.fault = ""  # that ended the app
+        # Textual's traceback has local variables, and so the text of transcripts.
+        self.error_console.quiet = True
         self.clock = clock  # screens ask it for the time, so that tests and pictures can stop it
         self.indexer = BackgroundIndexer(workspace, lambda s: self.post_message(self.Indexed(s)))
         self.tmux = Tmux.around(workspace.places.environ)
@@ -116,14 +127,22 @@ class CockpitApp(OrderedApp[Launch]):
         severity: SeverityLevel = "warning" if problem else "information"
         self.notify(inert(text), severity=severity, timeout=seconds, markup=False)
 
-    def copy(self, text: str, message: str = "Copied.", *, why: str = "") -> None:
-        """To the clipboard, also over SSH, and says so."""
-        text = inert(text)
-        self.copy_to_clipboard(text)
-        if self.tmux:
-            with suppress(CockpitError):
-                self.tmux.copy(text)
-        self.say(f"{why} {message}".strip())
+    def copy(self, text: str, what: str = "it", *, why: str = "") -> None:
+        """Copies by every way that there is, and claims no more than is known to have worked."""
+        text = inert(text, keep_tabs=True)
+        self.copy_to_clipboard(text)  # OSC 52, which also works over SSH but never answers
+
+        def copy_elsewhere() -> None:
+            outcome = f"Sent {what} to the terminal's clipboard, if it allows that."
+            if self.tmux:
+                with suppress(CockpitError):
+                    self.tmux.copy(text)
+                    outcome = f"Copied {what} to tmux's buffer, and offered it to the terminal."
+            if copy_to_system(text, self.workspace.places.environ):
+                outcome = f"Copied {what}."
+            self.say(f"{why} {outcome}".strip())
+
+        self.run_worker(copy_elsewhere, thread=True, group="copy")
 
     def paste_to_agent(self, text: str, quotes: str = "") -> None:
         """Hands it to a running agent in the best way that there is, and says which."""
@@ -156,13 +175,15 @@ class CockpitApp(OrderedApp[Launch]):
         self._wake.set()
 
     def _follow(self) -> None:
-        posted, pause = None, 0.0
+        posted, pause, changed = None, 0.0, time.monotonic()
         while not self._is_closing:
             thorough = self._wake.wait(pause)
             self._wake.clear()
             try:
                 snapshot = self.poll(thorough=thorough)
-                pause = _LOADING_SECONDS if snapshot.loading else POLL_SECONDS
+                changed = changed if snapshot is posted else time.monotonic()
+                is_quiet = time.monotonic() - changed > _QUIET_SECONDS
+                pause = _LOADING_SECONDS if snapshot.loading else POLL_SECONDS * (1 + is_quiet)
             except Exception as error:  # the other screens still work, and the fault may pass
                 problems = (record_fault(self.workspace.paths, error),)
                 snapshot = Snapshot(self.snapshot.sessions, problems=problems)
@@ -183,6 +204,14 @@ class CockpitApp(OrderedApp[Launch]):
         if message.status.repairs and not message.status.running:
             self.say("\n".join(message.status.repairs), problem=True)
 
+    def on_cockpit_app_terminal_lost(self) -> None:
+        self.exit()
+
+    def watch_index_status(self) -> None:
+        for screen in self.screen_stack:
+            for node in screen.walk_children(CockpitNode, with_self=True):
+                node.post_message(IndexChanged())
+
     def _index_if_due(self) -> None:
         now, events = time.monotonic(), sum(session.events for session in self.snapshot.sessions)
         when, before = self._indexed or (-_REINDEX_SECONDS + now, -1)
@@ -194,10 +223,21 @@ class CockpitApp(OrderedApp[Launch]):
         how = self.workspace.settings.app.alert
         if how in ("bell", "both"):
             self.bell()
-        if how in ("notification", "both") and self._driver:
-            self._driver.write(notification(text, self.workspace.places.environ))
+        if how in ("notification", "both") and self._terminal:
+            self._terminal.write(notification(text, self.workspace.places.environ))
 
     # Textual's hooks
+
+    def get_driver_class(self) -> type[Driver]:
+        """Textual's own, of which the app keeps hold to write notifications in their turn."""
+        app = self
+
+        class Kept(super().get_driver_class()):  # type: ignore[misc]
+            def start_application_mode(self) -> None:
+                app._terminal = self
+                super().start_application_mode()
+
+        return Kept
 
     def on_notify(self) -> None:
         """One message at a time, since several would cover a narrow pane."""
@@ -283,6 +323,7 @@ class CockpitApp(OrderedApp[Launch]):
             self.say(f"The theme will not be remembered: {error.strerror}.", problem=True)
 
     def _fatal_error(self) -> None:
-        """Textual would print a traceback with local variables, and so with transcripts' text."""
-        error = self._exception or RuntimeError("unknown fault")
-        self.panic(f"cockpit stopped: {record_fault(self.workspace.paths, error)}")
+        """Names the fault in one line. No public method of Textual's sees it."""
+        error = sys.exception() or RuntimeError("unknown")
+        self.fault = self.fault or record_fault(self.workspace.paths, error)
+        self.panic()

@@ -1,4 +1,4 @@
-"""Asks which running agent is meant, and whether to go to its pane."""
+"""Asks which running agent is meant."""
 
 from __future__ import annotations
 
@@ -46,25 +46,6 @@ class AgentChooser(ModalScreen[SessionView | None]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(self._sessions[event.option_index])
-
-
-class GoThere(ModalScreen[bool]):
-    DEFAULT_CSS = """
-    GoThere { align: center bottom; }
-    GoThere Static { padding: 0 1; border-top: solid $primary; background: $surface; }
-    """
-    BINDINGS = [
-        bind("pasted.go", "enter", "dismiss(True)", "Go to the agent's pane", "go there"),
-        bind("pasted.stay", "escape,q", "dismiss", "Stay in cockpit", "stay"),
-    ]
-
-    def __init__(self, news: str) -> None:
-        super().__init__()
-        self._news = news
-
-    def compose(self) -> ComposeResult:
-        yield Static(Content(self._news))
-        yield KeyFooter()
 
 
 def _label(session: SessionView) -> Content:

@@ -20,7 +20,7 @@ _NAMES_FROM = 70  # columns, to show what [app.keys] calls each action
 
 
 class HelpScreen(Screen[None]):
-    """A screen's HELP has a mark, two spaces and its meaning on each line."""
+    """The nearest HELP above the focus has a mark, two spaces and its meaning on each line."""
 
     DEFAULT_CSS = """
     HelpScreen Static { max-width: 100; margin-bottom: 1; }
@@ -32,7 +32,9 @@ class HelpScreen(Screen[None]):
         super().__init__()
         actions = [keys for _, keys in bindings_by_action(about) if keys[0].id]
         self._keys = [(_labels(keys), keys[0].tooltip, keys[0].id or "") for keys in actions]
-        parts = [line.partition("  ") for line in (about.HELP or "").strip().splitlines()]
+        nodes = about.focused.ancestors_with_self if about.focused else [about]
+        marks = next(filter(None, (node.HELP for node in nodes)), "")
+        parts = [line.partition("  ") for line in marks.strip().splitlines()]
         self._marks = [(mark, meaning.strip(), "") for mark, _, meaning in parts]
 
     def compose(self) -> ComposeResult:

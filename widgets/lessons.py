@@ -16,12 +16,12 @@ from cockpit.history.lessons.decisions import Status
 from cockpit.projects import project_name
 from cockpit.search.find_in_transcript import Spot
 from cockpit.text.display import inert, one_line, short_day
+from cockpit.widgets.common.dialogs import LineDialog
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
 from cockpit.widgets.common.lines import MUTED, diff_line, muted
 from cockpit.widgets.common.parts import Choices, Page
 from cockpit.widgets.common.screen import FAULTS, CockpitScreen
-from cockpit.widgets.transcript.dialogs import LineDialog
 from cockpit.workspace import Workspace
 
 _MARKS: dict[Status, str] = {"new": "•", "accepted": "✓", "private": "✓", "dismissed": "–"}

@@ -8,6 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical, VerticalScroll
 from textual.geometry import Size
+from textual.widget import Widget
 from textual.worker import get_current_worker
 
 from cockpit.history.fixes import mark_wrong
@@ -30,12 +31,13 @@ from cockpit.widgets.panes.sessions import SessionsPane, TitlePane
 from cockpit.widgets.panes.struggle import StrugglePane
 from cockpit.widgets.panes.welcome import ProblemsPane, WelcomePane
 
-_AGES_TICK = 15  # seconds
+_AGES_TICK = 30  # seconds
+_SEARCH_BELOW_FROM = 40  # rows, for search to fit under the meters of a narrow screen
 # Who gets the lines that a column has left, in turn, and up to how many beyond its least.
 _GROWTH: Sequence[tuple[type[Pane], int]] = (
     (ActivityPane, 5),
     (StrugglePane, 1),
-    (ContextPane, 2),
+    (ContextPane, 3),
     (ActivityPane, 11),
     (StrugglePane, 3),
     (ContextPane, 6),
@@ -68,6 +70,7 @@ class MainScreen(CockpitScreen[None]):
         ),
         bind("review", "s,f6", "review", "Review the session's struggles", "review"),
         bind("jump", "enter", "jump", "Go to the session's tmux pane", "jump"),
+        bind("resume", "r,ctrl+r", "resume", "Continue a session that has ended", "resume"),
         bind("notes", "n,f7", "notes", "Browse the trap notes", "notes"),
         bind("lessons", "e,ctrl+e", "lessons", "Show the slips that keep coming back", "lessons"),
         bind("transcript", "o,f8", "transcript", "Open the session's transcript", "transcript"),
@@ -100,6 +103,7 @@ STUCK  One error keeps coming back; clears when the command passes
         self._selected: SessionKey | None = None
         self._was_chosen = False  # by the person, so the selection no longer moves by itself
         self._seen_running: set[SessionKey] | None = None
+        self._search: Widget | None = None  # while it is open beside the meters
         self._offers: list[bool] | None = None
 
     @property
@@ -120,8 +124,10 @@ STUCK  One error keeps coming back; clears when the command passes
 
     def on_mount(self) -> None:
         self.watch(self.app, "snapshot", self._take)
-        self.watch(self.app, "index_status", self._draw)
         self.set_interval(_AGES_TICK, self._draw)
+
+    def on_index_changed(self) -> None:
+        self._draw()
 
     def on_resize(self) -> None:
         self._draw()
@@ -131,6 +137,10 @@ STUCK  One error keeps coming back; clears when the command passes
         self.cockpit.look_again()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self._search and self._search.has_focus_within:
+            return False  # its keys are its own
+        if action == "resume":
+            return self.session is not None and not self.session.status.is_running
         if action == "fix":
             return self.query_one(StrugglePane).fix is not None
         if action == "withdraw":
@@ -161,41 +171,48 @@ STUCK  One error keeps coming back; clears when the command passes
             self.post_message(SessionsPane.Selected(nearest, by_person=False))
 
     def _draw(self) -> None:
-        if not self.is_active and self._offers:
+        if self.is_going or (not self.is_active and self._offers):
             return
         app = self.cockpit
         unseen = frozenset(s.key for s in app.snapshot.sessions if app.preferences.is_unseen(s))
         keys = app.workspace.settings.app.keys
-        scene = Scene(
-            app.snapshot, self.session, unseen, app.index_status, app.clock(), app.size, keys
-        )
+        size = app.size
+        if self._search and not self.has_class("-wide"):  # it takes the lower half
+            size = Size(size.width, size.height // 2)
+        scene = Scene(app.snapshot, self.session, unseen, app.index_status, app.clock(), size, keys)
         self.set_class(scene.is_roomy, "-roomy")
         for pane in self.query(Pane):
             pane.scene = scene
         self._share_room(scene)
         if self.focused is None or not self.focused.focusable:
             self.set_focus(self.query_one(SessionsPane) if scene.session else None)
-        offers = [self.check_action(action, ()) for action in ("jump", "fix", "next", "withdraw")]
+        offers = [
+            self.check_action(action, ())
+            for action in ("jump", "fix", "next", "withdraw", "resume")
+        ]
         if offers != self._offers:
             self._offers = offers
             self.refresh_bindings()
 
     def _share_room(self, scene: Scene) -> None:
         width, height = scene.screen.width - 1, scene.screen.height - 1  # a scroll bar, the keys
-        search = self.query_one(SearchPane)
-        search.display = search.is_wanted()
-        if search.display:
-            height -= search.lay_out(width, gap=scene.is_roomy) or 1
-            search.paint()
+        way_in = self.query_one(SearchPane)
+        way_in.display = way_in.is_wanted() and not self._search
+        if way_in.display:
+            height -= way_in.lay_out(width, gap=scene.is_roomy) or 1
+            way_in.paint()
         meters, details = self.query_one("#meters"), self.query_one("#details")
         left, right = list(meters.query(Pane)), list(details.query(Pane))
-        if scene.is_wide and scene.session:
-            meters.styles.width, details.styles.width = (half := width // 2), width - half
-            columns = [(left, half - 1), (right, width - half)]
-        else:
-            meters.styles.width = details.styles.width = width
-            columns = [(left + right, width)]
-        self.set_class(len(columns) > 1, "-columns")
+        is_split = scene.is_wide and bool(scene.session or self._search)
+        self.set_class(is_split, "-columns")
+        meters.styles.width = own = width // 2 if is_split else width
+        details.styles.width = width - own if is_split else width
+        details.display = not self._search  # which takes their place
+        columns = [(left, own - 1), (right, width - own)] if is_split else [(left + right, width)]
+        if self._search:
+            columns = [(left, columns[0][1])]
+        body = self.query_one("#body").styles
+        body.width, body.height = (own + 1, height) if self._search else ("1fr", "1fr")
         for panes, column_width in columns:
             fill_column(panes, _GROWTH, Size(column_width, height), gap=scene.is_roomy)
 
@@ -222,8 +239,8 @@ STUCK  One error keeps coming back; clears when the command passes
 
     def action_jump(self) -> None:
         if self.session and self.session.status.state == "ended":
-            opens, resumes = self.cockpit.key_for("transcript"), "from where it can be resumed"
-            self.cockpit.say(f"This session has ended. {opens} opens its transcript, {resumes}.")
+            resume, read = map(self.cockpit.key_for, ("resume", "transcript"))
+            self.cockpit.say(f"This session has ended. {resume} continues it, and {read} opens it.")
         elif self.session:
             self.query_one(SessionsPane).move_to(self.session.key)  # which counts as a look
             self.cockpit.agents.jump(self.session)
@@ -240,7 +257,7 @@ STUCK  One error keeps coming back; clears when the command passes
             self.cockpit.agents.compact(session)
 
     def action_tell(self) -> None:
-        from cockpit.widgets.transcript.dialogs import LineDialog
+        from cockpit.widgets.common.dialogs import LineDialog
 
         def tell(text: str | None) -> None:
             if text:
@@ -253,13 +270,35 @@ STUCK  One error keeps coming back; clears when the command passes
         if self.session and (queued := self.query_one(SentPane).queued):
             self.cockpit.agents.withdraw(self.session, queued[-1].id)
 
-    def action_search(self) -> None:
+    def action_resume(self) -> None:
+        from cockpit.history.archive import Archive
+        from cockpit.widgets.transcript.actions import SessionActions
+
+        if session := self._conversation():
+            archive = Archive(self.cockpit.workspace.paths)
+            SessionActions(self.cockpit, archive).resume_listed(*session.key)
+
+    async def action_search(self) -> None:
+        from cockpit.widgets.search.panel import SearchPanel
         from cockpit.widgets.search.screen import SearchScreen
 
-        workspace = self.cockpit.workspace
-        self.cockpit.indexer.start()
+        workspace, size = self.cockpit.workspace, self.app.size
         project = project_of(self.session.cwd if self.session else workspace.cwd)
-        self.app.push_screen(SearchScreen(workspace, project))
+        if not self._search and (self.has_class("-wide") or size.height >= _SEARCH_BELOW_FROM):
+            self._search = SearchPanel(workspace, project)
+            self._draw()
+            await self.query_one("#frame").mount(self._search)
+        if self._search:
+            self.set_focus(self._search.query_one("LineField"))
+        else:
+            self.app.push_screen(SearchScreen(workspace, project))
+
+    async def on_search_panel_closed(self) -> None:
+        if search := self._search:
+            self._search = None
+            self.set_focus(None)
+            await search.remove()
+            self._draw()
 
     def action_review(self) -> None:
         from cockpit.widgets.review.screen import ReviewScreen
@@ -322,7 +361,9 @@ STUCK  One error keeps coming back; clears when the command passes
     def _open_transcript(self, key: SessionKey, turn: Turn) -> None:
         from cockpit.widgets.transcript.screen import TranscriptScreen
 
-        self.app.push_screen(TranscriptScreen(self.cockpit.workspace, *key, turn.position))
+        self.app.push_screen(
+            TranscriptScreen(self.cockpit.workspace, *key, turn.position, subagent=turn.subagent)
+        )
 
     def _conversation(self) -> SessionView | None:
         if self.session and not self.session.events:

@@ -18,7 +18,7 @@ from cockpit.model import (
     TurnEnd,
     Usage,
 )
-from cockpit.text.display import line_end, one_line
+from cockpit.text.display import inert, one_line
 from cockpit.text.request import request_in
 
 Mark = Literal["prompt", "reply", "running", "done", "failed", "refused"]
@@ -26,7 +26,7 @@ Mark = Literal["prompt", "reply", "running", "done", "failed", "refused"]
 _FILES_KEPT = 500
 _TASKS_KEPT = 30
 _LATEST_KEPT = 40
-_LONGEST_LINE, _LONGEST_REPLY = 160, 600
+_LONGEST_LINE, _LONGEST_REPLY = 200, 1200
 
 _Value = TypeVar("_Value")
 
@@ -39,6 +39,7 @@ class FileChange(Struct, frozen=True, array_like=True, gc=False):
     position: int = 0  # of the latest edit
     time: float | None = None
     committed: bool = False  # the session has made a commit since
+    thread: int = 0  # in a Summary, whose position that is: the session's, or its nth subagent's
 
 
 class Task(Struct, frozen=True, gc=False):
@@ -75,6 +76,7 @@ class Activity(Struct, omit_defaults=True):
     tasks: dict[str, Task] = {}  # by the call that began each
     subagents: dict[str, Subagent] = {}
     latest: list[Entry] = []
+    reply: str = ""  # the last lines of the last one
 
     def add(self, position: int, event: Event, action: Action | None) -> None:
         if action:
@@ -86,6 +88,8 @@ class Activity(Struct, omit_defaults=True):
         elif entry := _entry(position, event):
             self.latest.append(entry)
             del self.latest[:-_LATEST_KEPT]
+            if isinstance(event, Reply):
+                self.reply = inert(event.text.strip()[-_LONGEST_REPLY:])
 
     def _add_changes(self, action: Action, time: float | None) -> None:
         for edit in action.edits:
@@ -157,7 +161,9 @@ def _entry(position: int, event: Event) -> Entry | None:
         case Prompt() if request := one_line(request_in(event.text), _LONGEST_LINE):
             return Entry(position, "prompt", request)
         case Reply() if event.text.strip():
-            return Entry(position, "reply", line_end(event.text, _LONGEST_REPLY))
+            return Entry(position, "reply", one_line(event.text, _LONGEST_LINE))
+        case TurnEnd() if event.error:
+            return Entry(position, "failed", one_line(event.error, _LONGEST_LINE))
     return None
 
 

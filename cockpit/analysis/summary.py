@@ -32,7 +32,7 @@ class Summary(Struct, frozen=True):
     knows_failures: bool = True
     subagents: int = 0
     delegated_calls: int = 0
-    checks: tuple[Check, ...] = ()  # the newest first
+    checks: tuple[Check, ...] = ()  # the newest first; a subagent's has the position -1
     files: dict[str, FileChange] = {}  # by whole path, the newest first
     todo: str = ""  # the first that is open
     todos_done: int = 0
@@ -117,9 +117,8 @@ def _checks(family: Sequence[Analysis]) -> tuple[Check, ...]:
 
 
 def _files(family: Iterable[Analysis], cwd: str) -> dict[str, FileChange]:
-    """A position is -1 where it is not in the session's own transcript."""
     changes = [
-        (path, replace(file, position=-1) if number else file)
+        (path, replace(file, thread=number))
         for number, one in enumerate(family)
         for path, file in one.activity.files.items()
     ]

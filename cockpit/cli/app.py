@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
+import time
 from typing import TYPE_CHECKING
 
 import click
@@ -13,6 +15,8 @@ from cockpit.workspace import Workspace
 
 if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
+
+_CLOSING_SECONDS = 2
 
 
 def open_app() -> None:
@@ -31,7 +35,6 @@ def demo() -> None:
     """
     _prepare_terminal()
     import tempfile
-    import time
     from pathlib import Path
 
     from cockpit.demo.stage import Stage
@@ -55,7 +58,18 @@ def _prepare_terminal() -> None:
 def _run(app: CockpitApp) -> None:
     # While a large transcript is read, each system call of the other threads waits this long.
     sys.setswitchinterval(0.001)
+    threading.Thread(target=_end_with_terminal, args=(app,), daemon=True).start()
     if launch := app.run():
         launch.in_place()
     if app.return_code:
-        sys.exit(app.return_code)
+        raise CockpitError(f"the app stopped: {app.fault or 'an unknown fault'}")
+
+
+def _end_with_terminal(app: CockpitApp) -> None:
+    """No SIGHUP comes if the terminal was not the controlling one, and Textual would spin."""
+    while os.isatty(0):
+        time.sleep(1)
+    app.post_message(app.TerminalLost())
+    time.sleep(_CLOSING_SECONDS)  # it may hang in writing its last to that terminal
+    app.indexer.stop()
+    os._exit(1)

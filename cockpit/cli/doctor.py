@@ -20,7 +20,7 @@ _COLOURS = {"ok": "green", "advice": "cyan", "warning": "yellow", "fault": "red"
 
 
 @click.command()
-@click.option("--verbose", "-v", is_flag=True, help="Name every file, not only the first five.")
+@click.option("--verbose", "-v", is_flag=True, help="Name every file, and every place looked in.")
 @json_option
 def doctor(verbose: bool, as_json: bool) -> None:
     """Check the setup, and say how to mend each fault.
@@ -54,7 +54,7 @@ def _print(finding: Finding, limit: int | None) -> None:
         status = click.style(status, fg=_COLOURS[finding.status])
     click.echo(f"  {status} {inert(f'{finding.subject}: {finding.text}')}")
     shown = finding.details[:limit]
-    for detail in shown:
+    for detail in shown + finding.verbose_details * (limit is None):
         say(_MARGIN + detail)
     if hidden := len(finding.details) - len(shown):
         say(f"{_MARGIN}and {hidden} more, which --verbose names")

@@ -16,6 +16,7 @@ class Finding(Struct, frozen=True):
     text: str
     mend: str = ""
     details: list[str] = []
+    verbose_details: list[str] = []  # shown only when asked for
 
 
 def fault(subject: str, message: str) -> Finding:

@@ -21,8 +21,13 @@ def take_in_changes(workspace: Workspace, progress: Progress) -> Iterator[Findin
 
 def check_stores(workspace: Workspace) -> Iterator[Finding]:
     stores = store_health(workspace)
-    for store in sorted(stores, key=lambda store: not (store.files or store.sessions)):
-        yield from _check_store(store)
+    absent = [store for store in stores if not (store.files or store.sessions or store.problems)]
+    for store in stores:
+        yield from () if store in absent else _check_store(store)
+    if absent:
+        places = [f"{store.label}: looked in {root}" for store in absent for root in store.roots]
+        names = ", ".join(store.label for store in absent)
+        yield Finding("ok", "nothing found", names, verbose_details=places)
     if not any(store.files or store.sessions for store in stores):
         mend = (
             "If it is elsewhere, add that folder to `roots` under [history], or see `cockpit demo`."

@@ -70,9 +70,9 @@ async def test_an_old_fix_is_two_keys_from_the_prompt(tmux, home, talk):
     claude_lists(talk.bash("pytest", error, failed=True), pid=pid)
     catch_up(workspace := Workspace.load())
     async with running(workspace) as pilot:
-        await shows(pilot, "fixed Apr 14 in Codex")
+        await shows(pilot, "Apr 14 in Codex")
         await pilot.press("f")
-        await shows(pilot, r"(?s)You fixed this before.*\+prepare = False")
+        await shows(pilot, r"(?s) before.*\+prepare = False")
         await pilot.press("p")
         await shows(pilot, "Pasted into shop")
         await pilot.press("enter")

@@ -1,4 +1,8 @@
 import asyncio
+import os
+import select
+import subprocess
+import sys
 import threading
 import time
 
@@ -204,3 +208,49 @@ async def test_outside_tmux_the_app_makes_way_for_the_agent(workspace, home):
 
 def test_without_a_terminal_it_says_what_to_use(cockpit):
     assert "cockpit sessions" in cockpit(exit_code=1).output
+
+
+@pytest.mark.parametrize(("taken", "said"), [(True, "^Copied it.$"), (False, "if it allows that")])
+async def test_copying_claims_only_what_is_known(workspace, monkeypatch, taken, said):
+    monkeypatch.setattr("cockpit.widgets.app.copy_to_system", lambda *_: taken)
+    async with running(workspace) as pilot:
+        pilot.app.copy("text")
+        await says(pilot, said)
+
+
+async def test_a_fault_that_ends_the_app_is_one_line_without_its_variables(workspace, capfd):
+    def fail(private="a transcript's words"):
+        raise ValueError("broken")
+
+    app = make_app(workspace)
+
+    async def pilot(_):
+        app.call_later(fail)
+
+    await app.run_async(headless=True, auto_pilot=pilot)
+    assert (app.return_code, app.fault.partition(" (")[0]) == (1, "ValueError: broken")
+    assert "transcript's words" not in "".join(capfd.readouterr())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_it_alerts_through_its_terminal_and_ends_when_that_is_gone(configure, home):
+    def read_until(wanted, seen=b""):
+        while wanted not in seen:
+            assert select.select([ours], [], [], 60)[0]
+            seen += os.read(ours, 65536)
+
+    workspace = configure('[app]\nalert = "notification"')
+    talk = Claude(home, start=time.time()).prompt("go")
+    ours, theirs = os.openpty()
+    ends = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    app = subprocess.Popen([sys.executable, "-m", "cockpit"], start_new_session=True, **ends)
+    os.close(theirs)
+    try:
+        read_until(b"1 running")
+        hook_says(workspace, talk, waiting=talk.time)
+        read_until(b"cockpit: shop waits for you")
+        os.close(ours)
+        app.wait(60)
+    finally:
+        app.kill()
+        app.wait()

@@ -1,8 +1,17 @@
 """The keys that lead from the main screen to the others, on the demo."""
 
+import gc
+
+import pytest
+
 from cockpit.demo.stage import Stage
+from cockpit.history.archive import Archive
+from cockpit.history.catch_up import catch_up
 from cockpit.widgets import demo as demo_app
-from support.app import NARROW, NOW, WIDE, hides, running, says, shows
+from cockpit.widgets.app import CockpitApp
+from support.agents import hook_says
+from support.app import NARROW, NOW, WIDE, hides, running, says, shows, until
+from support.transcripts import Claude
 
 
 async def test_a_review_mark_lasts_until_it_is_dismissed(demo):
@@ -54,8 +63,66 @@ async def test_the_demo_plays_itself_through_the_real_indexer(tmp_path, home, mo
     monkeypatch.setattr(demo_app, "_STEP_SECONDS", 0.01)
     app = demo_app.DemoApp(Stage(tmp_path / "demo", NOW), lambda: NOW)
     async with app.run_test(size=NARROW) as pilot:
-        await shows(pilot, r"(?s)STUCK 4x.*fixed Apr \d+ in Codex")
+        await shows(pilot, r"(?s)STUCK 4x.*Apr \d+ in Codex")
         app.launch(["codex", "resume", "x"], str(home))
         await says(pilot, "Outside the demo, this would run codex resume x")
     assert not any(home.iterdir())
     assert not (tmp_path / "own").exists()
+
+
+@pytest.mark.parametrize("size", [WIDE, (50, 50)])
+async def test_with_room_search_stands_beside_the_live_meters(workspace, home, size):
+    Claude(home).prompt("the zeppelin pool leaks").reply("Closed the rows.")
+    talk = Claude(home, cwd="/work/docs", start=NOW).prompt("write").bash("ls", tokens=20_000)
+    catch_up(workspace)
+    async with running(workspace, size=size) as pilot:
+        await shows(pilot, "10% roomy")
+        await pilot.press("/", *"zeppel", "pagedown", "f9")
+        talk.bash("ls", tokens=84_000)
+        await shows(pilot, r"(?s)(?=.*42% filling)(?=.*/ zeppel ).*Closed the rows")
+        await pilot.press("escape")
+        await shows(pilot, r"(?s)▌● docs.*Bash 2")
+
+
+async def test_a_subagent_that_is_stuck_shows_by_name_and_opens_its_transcript(workspace, home):
+    talk = Claude(home, start=NOW - 20).prompt("go").call("Agent", {"prompt": "audit"}, None)
+    audit = talk.subagent().prompt("audit")
+    for _ in range(6):
+        audit.bash("pytest", "KeyError: 'sku'", failed=True)
+    catch_up(workspace)
+    async with running(workspace) as pilot:
+        await shows(pilot, r"(?s)! shop +STUCK 6x.*audit: STUCK 6x KeyError.*└ audit +STUCK 6x")
+        await pilot.press("tab", "enter")
+        await shows(pilot, r"(?s)subagent of go.*KeyError")
+
+
+async def test_an_ended_session_is_continued_from_the_list(workspace, home, monkeypatch):
+    launched = []
+    monkeypatch.setattr(CockpitApp, "launch", lambda _, command, cwd: launched.append(command))
+    monkeypatch.setattr("shutil.which", lambda name, **_: name)
+    hook_says(workspace, talk := Claude(home, cwd=home).prompt("go").reply("ok"), ended=NOW)
+    catch_up(workspace)
+    async with running(workspace) as pilot:
+        await shows(pilot, "ended")
+        await pilot.press("r")
+        await until(pilot, lambda: launched)
+    assert launched == [["claude", "--resume", talk.id]]
+
+
+@pytest.mark.parametrize("size", [NARROW, WIDE])
+async def test_closed_screens_are_freed(workspace, home, size):
+    def archives():
+        gc.collect()
+        return sum(isinstance(thing, Archive) for thing in gc.get_objects())
+
+    Claude(home).prompt("go").reply("All is well.")
+    catch_up(workspace)
+    async with running(workspace, size=size) as pilot:
+        await shows(pilot, "Activity")
+        before = archives()
+        for key, sign in (("o", "p tell"), ("/", "Recent")) * 4:
+            await pilot.press(key)
+            await shows(pilot, sign)
+            await pilot.press("escape")
+        await shows(pilot, "Activity")
+        assert archives() <= before + 5  # of 12; the last few screens are still at hand

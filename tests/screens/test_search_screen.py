@@ -118,7 +118,7 @@ async def test_typing_goes_on_during_a_slow_search_whose_answer_never_stays(
         held.set()
         await shows(pilot, r"1 session\n▌Fix the pool leak")
         await pilot.app.workers.wait_for_complete()
-        assert "Pushes" not in screen_text(pilot.app)
+        assert "▌Fix the pool leak" in screen_text(pilot.app)
 
 
 async def test_enter_waits_for_the_answer_to_what_was_typed(workspace, history, held):

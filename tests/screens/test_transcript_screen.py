@@ -153,11 +153,15 @@ async def test_a_session_that_never_comes_is_explained(workspace):
         await shows(pilot, r"Cannot take in the latest turns: the disk is\s+full")
 
 
-async def test_a_rewritten_transcript_is_shown_anew(workspace, home, history):
+async def test_a_rewound_transcript_is_shown_anew(workspace, home):
+    talk = Claude(home, "pool").prompt("go").reply("Ready.")
+    fork = talk.tip
+    talk.prompt("A long story").bash("ls").reply("The end.")
+    catch_up(workspace)
     async with reading(workspace, position=8) as pilot:
-        await shows(pilot, "db.close")
-        history["pool"].path.unlink()
-        Claude(home, "pool").prompt("A shorter story")
+        await shows(pilot, "The end")
+        talk.tip = fork
+        talk.prompt("A shorter story")
         catch_up(workspace)
         await shows(pilot, "▌A shorter story")
         await says(pilot, "rewritten")
@@ -255,3 +259,28 @@ async def test_with_no_way_to_continue_the_excerpt_is_offered(
         await pilot.press("enter")
         await until(pilot, lambda: pastes)
     assert "Checkout hangs under load" in pastes[0]
+
+
+async def test_prompts_and_replies_can_stand_alone_and_errors_are_among_them(workspace, home):
+    talk = Claude(home, "limit").prompt("migrate it").think("Hm.").bash("ls old").reply("Begun.")
+    error = {"model": "<synthetic>", "content": [{"type": "text", "text": "Back on Tuesday"}]}
+    talk.prompt("go on").row("assistant", message=error, isApiErrorMessage=True)
+    catch_up(workspace)
+    async with running(workspace, TranscriptScreen(workspace, "claude", "limit")) as pilot:
+        await shows(pilot, r"(?s)Hm\..*ls old")
+        await pilot.press("v")
+        await shows(pilot, r"(?s)talk only.*migrate it\s+Begun.*Stopped: Back on Tuesday")
+        await pilot.press("/", *"old", "enter")
+        await shows(pilot, r"▌\$ ls old")
+
+
+async def test_a_changed_file_leads_to_its_latest_edit_also_a_subagents(workspace, home):
+    talk = Claude(home, "edits").prompt("go").edit("/work/shop/db.py", "a", "b\nc")
+    talk.subagent().prompt("help").edit("/work/shop/app/main.py", "before", "after")
+    catch_up(workspace)
+    async with running(workspace, TranscriptScreen(workspace, "claude", "edits")) as pilot:
+        await shows(pilot, "d files")
+        await pilot.press("d")
+        await shows(pilot, r"2 files \+3 -2\n app/main.py +\+1 -1\n db.py +\+2 -1")
+        await pilot.press("enter")
+        await shows(pilot, r"(?s)subagent of go.*▌• Edit app/main.py")

@@ -27,6 +27,12 @@ def diff_line(line: str) -> Content:
     return Content.styled(line, {"+": GOOD, "-": "$text-error", " ": MUTED}.get(line[:1], ""))
 
 
+def signed(text: str) -> Content:
+    """With the counts of lines added and removed in their colours."""
+    added = Content(text).highlight_regex(r"\+\d+", style=GOOD)
+    return added.highlight_regex(r"-\d+", style="$text-error")
+
+
 def hint(key: str, action: str) -> Content:
     return Content.assemble((key, "bold $footer-key-foreground"), f" {action}")
 
@@ -72,6 +78,13 @@ def first_fitting(width: int, *choices: Content) -> Content:
 
 def wrapped(text: Content, width: int) -> list[Content]:
     return [line.rstrip() for line in text.wrap(max(1, width))]
+
+
+def within(lines: list[Content], room: int) -> list[Content]:
+    """What does not fit joins the last line, for `fitted` to cut with an ellipsis."""
+    if room >= len(lines) or room < 1:
+        return lines[: max(0, room)]
+    return [*lines[: room - 1], Content(" ").join(lines[room - 1 :])]
 
 
 def flowed(items: Iterable[Content], width: int, most_lines: int) -> list[Content]:

@@ -6,6 +6,8 @@ import sqlite3
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from textual import on
+from textual.dom import DOMNode
+from textual.message import Message
 from textual.messages import Prune
 from textual.screen import Screen
 
@@ -19,7 +21,13 @@ Result = TypeVar("Result")
 FAULTS = (CockpitError, OSError, sqlite3.Error)  # of the person's files, and not of the code
 
 
-class CockpitScreen(Screen[Result]):
+class IndexChanged(Message, bubble=False):
+    """The indexer's status is new. A watcher on the app would keep a closed screen alive."""
+
+
+class CockpitNode(DOMNode):
+    """A screen, or a part of one that has workers. It gets IndexChanged."""
+
     is_going = False
 
     @property
@@ -32,6 +40,8 @@ class CockpitScreen(Screen[Result]):
         self.is_going = True
         self.workers.cancel_node(self)
 
+
+class CockpitScreen(Screen[Result], CockpitNode):
     def may_close(self) -> bool:
         """False, with a word to the person, while something would be lost."""
         return True

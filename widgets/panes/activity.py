@@ -24,7 +24,9 @@ from cockpit.widgets.common.lines import (
     first_fitting,
     flowed,
     muted,
+    signed,
     spread,
+    within,
     without_start,
     wrapped,
 )
@@ -42,7 +44,8 @@ _MARKS: dict[Mark, tuple[str, str]] = {
 _ROOMY = 16  # lines
 _FILES_SHOWN = 8
 _DONE_SHOWN = 3  # subagents
-_FINAL_REPLY_LINES = 6
+_LAST_LINES = 4  # or more, as long as some calls stay in sight
+_MARKUP = r"(?m)\*\*|^\s*```\w*|`|^#+ "
 
 
 class ActivityPane(TurnPane):
@@ -63,7 +66,7 @@ class ActivityPane(TurnPane):
         tools = [_tool_count(str(use)) for use in summary.tools] or [muted("No calls yet.")]
         counts = [Row([line]) for line in flowed(tools, width, 1 + (extra >= _ROOMY))]
         facts = [*counts, *self._facts(session, width)]
-        changes = [Row([_signed(summary.changes)])] if summary.files else []
+        changes = [Row([signed(summary.changes)])] if summary.files else []
         work = list(self._work_in_hand(session, width))
         spare = 1 + extra - len(facts) - len(changes) - len(work)
         newest = list(summary.files.items())[: max(0, min(_FILES_SHOWN, (spare - 3) // 3))]
@@ -102,13 +105,29 @@ def call_text(call: Entry, cwd: str) -> str:
     return f"{call.tool} {text}".strip()
 
 
-def reply_end(reply: str, width: int) -> str:
-    """The last sentences that fit, or else the end of the last one."""
-    reply = re.sub(r"\*\*|`", "", reply)
-    starts = (0, *(end.end() for end in re.finditer(r"(?<=[^\d][.!?。]) ", reply)))
-    whole = (reply[start:] for start in starts if cell_len(reply[start:]) <= width)
-    longest = next(whole, "")
-    return longest if 2 * cell_len(longest) >= width else without_start(reply, width)
+def reply_lines(reply: str, width: int, most: int) -> list[str]:
+    """The end of a reply as plain lines, from the start of a line or sentence where it can."""
+    paragraphs = [
+        line for line in re.sub(_MARKUP, "", reply).splitlines() if re.search(r"\w", line)
+    ]
+    lines: list[str] = []
+    for paragraph in reversed(paragraphs):
+        room, text = most - len(lines), " ".join(paragraph.split())
+        starts = (0, *(end.end() for end in re.finditer(r"(?<=[^\d][.!?。]) ", text)))
+        endings = (
+            _wrap(text[start:], width) for start in starts if len(text) - start <= room * width
+        )
+        fitting = next((ending for ending in endings if len(ending) <= room), [])
+        if not lines and 2 * sum(map(cell_len, fitting)) < min(width, cell_len(text)):
+            fitting = _wrap(without_start(text, room * width - (room - 1) * 8), width)[-room:]
+        lines[:0] = fitting
+        if len(lines) >= most or " ".join(fitting) != text:
+            break
+    return lines
+
+
+def _wrap(text: str, width: int) -> list[str]:
+    return [line.plain for line in wrapped(Content(text), width)]
 
 
 def _tool_count(text: str) -> Content:
@@ -123,15 +142,11 @@ def _check(check: Check, now: float, width: int) -> Content:
     return spread(line, first_fitting(width - line.cell_length - 2, command), width)
 
 
-def _signed(text: str) -> Content:
-    added = Content(text).highlight_regex(r"\+\d+", style=GOOD)
-    return added.highlight_regex(r"-\d+", style=_BAD)
-
-
 def _file(path: str, change: FileChange, cwd: str, width: int) -> Row:
     lines = muted(lines_text(change))
     name = without_start(relative_path(path, cwd), width - lines.cell_length - 3)
-    return Row([spread(muted(f"  {name}"), lines, width)], Link(Turn(change.position), path))
+    turn = Turn() if change.thread else Turn(change.position)
+    return Row([spread(muted(f"  {name}"), lines, width)], Link(turn, path))
 
 
 def _subagent(subagent: SubagentView, width: int) -> Row:
@@ -146,27 +161,25 @@ def _subagent(subagent: SubagentView, width: int) -> Row:
 
 
 def _latest(session: SessionView, width: int, room: int) -> list[Row]:
-    """As many as fit, the newest last. A reply that ends the list gets several lines."""
+    """As many as fit, the newest last. The end of the last reply, or a request, gets more lines."""
     rows: list[Row] = []
+    is_over = session.status.state not in ("working", "waiting")
     for entry in reversed(session.latest):
         if room <= 0:
             break
-        most = 1 if rows else min(room, _FINAL_REPLY_LINES + room // 4)
-        is_stale = entry.mark == "running" and session.status.state not in ("working", "waiting")
-        first, *rest = _entry_lines(entry, session.cwd, width - 2, most)
-        mark = _MARKS["done" if is_stale else entry.mark]
-        lines = [Content.assemble(mark, " ", first), *(line.pad_left(2) for line in rest)]
+        lines, most = [_entry_line(entry, session.cwd)], min(room, max(_LAST_LINES, 2 * room // 3))
+        if entry.mark == "reply" and not rows:
+            lines = [*map(Content, reply_lines(session.last_reply, width - 2, most))] or lines
+        elif session.status.want and not rows:
+            lines = within(wrapped(lines[0], width - 2), most) or lines
+        mark = _MARKS["done" if is_over and entry.mark == "running" else entry.mark]
+        lines = [Content.assemble(mark, " ", lines[0]), *(line.pad_left(2) for line in lines[1:])]
         rows.append(Row(lines, Link(Turn(entry.position))))
         room -= len(lines)
     return rows[::-1]
 
 
-def _entry_lines(entry: Entry, cwd: str, width: int, most: int) -> list[Content]:
-    if entry.mark == "prompt":
-        return [Content.styled(entry.text, "bold")]
-    if entry.mark != "reply":
-        return [Content.styled(call_text(entry, cwd), MUTED if entry.mark == "done" else "")]
-    cells = width * most
-    while len(lines := wrapped(Content(reply_end(entry.text, cells)), width)) > most:
-        cells -= width // 4 + 1  # what wrapping at words wastes
-    return lines or [BLANK]
+def _entry_line(entry: Entry, cwd: str) -> Content:
+    if entry.mark in ("prompt", "reply"):
+        return Content.styled(re.sub(_MARKUP, "", entry.text), "bold" * (entry.mark == "prompt"))
+    return Content.styled(call_text(entry, cwd), MUTED if entry.mark == "done" else "")

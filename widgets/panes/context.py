@@ -16,6 +16,7 @@ from cockpit.widgets.common.lines import (
     first_fitting,
     muted,
     spread,
+    within,
     wrapped,
 )
 from cockpit.widgets.panes.charts import graph, meter, scale
@@ -55,16 +56,16 @@ class ContextPane(Pane):
         if context is None:
             is_unread = self.scene.snapshot.loading and not session.source
             lines += wrapped(muted("Reading…" if is_unread else _why_unknown(session)), width)
-            return [Row(lines + _within(advice, extra + bool(session.advice)))]
+            return [Row(lines + within(advice, extra + bool(session.advice)))]
         lines.append(_figures(session, context, width))
         if not self.scene.is_tiny:
             lines.append(meter(context, session.tokens_at_start or 0, width))
         # What is due comes before the scale, and the graph last.
-        due = _within(advice, extra + 1) if session.advice else []
+        due = within(advice, extra + 1) if session.advice else []
         extra -= len(due[1:])
         if extra > 0:
             lines.append(scale(context, self._levels(context), width))
-        advice = due or _within(advice, extra - 1)
+        advice = due or within(advice, extra - 1)
         height = extra - 2 - (0 if due else len(advice))
         if height >= _LOWEST_GRAPH and len(session.points) > 1:
             lines += graph(context, session.points, width, height)
@@ -102,13 +103,6 @@ class ContextPane(Pane):
         text = Content.assemble(("Good moment", GOOD), f": {moment.reason}")
         key = self.scene.hint("compact", "compact")
         return [spread(text, first_fitting(width - text.cell_length - 1, key), width)]
-
-
-def _within(lines: list[Content], room: int) -> list[Content]:
-    """What does not fit joins the last line, which is then cut with an ellipsis."""
-    if room >= len(lines) or room < 1:
-        return lines[: max(0, room)]
-    return [*lines[: room - 1], Content(" ").join(lines[room - 1 :])]
 
 
 def _figures(session: SessionView, context: Context, width: int) -> Content:

@@ -42,7 +42,7 @@ class Scene(Struct, frozen=True):
     @property
     def is_roomy(self) -> bool:
         """Whether there is a blank line between panes."""
-        return self.screen.height >= (28 if self.is_wide else 36)
+        return self.screen.height >= (30 if self.is_wide else 40)
 
     def hint(self, name: str, action: str) -> Content:
         """The key that is bound under `name`, and a word for what it does."""

@@ -9,8 +9,6 @@ from cockpit.text.display import one_line, plural
 from cockpit.widgets.common.lines import NOTICE, bar, muted, wrapped
 from cockpit.widgets.panes.pane import Pane, Row
 
-_FIELD_FROM = 36  # rows
-
 
 class SearchPane(Pane):
     HEADING = "Search"
@@ -25,7 +23,7 @@ class SearchPane(Pane):
 
     @property
     def _has_field(self) -> bool:
-        return self.scene.screen.height >= _FIELD_FROM
+        return self.scene.is_roomy
 
     def is_wanted(self) -> bool:
         return not self.scene.is_tiny

@@ -14,7 +14,7 @@ from cockpit.analysis.wants import WantKind
 from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import Clash, SessionView
 from cockpit.model import Quota
-from cockpit.text.display import duration, plural
+from cockpit.text.display import duration, one_line, plural
 from cockpit.widgets.common.lines import (
     ALARM,
     BLANK,
@@ -30,7 +30,7 @@ from cockpit.widgets.common.lines import (
     without_middle,
     wrapped,
 )
-from cockpit.widgets.panes.activity import call_text, reply_end
+from cockpit.widgets.panes.activity import call_text, reply_lines
 from cockpit.widgets.panes.pane import ListPane, Pane, Row
 
 _WAITS: dict[WantKind, str] = {
@@ -43,7 +43,8 @@ _LEFT_TO_OTHERS = 12  # rows
 _NOTES_FROM = 20
 _PAST_SHOWN = 3
 _STATE_WIDTH = 14
-_TITLES_FROM = 72  # columns
+_ROOMY_STATE = 20
+_NAME_WIDTH = 28
 _CLASHES_SHOWN = 2
 _QUOTA_WORRIES = 80  # percent
 _INDENT = "    "
@@ -101,10 +102,10 @@ class SessionsPane(ListPane):
         detailed = self._detailed(running, room - lines)
         # Those that run no more give way to the other panes.
         room = min(room, lines + len(detailed) + _PAST_SHOWN + extra)
-        name_width = min(
-            max(cell_len(session.name) for session in self._sessions),
-            max(8, min(32, width - _STATE_WIDTH - 8)),
-        )
+        longest = max(cell_len(session.name) for session in self._sessions)
+        needed = max((cell_len(session.name) for session in running), default=longest)
+        widest = max(8, min(max(_NAME_WIDTH, width // 3), width - _STATE_WIDTH - 8))
+        name_width = min(widest, longest, max(needed, width // 3))
         blocks = [
             self._block(index, name_width, width, has_detail=session.key in detailed)
             for index, session in enumerate(self._sessions)
@@ -166,13 +167,13 @@ class SessionsPane(ListPane):
         start = Content.assemble(_mark(session, is_unseen), " ", _name(session, name_width), " ")
         room = width - start.cell_length - 5
         title = BLANK
-        if width >= _TITLES_FROM:
+        if room >= 2 * _ROOMY_STATE:
             title = muted("" if session.title in session.tag else f" {session.title}")
-            room = min(room, 25)
+            room = _ROOMY_STATE + 4 * any(other.to_review for other in self._sessions)
         states = _states(session, self.scene.now, is_unseen=is_unseen)
-        if session.status.state == "working" and session.doing and not has_detail:
-            states[0] += muted(f": {call_text(session.doing, session.cwd)}")
-            del states[1:]
+        is_telling = session.status.state == "working" and room >= _ROOMY_STATE and not has_detail
+        if is_telling and session.doing and not session.stuck:
+            states = [Content("working") + muted(f": {call_text(session.doing, session.cwd)}")]
         state = (first_fitting(room, *states) or states[-1]).pad_left(room > _STATE_WIDTH)
         return spread(start + fitted(state, room) + title, _gauge(session), width)
 
@@ -236,12 +237,17 @@ def _mark(session: SessionView, is_unseen: bool) -> Content:
 
 
 def _name(session: SessionView, width: int) -> Content:
-    """The project gives way to the tag, and a branch loses its middle rather than its end."""
-    tag = session.tag
-    project = without_middle(session.project, max(width // 3, width - cell_len(tag) - bool(tag)))
-    if tag and session.title not in tag:
-        tag = without_middle(tag, width - cell_len(project) - 1)
-    name = Content.assemble((project, "bold"), f" {tag}" if tag else "")
+    """The project gives way first. A branch then loses its prefix, and last its middle."""
+    project, tag = session.project, session.tag
+    if cell_len(session.name) > width and tag and session.title not in tag:
+        project = "" if project in tag else one_line(project, max(width // 3, width - len(tag) - 1))
+        room = width - cell_len(project) - bool(project)
+        if cell_len(tag) > room and "/" in tag:
+            tag = "…" + tag[tag.index("/") :]
+        tag = without_middle(tag, room)
+    elif tag:
+        project = one_line(project, max(width // 3, width - cell_len(tag) - 1))
+    name = Content.assemble((project, "bold"), " " * bool(project and tag), tag)
     return fitted(name if session.status.is_running else muted(name.plain), width)
 
 
@@ -275,7 +281,8 @@ def _detail(session: SessionView, width: int, *, is_unseen: bool) -> Content:
         return Content(f"{stuck.subagent}: " * bool(stuck.subagent) + stuck.subject)
     if session.status.state == "working":
         return muted(call_text(session.doing, session.cwd) if session.doing else "thinking")
-    return Content.styled(reply_end(session.last_reply, width), "" if is_unseen else MUTED)
+    ending = reply_lines(session.last_reply, width, 1)
+    return Content.styled("".join(ending), "" if is_unseen else MUTED)
 
 
 def _gauge(session: SessionView) -> Content:

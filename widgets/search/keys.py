@@ -13,7 +13,7 @@ BINDINGS = [
         "open",
     ),
     bind("search.scope", "tab", "scope", "Switch between this project and all", "project"),
-    bind("search.paste", "ctrl+t,f4", "use('paste')", "Paste an excerpt into an agent", "paste"),
+    bind("search.paste", "ctrl+t,f4", "use('paste')", "Paste or queue an excerpt", "tell"),
     bind("search.copy", "ctrl+y,f5", "use('copy')", "Copy the excerpt", "copy"),
     bind(
         "search.resume", "ctrl+r,f7", "use('resume')", "Resume the session in its agent", "resume"

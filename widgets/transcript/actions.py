@@ -16,13 +16,15 @@ from cockpit.search.excerpts import excerpt
 from cockpit.search.find_in_transcript import Matcher, Spot
 from cockpit.terminal.launch import Launch
 from cockpit.text.reference import as_reference
+from cockpit.widgets.common.dialogs import Consent, LineDialog, NotResumable
 from cockpit.widgets.common.screen import FAULTS
-from cockpit.widgets.transcript.dialogs import Consent, LineDialog, NotResumable
 
 if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
 
 Value = TypeVar("Value")
+
+_CATCH_UP_SECONDS = 5
 
 
 class Place(Struct, frozen=True):
@@ -37,12 +39,11 @@ class SessionActions:
         self._archive = archive
 
     def paste(self, place: Place) -> None:
-        self._work(
-            partial(self._excerpt, place), self._app.paste_to_agent, self._says("Not pasted")
-        )
+        tell = partial(self._app.paste_to_agent, quotes=place.session.id)
+        self._work(partial(self._excerpt, place), tell, self._says("Not sent"))
 
     def copy(self, place: Place) -> None:
-        copy = partial(self._app.copy, message="Copied the excerpt.")
+        copy = partial(self._app.copy, what="the excerpt")
         self._work(partial(self._excerpt, place), copy, self._says("Not copied"))
 
     def export(self, place: Place) -> None:
@@ -77,6 +78,19 @@ class SessionActions:
                 take(way)
 
         self._work(partial(best_way, self._app.workspace, place.session), offer, refuse)
+
+    def resume_listed(self, agent: str, session_id: str) -> None:
+        """Continues a session of the main screen, which the archive may not have taken in yet."""
+
+        def find() -> Place:
+            if not self._archive.get(agent, session_id):
+                self._app.indexer.start()
+                self._app.indexer.wait(_CATCH_UP_SECONDS)
+            if not (session := self._archive.get(agent, session_id)):
+                raise CockpitError("the session is not in the archive yet")
+            return Place(session, Spot(session.transcript, session.length - 1), Matcher())
+
+        self._work(find, self.resume, self._says("Cannot resume"))
 
     def _excerpt(self, place: Place) -> str:
         spot, highlights = place.spot, place.matcher.highlights

@@ -11,9 +11,11 @@ BINDINGS = [
         "transcript.paste",
         "p,f4",
         "use('paste')",
-        "Paste an excerpt into an agent, unsubmitted",
-        "paste",
+        "Tell an agent: paste an excerpt if it is idle, else queue it",
+        "tell",
     ),
+    bind("transcript.talk", "v,tab", "talk", "Show prompts and replies alone, or all", "view"),
+    bind("transcript.files", "d,f9", "files", "List the files that it changed", "files"),
     bind("transcript.copy", "y,f5", "copy", "Copy what is under the cursor", "copy"),
     bind(
         "transcript.parent",

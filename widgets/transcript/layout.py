@@ -12,7 +12,7 @@ from cockpit.history.reader import Events
 from cockpit.model import Call, Event, Result, Usage
 from cockpit.search.find_in_transcript import Matcher
 from cockpit.widgets.transcript.block import Block
-from cockpit.widgets.transcript.wording import wording
+from cockpit.widgets.transcript.wording import is_talk, wording
 
 ASIDE = "┆ "  # before a subagent's work amid the main conversation
 _BLOCKS_KEPT = 256
@@ -23,6 +23,7 @@ class Layout:
     def __init__(self, on_failure: Callable[[str], object]) -> None:
         """After a failure, the transcript is blank until it is given again."""
         self.matcher = Matcher()
+        self.only_talk = False
         self._on_failure = on_failure
         self._events: Events = ()
         self._cwd = ""
@@ -30,6 +31,7 @@ class Layout:
         self._is_subagents = self._has_failed = False
         self._blocks = LRUCache[int, Block](_BLOCKS_KEPT)
         self._unfolded: set[int] = set()
+        self._nothing = Block(wording(None), 0, self.matcher, unfolded=False)
 
     def __len__(self) -> int:
         return len(self._events)
@@ -61,7 +63,12 @@ class Layout:
         event = self.event(position)
         return bool(event and event.subagent) and not self._is_subagents
 
+    def is_hidden(self, position: int) -> bool:
+        return self.only_talk and (self.is_aside(position) or not is_talk(self.event(position)))
+
     def block(self, position: int) -> Block:
+        if self.is_hidden(position):
+            return self._nothing
         if (block := self._blocks.get(position)) is None:
             event = self.event(position)
             caller = self._distant_caller(position, event) if isinstance(event, Result) else None

@@ -20,6 +20,7 @@ from cockpit.history.reader import Changes, Family, Pages, position_at
 from cockpit.search.find_in_transcript import Matcher, Spot, find_matches, step
 from cockpit.text.display import day, one_line, plural
 from cockpit.text.events import text_of
+from cockpit.widgets.common.dialogs import LineDialog
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.lines import BLANK, muted, spread
 from cockpit.widgets.common.parts import Caption
@@ -33,7 +34,7 @@ from cockpit.widgets.transcript.captions import (
     why_behind,
     why_unreadable,
 )
-from cockpit.widgets.transcript.dialogs import LineDialog
+from cockpit.widgets.transcript.files import FilesScreen
 from cockpit.widgets.transcript.keys import BINDINGS, HELP
 from cockpit.widgets.transcript.view import TranscriptView
 from cockpit.workspace import Workspace
@@ -71,12 +72,16 @@ class TranscriptScreen(CockpitScreen[None]):
         *,
         matcher: Matcher | None = None,
         hits: Sequence[Spot] = (),
+        subagent: str = "",
     ) -> None:
-        """With a search's `hits`, `position` is in the transcript of the first."""
+        """With a search's `hits`, `position` is in the transcript of the first.
+
+        With a `subagent`, it is in that one's, where -1 stands for the end.
+        """
         super().__init__()
         self._archive = Archive(workspace.paths)
         self._changes = Changes(self._archive)
-        self._key = agent, session_id
+        self._key, self._subagent = (agent, session_id), subagent
         self._matcher, self._hits = matcher or Matcher(), hits
         self._view = TranscriptView()
         self._family: Family | None = None
@@ -105,7 +110,6 @@ class TranscriptScreen(CockpitScreen[None]):
         yield KeyFooter()
 
     def on_mount(self) -> None:
-        self.watch(self.app, "index_status", self._take_index_status, init=False)
         self.set_interval(_LOOK_SECONDS, self._keep_up)
         self._look()
 
@@ -119,7 +123,7 @@ class TranscriptScreen(CockpitScreen[None]):
             return self._is_in_subagent
         if action == "fold":
             return self._view.can_fold
-        return self._shown is not None or action not in ("use", "copy", "find")
+        return self._shown is not None or action not in ("use", "copy", "find", "talk", "files")
 
     # Following the archive
 
@@ -129,11 +133,11 @@ class TranscriptScreen(CockpitScreen[None]):
         if self._changes.are_there():
             self._look()
         elif self._index != self.cockpit.indexer.status:  # the app is silent about a repeated end
-            self._take_index_status()
+            self.on_index_changed()
         elif self._family:
             self._catch_up_if_behind()
 
-    def _take_index_status(self) -> None:
+    def on_index_changed(self) -> None:
         if self.cockpit.indexer.status.running:
             self._draw()
         else:
@@ -164,7 +168,14 @@ class TranscriptScreen(CockpitScreen[None]):
             self._shown = None
             self._view.show((), 0, Matcher())
             return
-        if before is None:
+        if before is None and self._subagent:
+            own = [one for one in family.members if one.subagent == self._subagent]
+            if not own:  # it is yet to be taken in
+                return
+            if (self._awaited or 0) < 0:
+                self._awaited = own[0].length - 1
+            self._open(own[0].transcript, self._awaited or 0)
+        elif before is None:
             self._open(self._hits[0].transcript if self._hits else 0, self._awaited or 0)
         else:
             self._renew(family.member(before.transcript))
@@ -246,11 +257,14 @@ class TranscriptScreen(CockpitScreen[None]):
         if not (self._family and self._matches):
             self.cockpit.say(f"This session has no “{one_line(self._matcher.text, 60)}”.")
             return
-        spot = step(self._family, self._matches, self._spot, direction)
-        if spot.transcript == self._spot.transcript:
-            self._view.go_to(spot.position)
-        else:
-            self._open(spot.transcript, spot.position)
+        self._go_to(step(self._family, self._matches, self._spot, direction))
+
+    def _go_to(self, spot: Spot | None) -> None:
+        if spot and self._family:
+            self._awaited = None
+            if spot.transcript != self._spot.transcript:
+                self._open(spot.transcript, spot.position)
+            self._view.reveal(spot.position)
 
     def action_find(self) -> None:
         def find(text: str | None) -> None:
@@ -286,7 +300,8 @@ class TranscriptScreen(CockpitScreen[None]):
         name = title(session, of_subagent=bool(self._shown.subagent))
         facts = muted(f"{day((event and event.time) or session.updated)} · {origin(session)}")
         count = match_count(self._matches, self._spot, is_short=width < _ROOMY)
-        lines = (name, muted(f"{share}%")), (facts, count if self._matcher.text else BLANK)
+        view = "talk only · " if self._view.only_talk else ""
+        lines = (name, muted(f"{view}{share}%")), (facts, count if self._matcher.text else BLANK)
         return Content("\n").join(spread(*line, width) for line in lines)
 
     def _notice(self) -> str:
@@ -314,6 +329,13 @@ class TranscriptScreen(CockpitScreen[None]):
     def action_fold(self) -> None:
         self._view.toggle_fold()
 
+    def action_talk(self) -> None:
+        self._view.toggle_talk()
+
+    def action_files(self) -> None:
+        if self._family:
+            self.app.push_screen(FilesScreen(self._family), self._go_to)
+
     def action_parent(self) -> None:
         if self._family and self._shown:
             session = self._family.session
@@ -326,7 +348,7 @@ class TranscriptScreen(CockpitScreen[None]):
 
     def action_copy(self) -> None:
         if (event := self._view.event) and (text := text_of(event)):
-            self.cockpit.copy(text, f"Copied {plural(len(text.splitlines()), 'line')}.")
+            self.cockpit.copy(text, plural(len(text.splitlines()), "line"))
         else:
             self.cockpit.say("There is no text under the cursor.")
 

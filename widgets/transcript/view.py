@@ -75,7 +75,22 @@ class TranscriptView(Widget):
         self._blocks.restyle(self.size.width - _MARGINS, matcher)
         self._settle()
 
+    @property
+    def only_talk(self) -> bool:
+        return self._blocks.only_talk
+
+    def toggle_talk(self) -> None:
+        """Between prompts and replies alone and everything, at the same place."""
+        self._blocks.only_talk = not self.only_talk
+        self.go_to(self.position)
+
     # Moving
+
+    def reveal(self, position: int) -> None:
+        """As `go_to`, and shows everything again if what is there is left out."""
+        if self._blocks.is_hidden(position):
+            self._blocks.only_talk = False
+        self.go_to(position)
 
     def go_to(self, position: int) -> None:
         """Unfolds what is there if it holds a match, and shows the best."""

@@ -21,9 +21,10 @@ from cockpit.model import (
     Reply,
     Result,
     Thought,
+    TurnEnd,
 )
 from cockpit.projects import relative_path
-from cockpit.text.display import one_line
+from cockpit.text.display import one_line, plural
 from cockpit.widgets.common.lines import GOOD, MUTED, NOTICE
 from cockpit.widgets.transcript.lines import Line, Mark, split_lines
 from cockpit.widgets.transcript.prose import prose_lines
@@ -54,14 +55,16 @@ def wording(event: Event | None, cwd: str = "", caller: Call | None = None) -> W
             who = "Subagent's task" if event.subagent else "You"
             when = [Span(len(who), len(who) + 20, f"not bold {MUTED}")]
             heading = Line(f"{who} {clock(event.time)}".strip(), "bold $text-primary", spans=when)
-            return Wording(
-                [Line(), heading], list(prose_lines(event.text, "bold")), 20, is_turn=True
-            )
+            body = list(prose_lines(event.text, "bold"))
+            body += [Line(f"({plural(event.pictures, 'picture')})", MUTED)] * bool(event.pictures)
+            return Wording([Line(), heading], body, 20, is_turn=True)
         case Reply() if event.text.strip():
             return Wording([Line()], list(prose_lines(event.text)))
         case Thought() if event.text.strip():
             lines = _plain(event.text, f"italic {MUTED}", Mark("∴ ", "  "), _INDENT)
             return Wording([Line()], lines, 2)
+        case Call(plan=True):
+            return Wording([Line(), Line("Plan", "bold")], list(prose_lines(event.subject)), 40)
         case Call():
             return Wording(
                 [Line()], list(_call(event, cwd)), 12 if event.edits or event.todos else 4
@@ -70,9 +73,18 @@ def wording(event: Event | None, cwd: str = "", caller: Call | None = None) -> W
             return _result(event, caller)
         case Compaction():
             return Wording([Line(), Line("Context compacted", NOTICE)], is_turn=True)
+        case TurnEnd() if event.error:
+            return Wording([Line()], _plain(f"Stopped: {event.error}", _BAD, Mark(), _INDENT))
         case Interrupt():
             return Wording([Line("Interrupted", NOTICE, _INDENT)])
     return Wording()
+
+
+def is_talk(event: Event | None) -> bool:
+    """Whether it passed between the person and the agent, unlike thoughts and tools' work."""
+    if isinstance(event, Call):
+        return event.kind == "ask"
+    return bool(event.said) if isinstance(event, Result) else not isinstance(event, Thought)
 
 
 def clock(moment: float | None) -> str:

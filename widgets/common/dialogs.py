@@ -60,7 +60,7 @@ class Consent(ModalScreen[bool]):
 class NotResumable(ModalScreen[Literal["paste", "copy"] | None]):
     DEFAULT_CSS = _CSS.format("NotResumable")
     BINDINGS = [
-        bind("instead.paste", "p,enter", "dismiss('paste')", "Paste it", "paste it"),
+        bind("instead.paste", "p,enter", "dismiss('paste')", "Tell an agent", "tell"),
         bind("instead.copy", "y,f5", "dismiss('copy')", "Copy it", "copy it"),
         _CANCEL,
     ]
