@@ -70,6 +70,14 @@ class Fix(_Finding, frozen=True):
     helped: bool = True  # else the same error came again after it
     was_denied: bool = False  # by a hook, which then took the file with another text
 
+    @property
+    def identity(self) -> str:
+        """The same for two uses of one remedy. Edits are the same if they add the same lines."""
+        if self.remedy.kind not in ("edit", "many") or self.was_denied:
+            return self.remedy.identity
+        added = [line[1:].strip() for step in self.steps for line in step.diff if line[0] == "+"]
+        return "\n".join([*(step.subject for step in self.steps if step.verb == "ran"), *added])
+
 
 Finding = Harmless | Failure | Fix
 

@@ -47,8 +47,6 @@ class Remedy(Struct, frozen=True, omit_defaults=True, gc=False):
             return self.kind
         if self.kind == "command":
             return " ".join(map(_job, simple_commands(self.new)))
-        if self.kind == "edit":
-            return self.new.replace("\\", "/").rpartition("/")[2]
         return self.old if self.kind == "argument" and self.old else f"{self.old} > {self.new}"
 
     def fits(self, call: Call) -> bool:

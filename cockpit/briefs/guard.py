@@ -9,9 +9,9 @@ from typing import Literal
 from msgspec import Struct
 
 from cockpit.briefs.asks import first_asks
-from cockpit.briefs.section import section_spans
 from cockpit.text import translations
 from cockpit.text.display import one_line
+from cockpit.text.section import RULES
 from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
 
@@ -67,10 +67,7 @@ def check_brief(text: str, *, workspace: Workspace | None = None, log: bool = Tr
 
 def _own_text(text: str) -> str:
     """The same however it was saved, and without the section that `inject_rules` adds."""
-    brief = nfc(text.removeprefix("\ufeff").replace("\r\n", "\n"))
-    for start, end in reversed(section_spans(brief)):
-        brief = brief[:start].removesuffix("\n") + brief[end:].removeprefix("\n")
-    return brief
+    return RULES.removed(nfc(text.removeprefix("\ufeff").replace("\r\n", "\n")))
 
 
 def _phase_starts(brief: str, phases: int, most: int) -> list[int]:

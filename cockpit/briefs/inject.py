@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import shlex
 
-from cockpit.briefs.section import with_section
 from cockpit.guidance.checkpoint_file import checkpoint_path
 from cockpit.guidance.rules import short_rules
 from cockpit.text import translations
+from cockpit.text.section import RULES
 from cockpit.workspace import Workspace
 
 
@@ -19,9 +19,7 @@ def inject_rules(text: str, task_id: str = "", *, workspace: Workspace | None = 
     checkpoint = translations.text(
         "brief.checkpoint", workspace.language, command=command, path=path
     )
-    return with_section(
-        text, f"{short_rules(workspace.settings, workspace.language)}\n{checkpoint}"
-    )
+    return RULES.put(text, f"{short_rules(workspace.settings, workspace.language)}\n{checkpoint}")
 
 
 def _checkpoint_path(workspace: Workspace, task_id: str) -> str:

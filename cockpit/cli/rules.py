@@ -10,12 +10,12 @@ import click
 from msgspec.structs import asdict
 
 from cockpit.briefs import check_brief, inject_rules
-from cockpit.briefs.section import with_section
 from cockpit.cli.output import json_option, print_json, say, warn
 from cockpit.errors import CockpitError
 from cockpit.guidance.rules import full_rules, short_rules
 from cockpit.text.display import plural
 from cockpit.text.saved import SavedText, plain_text
+from cockpit.text.section import RULES
 from cockpit.workspace import Workspace
 
 _LARGEST_BRIEF = 10 * 2**20
@@ -39,7 +39,7 @@ def rules(document: Path | None, short: bool) -> None:
         return
     saved = SavedText.load(document)
     try:
-        changed = with_section(saved.text, text)
+        changed = RULES.put(saved.text, text)
     except CockpitError as error:
         raise CockpitError(f"{document}: {error}") from None
     if changed == saved.text:

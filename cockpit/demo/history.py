@@ -1,6 +1,6 @@
 """The demo's past: what there is to search for, to review and to be reminded of."""
 
-from cockpit.demo.script import Ask, Change, Read, Run, Say, Script
+from cockpit.demo.script import Ask, Change, Read, Run, Say, Script, Step
 
 POOL_ERROR = 'psycopg.errors.DuplicatePreparedStatement: prepared statement "_pg3_0" already exists'
 _PUSH_ERROR = (
@@ -109,6 +109,18 @@ OLDER = [
         9,
     ),
 ]
+
+
+def slipping(home: str) -> list[Script]:
+    """Sessions that begin with the same slip, in a real folder, so the lesson can be written."""
+    tasks = ("Add a refund endpoint", "Paginate the order list", "Log slow webhooks", "Drop API v1")
+    steps: list[Step] = [
+        Run("pytest", "ModuleNotFoundError: No module named 'fastapi'", failed=True),
+        Run("uv run pytest", "48 passed in 3.02s"),
+        Say("Done, and the tests pass."),
+    ]
+    return [Script("claude", "api", task, [Ask(f"{task}."), *steps], home=home) for task in tasks]
+
 
 TO_REVIEW = Script(
     "claude",

@@ -63,6 +63,7 @@ class Script(Struct, frozen=True):
     worktree: str = ""
     teammate: str = ""  # its name, if it is one
     parent: str = ""  # the id of the session whose subagent it is
+    home: str = "/home/demo"
 
     @property
     def id(self) -> str:
@@ -70,7 +71,7 @@ class Script(Struct, frozen=True):
 
     @property
     def cwd(self) -> str:
-        root = f"/home/demo/{self.project}"
+        root = f"{self.home}/{self.project}"
         return f"{root}/.claude/worktrees/{self.worktree}" if self.worktree else root
 
 

@@ -50,6 +50,9 @@ class Stage:
         self._act(history.APRIL_FIX, until=april, pace=70)
         for script, days in history.OLDER:
             self._act(script, until=now - days * _DAY)
+        write_atomically(self._home / "api/CLAUDE.md", "# The shop's API\n\nFastAPI on Postgres.\n")
+        for weeks, script in enumerate(history.slipping(self._home.as_posix()), 2):
+            self._act(script, until=now - 7 * weeks * _DAY)
         to_review = self._act(history.TO_REVIEW, until=now - 190 * _MINUTE, pace=100)
         self._hook(to_review, "storefront", ended=True)
         note = self.workspace.paths.notes / "entries" / "postgres" / f"{history.NOTE_ID}.md"

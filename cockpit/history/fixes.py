@@ -124,9 +124,7 @@ def ranked_fixes(paths: Paths, fixes: Iterable[Found[Fix]]) -> list[KnownFix]:
     """Each remedy that has worked and is not marked wrong, the best standing first."""
     tries: defaultdict[tuple[str, str], list[Found[Fix]]] = defaultdict(list)
     for one in fixes:
-        remedy = one.finding.remedy
-        identity = str(one.time) if remedy.kind == "many" else remedy.identity
-        tries[one.finding.signature, identity].append(one)
+        tries[one.finding.signature, one.finding.identity].append(one)
     wrong = _marked_wrong(paths) if tries else set()
     worked = {key: [x for x in uses if x.finding.helped] for key, uses in tries.items()}
     known = []
@@ -163,7 +161,7 @@ def _marks(one: Found[Fix]) -> tuple[str, str]:
 
 
 def _id_of(fix: Fix) -> str:
-    return short_hash(fix.signature, fix.time if fix.remedy.kind == "many" else fix.remedy.identity)
+    return short_hash(fix.signature, fix.identity)
 
 
 def short_hash(*parts: object) -> str:

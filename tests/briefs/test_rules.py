@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from cockpit.briefs.section import BEGIN, END
+from cockpit.text.section import RULES
 
 
 def test_the_rules_carry_the_configured_numbers(cockpit, configure):
@@ -50,18 +50,18 @@ def test_writing_keeps_one_section_and_touches_nothing_else(
 
 def test_a_missing_file_is_created(cockpit, home):
     cockpit("rules", "--write", "docs/workflow.md")
-    assert (home / "docs/workflow.md").read_text().startswith(f"{BEGIN}\n## Working rules")
+    assert (home / "docs/workflow.md").read_text().startswith(f"{RULES.begin}\n## Working rules")
 
 
 def test_a_marker_without_its_mate_is_refused(cockpit, home):
-    text = f"Intro\n{BEGIN}\nMy own words\n"
+    text = f"Intro\n{RULES.begin}\nMy own words\n"
     (home / "AGENTS.md").write_text(text)
     assert "line 2" in cockpit("rules", "--write", "AGENTS.md", exit_code=1).stderr
     assert (home / "AGENTS.md").read_text() == text
 
 
 def test_markers_shown_as_an_example_are_left_alone(cockpit, home):
-    text = f"```\n{BEGIN}\nexample\n{END}\n```\n"
+    text = f"```\n{RULES.begin}\nexample\n{RULES.end}\n```\n"
     (home / "AGENTS.md").write_text(text)
     cockpit("rules", "--write", "AGENTS.md")
-    assert (home / "AGENTS.md").read_text().startswith(f"{text}\n{BEGIN}")
+    assert (home / "AGENTS.md").read_text().startswith(f"{text}\n{RULES.begin}")

@@ -95,6 +95,13 @@ def test_a_fix_that_did_not_help_loses_standing_until_it_helps_again(session, gi
     assert "It helped in 2 of 3 tries." in given()
 
 
+def test_another_edit_to_the_same_file_costs_a_fix_no_standing(session, given):
+    for line, fails_again in (("pyyaml", False), ("yml", True)):
+        claude = session().bash("pytest", NO_YAML, failed=True).edit("/work/shop/req.in", "", line)
+        claude.bash("pytest", NO_YAML * fails_again, failed=fails_again)
+    assert "+pyyaml" in given()
+
+
 def test_a_fix_marked_wrong_stays_so_when_it_is_learned_again(session, given, cockpit):
     fixed(session(), "uv sync")
     (found,) = json.loads(cockpit("fix", "--json", NO_YAML).stdout)

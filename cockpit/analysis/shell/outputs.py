@@ -93,7 +93,7 @@ def error_lines(output: str) -> list[str]:
 
 def reads_as_error(line: str) -> bool:
     """Whether a line is an error by its form, and not only by an unhappy word."""
-    return re.search(f"{_RAISED}|{_REPORTED}", line) is not None
+    return re.search(rf"{_RAISED}|{_REPORTED}|^[\w.-]+: \S", line) is not None
 
 
 def message_lines(text: str) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter, defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 from cockpit.analysis.fixes import Failure
 from cockpit.analysis.guards import goes_round_a_guard
 from cockpit.errors import CockpitError
-from cockpit.history.archive import Archive
+from cockpit.history.archive import Archive, Session
 from cockpit.history.discovery import is_excluded
 from cockpit.history.findings import Findings, Found, read_findings
 from cockpit.history.fixes import short_hash
@@ -104,6 +105,13 @@ class LessonBook:
             if is_given and is_here and not is_excluded(self._workspace, one.project):
                 lessons.setdefault(one.id, Lesson(one, []))
         return sorted(lessons.values(), key=lambda lesson: _ORDER.index(lesson.decision.status))
+
+    def slipped_in(self, session: Session) -> list[Lesson]:
+        """Those of a session's slips that are lessons. `lessons` reports a damaged file."""
+        with suppress(CockpitError):
+            own = (x for x in self.lessons(session.project) if session.id in x.sessions)
+            return [lesson for lesson in own if lesson.decision.status != "dismissed"]
+        return []
 
     def find(self, id_or_prefix: str, project: str) -> Lesson:
         """Raises CockpitError unless it names one lesson, of this project or else of any."""

@@ -30,7 +30,8 @@ class FileChange(Struct, frozen=True):
 
     @property
     def diff(self) -> list[str]:
-        old, new, name = self.saved.text.splitlines(), self.text.splitlines(), str(self.saved.path)
+        old, new, path = self.saved.text.splitlines(), self.text.splitlines(), self.saved.path
+        name = f"{path.parent.name}/{path.name}"
         return list(unified_diff(old, new, name, name, n=2, lineterm=""))
 
     def write(self, *, was_ours: bool = False) -> None:

@@ -93,7 +93,7 @@ def _cause(signature: str, known: KnownFix | None) -> str:
     if known and known.fix.remedy.kind == "folder":
         return f"cd {folder_of(known)}"
     if known and known.fix.remedy.kind == "command":
-        return f"$ {known.fix.remedy.identity}"
+        return f"$ {known.fix.identity}"
     return signature
 
 
@@ -113,8 +113,8 @@ def _is_like(failure: Failure, fix: Fix) -> bool:
 
 
 def _uses(known: KnownFix, fixes: list[Found[Fix]]) -> list[Found[Fix]]:
-    identity = known.fix.remedy.identity
-    worked = (x for x in fixes if x.finding.helped and x.finding.remedy.identity == identity)
+    identity = known.fix.identity
+    worked = (x for x in fixes if x.finding.helped and x.finding.identity == identity)
     return [x for x in worked if not goes_round_a_guard(steps_text(x.finding.steps))]
 
 

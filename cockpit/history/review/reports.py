@@ -61,6 +61,7 @@ def review_json(review: Review) -> dict[str, Any]:
         "checks": [
             {name: getattr(check, name) for name in _CHECK_FIELDS} for check in review.checks
         ],
+        "lessons": [{"id": x.decision.id, "text": x.decision.text} for x in review.lessons],
         "timeline": review.timeline,
     }
 

@@ -16,6 +16,7 @@ from cockpit.analysis.struggle.episodes import Episode, Problem
 from cockpit.analysis.summary import Summary, summarise
 from cockpit.history.archive import UNTITLED, Archive, Session
 from cockpit.history.current_events import freshest_events
+from cockpit.history.lessons.book import Lesson, LessonBook
 from cockpit.history.review.marks import Marks
 from cockpit.history.review.timeline import Timeline
 from cockpit.model import Event, SessionInfo
@@ -38,6 +39,7 @@ class Review(Struct, frozen=True):
     problems: list[Problem]
     waiting: list[Problem]  # those that are not dismissed
     checks: list[Check]
+    lessons: list[Lesson]  # whose slips this session made
     # By key, where a problem lies in a subagent's own transcript: its number and the position.
     own_turns: dict[str, tuple[int, int]]
 
@@ -95,6 +97,7 @@ def _review(
         problems=found,
         waiting=Marks(workspace.paths, agent, info.id).waiting(found),
         checks=checks,
+        lessons=LessonBook(workspace, archive).slipped_in(session) if session else [],
         own_turns=own_turns,
     )
 
