@@ -14,6 +14,7 @@ from cockpit.history.archive import Archive, Session
 from cockpit.history.catch_up import sound_writer
 from cockpit.history.chunks import fingerprints
 from cockpit.history.lessons.decisions import forget_lessons, quoting
+from cockpit.history.review.marks import Marks
 from cockpit.history.salvage import set_aside_archives
 from cockpit.history.tombstones import FOREVER, add_tombstone
 from cockpit.history.upkeep import ask_for_scrub, scrub_if_due
@@ -87,6 +88,8 @@ def forget(workspace: Workspace, selection: Selection) -> bool:
         ask_for_scrub(writer)
         for folder in (paths.state, paths.checkpoints):
             _remove_starting_with(folder, tuple(map(file_name, ids)))
+        for one in doomed:
+            Marks(paths, one.agent, one.id).file.unlink(missing_ok=True)
         forget_checkpoints(paths, ids)
         forget_lessons(paths, ids)
         log.forget(paths, ids)

@@ -77,7 +77,8 @@ class RowDecoder(Decoder[RowState]):
     def __init__(self, source: Source, state: RowState, info: SessionInfo, *, whole: bool) -> None:
         super().__init__(source, state, info, whole=whole)
         self._branches = Branches(self, state.recent)
-        self._name = source.path.stem
+        self._path = source.path
+        self._name = self._path.stem
         self._own_subagent = self._name[6:] if self._name.startswith("agent-") else ""
 
     def feed(self, record: Json) -> None:
@@ -160,7 +161,7 @@ class RowDecoder(Decoder[RowState]):
             return
         session = as_text(row.get("sessionId"))
         if self._own_subagent:
-            self.info.id, self.info.parent = self._name, session or self.source.path.parts[-3]
+            self.info.id, self.info.parent = self._name, session or self._path.parts[-3]
         else:  # a resumed file may start with rows of the session before it
             self.info.id = (
                 self._name if _SESSION_ID.fullmatch(self._name) else session or self._name
@@ -169,7 +170,7 @@ class RowDecoder(Decoder[RowState]):
     def _user(self, row: Json, content: object, said: list[str], typed: Prompt | None) -> None:
         for block in as_objects(content):
             if block.get("type") == "tool_result":
-                self._result(tool_result(row, block, self.source.path))
+                self._result(tool_result(row, block, self._path))
         if typed:
             self._prompt(typed)
         elif said and is_interrupt(said[0]):

@@ -24,7 +24,7 @@ import os, sys
 from cockpit.history import catch_up
 from cockpit.history.index import writing
 from cockpit.workspace import Workspace
-catch_up._COMMIT_SECONDS = writing._FIRST_COMMIT_SECONDS = 0
+catch_up._COMMIT_SECONDS = writing._COMMIT_CHARACTERS = 0
 steps = int(sys.argv[1])
 def count(frame, event, function):
     global steps

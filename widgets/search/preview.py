@@ -48,7 +48,7 @@ class Preview(Vertical):
             self._caption.update(Content.assemble("note ", (one_line(item.key, 300), "bold")))
             self.view.show([Reply(text=note_text(item))], 0, matcher)
         elif item and transcript:
-            self._caption.update(title(item.session, of_subagent=bool(transcript.subagent)))
+            self._caption.update(title(item.session, transcript))
             pages = Pages(self._archive, transcript)
             self.view.show(pages, spots(item)[0].position, matcher, transcript.cwd)
         else:

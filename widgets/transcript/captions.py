@@ -22,9 +22,11 @@ def origin(session: Session, longest: int = 40) -> str:
     return " · ".join(filter(None, (project, one_line(session.agent, 12))))
 
 
-def title(session: Session, *, of_subagent: bool = False) -> Content:
+def title(session: Session, shown: Session) -> Content:
+    """`shown` is the session itself, or another of its transcripts."""
+    part = "another copy of " if shown.is_diverged else "subagent of " * bool(shown.subagent)
     name = one_line(session.title, 300)
-    return Content.assemble(("subagent of " * of_subagent, NOTICE), (name, "bold"))
+    return Content.assemble((part, NOTICE), (name, "bold"))
 
 
 def match_count(matches: Sequence[Spot] | None, here: Spot, *, is_short: bool) -> Content:

@@ -297,7 +297,7 @@ class TranscriptScreen(CockpitScreen[None]):
             return BLANK
         session, event, width = self._family.session, self._view.event, self.size.width - 2
         share = 100 if self._view.is_at_end else 100 * self._view.position // self._shown.length
-        name = title(session, of_subagent=bool(self._shown.subagent))
+        name = title(session, self._shown)
         facts = muted(f"{day((event and event.time) or session.updated)} · {origin(session)}")
         count = match_count(self._matches, self._spot, is_short=width < _ROOMY)
         view = "talk only · " if self._view.only_talk else ""
