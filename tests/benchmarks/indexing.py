@@ -6,7 +6,7 @@ import shutil
 import statistics
 import sys
 
-from scratch import COCKPIT, Figure, milliseconds, size_of
+from scratch import COCKPIT, STORES, Figure, milliseconds, size_of
 
 from support.transcripts import Claude
 
@@ -21,7 +21,7 @@ for name in sys.stdin.read().split("\\0"):
 _WORDS = ("error", "file", "request", "timeout", "import")
 _RARE = ("ZeroDivisionError", "getaddrinfo", "SO_REUSEADDR", "--verbose", "os.path.join")
 _NEAR = ("addrinf", "reuseadd", "ZeroDivsionError", "timeuot", "타임아웃은")
-_QUERIES = [
+QUERIES = [
     *(shape.format(word) for word in _WORDS for shape in ("{}", "{} close", '"a {}"', "서버 {}")),
     *_RARE,
     *_NEAR,
@@ -29,8 +29,8 @@ _QUERIES = [
 ]
 
 
-def measure(scratch):
-    stores = [x for x in (scratch.history / ".claude", scratch.history / ".codex") if x.exists()]
+def measure(scratch, queries, deja):
+    stores = [scratch.home / name for name in STORES if (scratch.home / name).exists()]
     files = [file for store in stores for file in store.rglob("*.jsonl")]
     size = size_of(files)
     yield Figure(f"history, in {len(files):,} files", size / 1e6, "MB")
@@ -48,33 +48,32 @@ def measure(scratch):
     yield Figure("memory, less mapped files", private, "MB")
     yield Figure("disk", disk / 1e6, "MB", disk / size, "history")
 
-    answers = scratch.run(COCKPIT, "search", "--json", "-", stdin="\n".join(3 * _QUERIES))
-    took = sorted(json.loads(line)["took_ms"] / 1000 for line in answers.splitlines())
-    yield milliseconds("query, median", statistics.median(took), scan, "scan")
-    yield milliseconds("query, p95", took[int(0.95 * len(took))], scan, "scan")
-    command = scratch.seconds(COCKPIT, "search", "--json", "connection close")
-    yield milliseconds("whole search command", command, scan, "scan")
+    commands = {"bare": lambda _: (sys.executable, "-I", "-S", "-c", "pass")}
+    commands["cockpit"] = lambda query: (COCKPIT, "search", "--json", "--", query)
+    if deja:
+        yield from _deja_build(scratch, deja, build, memory)
+        commands["deja"] = lambda query: (deja, "search", "--json", "--", query)
+    # In turn, so that a change in the machine's load falls on all alike.
+    rounds = [[scratch.seconds(*x(query), runs=1) for x in commands.values()] for query in queries]
+    bare, command, *theirs = map(statistics.median, zip(*rounds, strict=True))
+    yield milliseconds("bare interpreter", bare)
+    yield milliseconds("whole search command", command, bare, "bare interpreter")
+    for seconds in theirs:
+        yield milliseconds("deja-vu: whole search command", seconds, command, "cockpit")
     live = Claude(scratch.home)
-    appended = scratch.seconds(
-        COCKPIT, "search", "--json", "walrus", before=lambda: live.prompt("walrus")
-    )
-    yield milliseconds("the same after one appended line", appended, scan, "scan")
-    if deja := shutil.which("deja"):
-        yield from _deja(scratch, deja, build, memory, command)
+    appended = scratch.seconds(*commands["cockpit"]("walrus"), before=lambda: live.prompt("walrus"))
+    yield milliseconds("search after one appended line", appended, bare, "bare interpreter")
+
+    answers = scratch.run(COCKPIT, "search", "--json", "-", stdin="\n".join(queries))
+    took = sorted(json.loads(line)["took_ms"] / 1000 for line in answers.splitlines())
+    yield milliseconds("query, median", statistics.median(took), bare, "bare interpreter")
+    yield milliseconds("query, p95", took[int(0.95 * len(took))], bare, "bare interpreter")
 
 
-def _deja(scratch, deja, build, memory, command):
-    """In a home of its own, so that it writes nothing beside the history."""
-    (home := scratch.folder / "deja").mkdir()
-    environ = scratch.environ | {
-        "HOME": str(home),
-        "DEJA_CLAUDE_ROOT": str(scratch.history / ".claude/projects"),
-        "DEJA_CODEX_ROOT": str(scratch.history / ".codex"),
-    }
-    seconds, megabytes, _ = scratch.seconds_and_memory(deja, "index", environ=environ)
-    if "connection" not in scratch.run(deja, "connection close", environ=environ).lower():
+def _deja_build(scratch, deja, build, memory):
+    scratch.environ["DEJA_OFFLINE"] = "1"
+    seconds, megabytes, _ = scratch.seconds_and_memory(deja, "index")
+    if "connection" not in scratch.run(deja, "connection").lower():
         raise RuntimeError("deja-vu found nothing, so it did not read this history")
     yield Figure("deja-vu: cold build", seconds, "s", seconds / build, "cockpit")
     yield Figure("deja-vu: memory", megabytes, "MB", megabytes / memory, "cockpit")
-    search = scratch.seconds(deja, "connection close", environ=environ, runs=3)
-    yield milliseconds("deja-vu: whole search command", search, command, "cockpit")

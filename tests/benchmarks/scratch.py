@@ -1,6 +1,6 @@
-"""A scratch home that reads the measured history as a configured root, and ways to time things."""
+"""A scratch home for the measured history, and ways to time things."""
 
-import json
+import shutil
 import statistics
 import subprocess
 import sys
@@ -14,6 +14,7 @@ import psutil
 sys.path.insert(0, str(Path(__file__).parents[1]))  # for the tests' transcript writers
 
 COCKPIT = str(Path(sys.executable).with_name("cockpit"))
+STORES = (".claude/projects", ".codex/sessions")
 
 
 class Figure(NamedTuple):
@@ -33,12 +34,10 @@ def milliseconds(name, seconds, yardstick=None, of=""):
 
 
 class Scratch:
-    def __init__(self, folder, history):
-        self.folder, self.history = folder, history
+    def __init__(self, folder):
         self.home, self.own = folder / "home", folder / "own"
         (self.home / ".claude").mkdir(parents=True)
         self.own.mkdir()
-        (self.own / "config.toml").write_text(f"history.roots = [{json.dumps(str(history))}]")
         self.environ = {
             "HOME": str(self.home),
             "COCKPIT_HOME": str(self.own),
@@ -47,8 +46,16 @@ class Scratch:
             "TERM": "xterm-256color",
         }
 
-    def run(self, *command, stdin="", environ=None):
-        options = {"env": environ or self.environ, "cwd": self.home, "encoding": "utf-8"}
+    def copy_histories(self, folder):
+        """Of one home, or else of each home in the folder. Returns the stores that it found."""
+        stores = [(x, name) for name in STORES for x in folder.glob(name)]
+        stores = stores or [(x, name) for name in STORES for x in folder.glob(f"*/{name}")]
+        for store, name in stores:
+            shutil.copytree(store, self.home / name, dirs_exist_ok=True)
+        return stores
+
+    def run(self, *command, stdin=""):
+        options = {"env": self.environ, "cwd": self.home, "encoding": "utf-8"}
         return subprocess.check_output(command, input=stdin, stderr=subprocess.DEVNULL, **options)
 
     def seconds(self, *command, runs=5, before=lambda: None, **options):
@@ -61,14 +68,14 @@ class Scratch:
             times.append(time.perf_counter() - start)
         return statistics.median(times)
 
-    def seconds_and_memory(self, *command, environ=None):
+    def seconds_and_memory(self, *command):
         """Of one run. Memory is the peak of all its processes together in MB: all, and private."""
-        options = {"env": environ or self.environ, "cwd": self.home, "stdout": subprocess.DEVNULL}
+        options = {"env": self.environ, "cwd": self.home, "stdout": subprocess.DEVNULL}
         start, peak, private = time.perf_counter(), 0, 0
         process = psutil.Popen(command, **options)
         while True:
             try:
-                if code := process.wait(0.25):
+                if code := process.wait(0.1):
                     raise subprocess.CalledProcessError(code, command)
                 return time.perf_counter() - start, peak / 1e6, private / 1e6
             except psutil.TimeoutExpired:
