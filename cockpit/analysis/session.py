@@ -16,8 +16,6 @@ from cockpit.analysis.trend import Trend
 from cockpit.model import Event
 from cockpit.settings import StruggleSettings
 
-VERSION = 2  # of all that this package gives. Raise it, and what is stored is derived again.
-
 
 class Analysis(Struct):
     """Takes redacted events, and judges each call once for all its parts.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import sqlite3
@@ -117,6 +119,7 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # collecting every module at exit takes a twentieth of a search
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

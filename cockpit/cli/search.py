@@ -9,7 +9,6 @@ from functools import partial
 
 import click
 
-from cockpit.cli.columns import fitted
 from cockpit.cli.output import json_option, print_json, say, warn
 from cockpit.cli.reading import (
     current_archive,
@@ -148,6 +147,8 @@ def _print_answer(answer: Answer, notes: list[Note], searcher: Searcher) -> None
 
 
 def _print_heading(session: Session, lead: str = "") -> None:
+    from cockpit.cli.columns import fitted
+
     facts = (day(session.updated), project_name(session.project), session.agent, session.short_id)
     about = one_line(" · ".join(filter(None, facts)))
     title = fitted(one_line(session.title), len(lead) + len(about) + 2)

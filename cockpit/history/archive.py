@@ -80,6 +80,7 @@ class Archive:
     def __init__(self, paths: Paths, connection: sqlite3.Connection | None = None) -> None:
         """A writer passes its own `connection`, to see what it has not committed yet."""
         self.paths = paths
+        self._file = paths.archive
         self._connection = connection
         self._is_borrowed = connection is not None
         self._inode = 0
@@ -170,14 +171,18 @@ class Archive:
                 *(transcript, max(0, start), stop, _CHUNKS_AT_ONCE),
             )
             for first, data in chunks:
-                try:
-                    events = unpack(data)
-                except ValueError as error:
-                    raise self._damaged(error) from None
+                events = self._unpacked(data)
                 yield from events[max(0, start - first) : stop - first]
                 start = first + len(events)
             if len(chunks) < _CHUNKS_AT_ONCE:
                 return
+
+    def events_around(self, transcript: int, position: int) -> dict[int, Event]:
+        """The event at `position` and those that are stored with it, by position."""
+        sql = """SELECT first, events FROM chunks WHERE transcript = ? AND first <= ?
+            ORDER BY first DESC LIMIT 1"""
+        chunks = self.rows(sql, transcript, position)
+        return {at: x for first, data in chunks for at, x in enumerate(self._unpacked(data), first)}
 
     def count(self) -> int:
         counts = self.rows("SELECT count(*) FROM transcripts WHERE subagent = '' AND NOT hidden")
@@ -223,19 +228,19 @@ class Archive:
         """Until then it reads as empty."""
         with self._lock:
             try:
-                return self._connected() is None and self.paths.archive.stat().st_size > 4096
+                return self._connected() is None and self._file.stat().st_size > 4096
             except (OSError, sqlite3.Error):
                 return False
 
     def _connected(self) -> sqlite3.Connection | None:
         if not self._is_borrowed:
             try:
-                inode = os.stat(self.paths.archive).st_ino  # a repair replaces the file
+                inode = os.stat(self._file).st_ino  # a repair replaces the file
             except OSError:
                 inode = 0
             if self._connection is None or inode != self._inode:
                 self.close()
-                self._connection, self._inode = open_for_reading(self.paths.archive), inode
+                self._connection, self._inode = open_for_reading(self._file), inode
             else:
                 refuse_newer(self._connection)
         return self._connection
@@ -243,12 +248,18 @@ class Archive:
     def _must_let_go(self) -> bool:
         """Without locks it would miss a later writer, and on Windows it would stop a repair."""
         return isinstance(self._connection, Unshared) or (
-            _OPEN_FILES_STAY and damage_report(self.paths.archive).exists()
+            _OPEN_FILES_STAY and damage_report(self._file).exists()
         )
+
+    def _unpacked(self, data: bytes) -> list[Event]:
+        try:
+            return unpack(data)
+        except ValueError as error:
+            raise self._damaged(error) from None
 
     def _damaged(self, cause: Exception) -> DamagedError:
         with suppress(OSError):
-            damage_report(self.paths.archive).touch(0o600)
+            damage_report(self._file).touch(0o600)
         if _OPEN_FILES_STAY:
             with self._lock:
                 self.close()

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct, field
 
-from cockpit.analysis.fixes import FixFinder
-from cockpit.analysis.session import VERSION as ANALYSIS_VERSION
+from cockpit.analysis import VERSION as ANALYSIS_VERSION
 from cockpit.analysis.tally import Tally
 from cockpit.history.chunks import Chunk, pack, unpack
 from cockpit.model import Call, Event, SessionInfo
@@ -19,15 +19,24 @@ from cockpit.text.events import redacted
 from cockpit.text.secret_rules import RULES_VERSION
 from cockpit.text.secrets import redact, redact_values
 
+if TYPE_CHECKING:
+    from cockpit.analysis.fixes import FixFinder
+
 RULES = f"{RULES_VERSION}.{ANALYSIS_VERSION}"  # if it changes, all is derived again
 LAST_TIME = 3e10  # in the 30th century. Not every system can show a later one.
+
+
+def _finder(saved: bytes = b"") -> FixFinder:
+    from cockpit.analysis.fixes import FixFinder  # not for a search that finds nothing new
+
+    return msgspec.msgpack.decode(saved, type=FixFinder) if saved else FixFinder()
 
 
 class Content(Struct):
     """Redacted events and what they give. The first three cover earlier events too."""
 
     tally: Tally = field(default_factory=Tally)
-    finder: FixFinder = field(default_factory=FixFinder)
+    finder: FixFinder = field(default_factory=_finder)
     checksum: int = 0
     chunks: list[Chunk] = []
     files: dict[tuple[str, bool], int] = {}  # path and whether it was edited, to the position
@@ -101,7 +110,7 @@ def _take_in(job: Job) -> Intake:
     content = Content()
     if not reading.replaces:
         content.tally = msgspec.msgpack.decode(job.tally, type=Tally)
-        content.finder = msgspec.msgpack.decode(job.finder, type=FixFinder)
+        content.finder = _finder(job.finder)
         content.checksum = job.checksum
     content.extend(reading.events)
     info = msgspec.structs.replace(reading.info, title=safe_line(reading.info.title))

@@ -24,12 +24,11 @@ from cockpit.notes.render import note_summary
 from cockpit.search import blame as blaming
 from cockpit.search.excerpts import excerpt, heading
 from cockpit.search.filters import Filters
-from cockpit.search.results import Answer, Found, Highlighter, Match
+from cockpit.search.results import MATCH_MARKS, Answer, Found, Highlighter, Match
 
 _SESSIONS_A_PAGE, _FIXES_A_PAGE, _BLAMED_A_PAGE = 4, 3, 4
 _MOST_FIXES, _MOST_BLAMED = 30, 120
 _LONGEST_EXCERPT = 1500  # characters: a lone hit in a log is not worth a whole answer
-_LOOSENESS = {"near": "near match", "related": "only some of the words"}
 
 When = Annotated[str, Field(description="Such as 30d, 2026-04, 2026-04-14 or yesterday.")]
 Position = Annotated[int, Field(ge=0, le=2**31)]
@@ -54,6 +53,8 @@ class HistoryTools:
         role: Annotated[str, Field(description="user, assistant, thinking or tool.")] = "",
         file: Annotated[str, Field(description="Only sessions that read or edited it.")] = "",
         session: Annotated[str, Field(description="Only the session with this id.")] = "",
+        branch: Annotated[str, Field(description="Only sessions on this git branch.")] = "",
+        host: Annotated[str, Field(description="Only sessions on this machine.")] = "",
         since: When = "",
         until: When = "",
         page: Page = 1,
@@ -64,7 +65,8 @@ class HistoryTools:
         earlier work. Gives dated excerpts, those from this repository first.
         """
         narrowing = {"agent": agent, "project": project, "role": role, "file": file}
-        filters = self._filters(**narrowing, session=session, since=since, until=until)
+        narrowing |= {"session": session, "branch": branch, "host": host}
+        filters = self._filters(**narrowing, since=since, until=until)
         caveat = self._desk.catch_up()
         caller = self._desk.caller(context)
         results = self._search(query, filters, caller.session if caller else "", page)
@@ -151,19 +153,21 @@ class HistoryTools:
         search = partial(self._desk.searcher.search, query, limit=page * _SESSIONS_A_PAGE + 1)
         answers = map(search, self._nearest_first(replace(filters, without_session=own)))
         results: dict[int, _Recalled] = {}
-        for one in sorted(answers, key=lambda one: get_args(Match).index(one.match)):
-            for found in one.results:
-                results.setdefault(found.session.transcript, _Recalled(found, one))
+        recalled = (_Recalled(found, one) for one in answers for found in one.results)
+        for one in sorted(recalled, key=lambda one: get_args(Match).index(one.found.match)):
+            results.setdefault(one.found.session.transcript, one)
         if own and own.startswith(filters.session):
             mine = search(replace(filters, session=own))
-            for found in mine.results if mine.match == "exact" else ():
+            for found in (x for x in mine.results if x.match == "exact"):
                 results.setdefault(found.session.transcript, _Recalled(found, mine, is_own=True))
         return [x for x in results.values() if self._desk.may_see(x.found.session)]
 
     def _render_recalled(self, recalled: _Recalled, room: int) -> str:
         session, hits = recalled.found.session, recalled.found.hits
         place = (hits[0].transcript, hits[0].position) if hits else (session.transcript, 0)
-        remark = "your own session" if recalled.is_own else _LOOSENESS.get(recalled.of.match, "")
+        remark = (
+            "your own session" if recalled.is_own else MATCH_MARKS.get(recalled.found.match, "")
+        )
         return self._excerpt(session, place, room, remark, recalled.of.highlights)
 
     def _render_fix(self, found: tuple[Session, KnownFix] | Note, room: int) -> str:

@@ -31,6 +31,8 @@ def period(text: str, now: float) -> tuple[float, float]:
 def mentioned_month(text: str, now: float) -> tuple[float, float] | None:
     """The month that a sentence speaks of, as in "last April", "3 May, 2026" or "4월에"."""
     names, text = "|".join(_MONTHS.split()), text.lower()
+    if not any(name in text for name in (*_MONTHS.split(), "월")):
+        return None
     found = re.search(rf"\b({names})(?: \d\d?(?:st|nd|rd|th)?)?,? (\d{{4}})\b", text)
     found = found or re.search(rf"\b(?:in|last|of|during) ({names})\b()", text)
     if found:

@@ -21,7 +21,7 @@ from cockpit.history.index.schema import (
 from cockpit.history.index.vocabulary import WORDS_FILE, Vocabulary
 from cockpit.parsers.base import file_stamp
 from cockpit.search.dates import mentioned_month
-from cockpit.search.evidence import SearchTerms
+from cockpit.search.evidence import MOST_KEYWORDS, SearchTerms
 from cockpit.search.filters import NAMES, Filters
 from cockpit.search.loose import Loosener, Reach
 from cockpit.search.patterns import Pattern, exact_pattern, highlights, unfinished_pattern
@@ -34,8 +34,7 @@ from cockpit.text.words import whole_words
 from cockpit.workspace import Workspace
 
 _NO_FILTERS = Filters()
-_MOST_TERMS_WITH_PARTS = 4  # a longer query is a sentence, whose words are meant whole
-_MOST_TERMS_WITH_SPELLINGS = 12
+_MOST_TERMS_WITH_FORMS = 12
 _MOST_RELATED_WORDS = 32
 _RELATED_AFTER_SURE = 5
 _MOST_RESULTS = 100_000
@@ -117,7 +116,10 @@ class _Search:
             return Answer("none", [])
         if self._query.excluded and (pasted := self._as_pasted()):
             return pasted
-        ranked = self._ranker.by_tiers(self._planner.exact(wanted), wanted, "exact")
+        tiers = self._planner.exact(wanted)
+        if wanted.is_sentence and not self._ranker.finds(tiers[-1]):  # which takes in the others
+            tiers = []
+        ranked = self._ranker.by_tiers(tiers, wanted, "exact")
         if len(wanted.patterns) == 1:  # said or written, where a passage also printed it
             ranked.sort(key=lambda x: (not x.is_literal, x.evidence.hits[0].role == "tool_output"))
         ranked = self._with_titled(ranked, wanted)
@@ -158,8 +160,8 @@ class _Search:
     def _near(self) -> tuple[SearchTerms, list[Ranked]]:
         terms = self._query.terms
         reaches = [Reach.PARTS, Reach.SPELLINGS]
-        if len(terms) > _MOST_TERMS_WITH_PARTS:
-            reaches = [Reach.FORMS] if len(terms) <= _MOST_TERMS_WITH_SPELLINGS else []
+        if len(terms) > MOST_KEYWORDS:  # a sentence's words are meant whole
+            reaches = [Reach.FORMS] if len(terms) <= _MOST_TERMS_WITH_FORMS else []
         begun = unfinished_pattern(self._query.text)
         for reach in reaches if not all(term.quoted for term in terms) else ():
             patterns = [pattern for term in terms if (pattern := self._loosener.near(term, reach))]
@@ -174,17 +176,19 @@ class _Search:
         patterns = self._loosener.related(text, _MOST_RELATED_WORDS)
         if not patterns:
             return _answer(ranked, wanted.patterns)
-        loosely = SearchTerms([*patterns.values()], roles=self._query.filters.roles)
+        loosely = SearchTerms(
+            [*patterns.values()], roles=self._query.filters.roles, needs_all=False
+        )
         query = self._planner.related(patterns, mentioned_month(text, time.time()))
         sure = [one for one in ranked if not one.is_chance]
         chance = {one.key: one for one in ranked if one.is_chance}
         room = min(limit - len(sure), _RELATED_AFTER_SURE) if sure else limit
-        related = list(islice(self._ranker.by_score(query, loosely, sure), room))
+        related = list(islice(self._ranker.by_score(query, loosely, ranked), room))
         enough = min(2, len(patterns))
         rivals = [x for x in related if x.key in chance or len(x.evidence.spoken) >= enough]
         merged: dict[tuple[str, str], Ranked] = {}
         for one in (*sure, *(rivals if chance else ()), *chance.values(), *related):
-            merged.setdefault(one.key, chance.get(one.key, one))
+            merged.setdefault(one.key, one)
         results = list(merged.values())[:limit]
         for before, one in pairwise(results):
             if before.match == "related":  # a chance match that was outranked is no more than that

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from msgspec import Struct
@@ -16,9 +17,11 @@ from cockpit.text.display import inert
 from cockpit.text.events import SPEECH, role_of
 from cockpit.text.words import folded, nfc
 
+MOST_KEYWORDS = 4  # a longer query is a sentence
 _BEFORE, _AFTER = 70, 190  # characters of a snippet around its match
 _CLOSE = 300  # words this near to one another belong together
 _BRIEF = 1000  # and so do all the words of messages this short
+_FEW_SAID = 2
 _SPOTS_TRIED = 12
 _MOST_HITS = 3
 
@@ -28,6 +31,11 @@ class SearchTerms(Struct, frozen=True):
     phrase: Pattern | None = None  # all of them in a row
     literals: Sequence[str] = ()
     roles: Sequence[Role] = ()
+    needs_all: bool = True
+
+    @property
+    def is_sentence(self) -> bool:
+        return len(self.patterns) > MOST_KEYWORDS
 
 
 class Evidence(Struct):
@@ -42,24 +50,41 @@ class Evidence(Struct):
 def examine(
     archive: Archive, wanted: SearchTerms, transcript: int, own: range, neighbours: Iterable[int]
 ) -> Evidence:
-    """Neighbouring messages are read only if the passage itself lacks something."""
+    """Reads no more of the passage and its neighbouring messages than it takes to show a match."""
     evidence = Evidence()
     everything = len(wanted.patterns), len(wanted.literals)
-    ranked: list[tuple[int, Hit]] = []
-    for position, event, text in _texts(archive, transcript, own, neighbours):
+    read = partial(_texts, archive, transcript, {})
+
+    def texts() -> Iterator[tuple[int, Event, str]]:
+        """The tools' text is the longest, so it waits if messages are likely to do."""
+        passage, around = read(own), (x for at in neighbours for x in read(range(at, at + 1)))
+        yield from islice(passage, 1)
+        if wanted.needs_all and (wanted.literals or not evidence.found):
+            yield from passage
+        if not is_whole():
+            yield from around
+        if not is_whole() and (wanted.needs_all or len(evidence.spoken) < _FEW_SAID):
+            yield from passage
+
+    def is_whole() -> bool:
+        return (len(evidence.found), len(evidence.literals)) == everything
+
+    ranked = []
+    for position, event, text in texts():
         role = role_of(event)
         if role and text and role in (wanted.roles or (role,)):
             text = nfc(text)
             if weighed := _weigh(wanted, event, text, evidence):
-                worth, start, end = weighed
-                ranked.append(
-                    (worth, Hit(role, event.time, snippet(text, start, end), transcript, position))
-                )
-        is_whole = (len(evidence.found), len(evidence.literals)) == everything
-        if is_whole and (evidence.together == evidence.found or position >= own.stop - 1):
+                ranked.append((weighed, role, event.time, text, position))
+        if is_whole() and evidence.together == evidence.found:
             break
-    ranked.sort(key=lambda pair: -pair[0])
-    evidence.hits = [hit for _, hit in ranked[:_MOST_HITS]]
+        if not wanted.needs_all and len(evidence.spoken) >= max(_FEW_SAID, everything[0] / 2):
+            break
+    ranked.sort(key=lambda one: -one[0][0])
+    evidence.hits = [
+        Hit(role, time, snippet(text, start, end), transcript, position)
+        for (_, start, end), role, time, text, position in ranked[:_MOST_HITS]
+    ]
     return evidence
 
 
@@ -75,15 +100,18 @@ def snippet(text: str, start: int, end: int) -> str:
 
 
 def _texts(
-    archive: Archive, transcript: int, own: range, neighbours: Iterable[int]
+    archive: Archive, transcript: int, known: dict[int, Event], positions: range
 ) -> Iterator[tuple[int, Event, str]]:
-    def read(start: int, stop: int) -> Iterator[tuple[int, Event, str]]:
-        pairs = searchable(archive.stream(transcript, start, stop))
-        return ((position, *pair) for position, pair in enumerate(pairs, start))
+    """`known` keeps the events that were unpacked along with those asked for."""
 
-    yield from read(own.start, own.stop)
-    for position in neighbours:
-        yield from read(position, position + 1)
+    def events() -> Iterator[Event]:
+        for position in positions:
+            if position not in known:
+                known.update(archive.events_around(transcript, position))
+            if position in known:  # else the transcript was rewritten meanwhile
+                yield known[position]
+
+    return ((at, *pair) for at, pair in enumerate(searchable(events()), positions.start))
 
 
 def _weigh(
@@ -91,14 +119,14 @@ def _weigh(
 ) -> tuple[int, int, int] | None:
     """Notes what one event's text holds. Returns its worth as a hit, and the span to show."""
     text = folded(text)
-    whole = wanted.phrase and wanted.phrase.regex.search(text)
-    present = [pattern for pattern in wanted.patterns if whole or pattern.regex.search(text)]
+    whole = wanted.phrase and next(wanted.phrase.spans(text), None)
+    present = [pattern for pattern in wanted.patterns if whole or pattern.is_in(text)]
     if not present:
         return None
     literals = [literal for literal in wanted.literals if literal in text]
     end = spoken_length(event, text)
-    said = present if end == len(text) else [x for x in present if x.regex.search(text, 0, end)]
-    span, close = (whole.span(), present) if whole else _best_spot(text, present)
+    said = [x for x in present if end == len(text) or (end and x.is_in(text, 0, end))]
+    span, close = (whole, present) if whole else _best_spot(text, present)
     if literals and literals[0] not in text[max(0, span[0] - _BEFORE) : span[1] + _AFTER]:
         span = (text.find(literals[0]), text.find(literals[0]) + len(literals[0]))
     evidence.found.update(present)
@@ -116,11 +144,11 @@ def _best_spot(text: str, present: list[Pattern]) -> tuple[tuple[int, int], list
     """Of the places where the heaviest pattern is, the one with most of the others near."""
     anchor = max(present, key=lambda pattern: pattern.weight)
     best: tuple[tuple[int, int], list[Pattern]] = (0, 0), []
-    for spot in islice(anchor.regex.finditer(text), _SPOTS_TRIED):
-        around = max(0, spot.start() - _CLOSE), spot.end() + _CLOSE
-        close = [pattern for pattern in present if pattern.regex.search(text, *around)]
+    for spot in islice(anchor.spans(text), _SPOTS_TRIED):
+        around = max(0, spot[0] - _CLOSE), spot[1] + _CLOSE
+        close = [pattern for pattern in present if pattern.is_in(text, *around)]
         if len(close) > len(best[1]):
-            best = spot.span(), close
+            best = spot, close
         if len(close) == len(present):
             break
     return best

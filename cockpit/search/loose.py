@@ -11,13 +11,14 @@ from tantivy import Query
 from cockpit.history.index.schema import SCHEMA
 from cockpit.history.index.vocabulary import Vocabulary
 from cockpit.search.patterns import (
+    Form,
     Pattern,
     all_of,
     best_of,
     exact_pattern,
+    one_of,
+    starting_with,
     term,
-    whole_word,
-    word_start,
 )
 from cockpit.search.synonyms import ASKING_WORDS, synonyms
 from cockpit.text.query import Term
@@ -66,8 +67,8 @@ class Loosener:
             return best_of([*(pattern.query(field) for pattern in whole), by_pieces])
 
         telling = max(loose, key=lambda pattern: pattern.weight)
-        source = "|".join(dict.fromkeys(pattern.source for pattern in (*whole, telling)))
-        return Pattern(query, source, exact.weight)
+        forms = dict.fromkeys(form for pattern in (*whole, telling) for form in pattern.forms)
+        return Pattern(query, [*forms], exact.weight)
 
     def related(self, text: str, limit: int) -> dict[str, Pattern]:
         """Each word that tells something, with a pattern for its forms and synonyms."""
@@ -80,7 +81,7 @@ class Loosener:
     def _by_meaning(self, word: str) -> Pattern:
         own = self._piece(word, Reach.FORMS)
         if word in ASKING_WORDS:
-            return Pattern(lambda x: Query.boost_query(own.query(x), _ASKING_WEIGHT), own.source, 1)
+            return Pattern(lambda x: Query.boost_query(own.query(x), _ASKING_WEIGHT), own.forms, 1)
         others = [self._piece(other, Reach.FORMS) for other in synonyms(word)]
 
         def query(field: str) -> Query:
@@ -88,27 +89,27 @@ class Loosener:
             like = (Query.boost_query(other.query(field), _SYNONYM_WEIGHT) for other in said)
             return best_of([own.query(field), *like])
 
-        return Pattern(query, "|".join(x.source for x in (own, *others)), own.weight)
+        return Pattern(query, [form for x in (own, *others) for form in x.forms], own.weight)
 
     def _piece(self, piece: str, reach: Reach) -> Pattern:
         if has_cjk(piece):
             pattern = exact_pattern(piece)
             assert pattern
             return pattern
-        forms = self._forms_of(piece)
-        sources = [whole_word(form) for form in forms]
+        inflected = self._inflected(piece)
+        forms = [one_of(inflected)]
         as_start = reach >= Reach.PARTS and len(piece) >= 2
         wholes: list[str] = []
         if as_start and len(piece) >= 3:
             wholes = self._vocabulary.containing(piece, _MOST_WHOLES)
         if as_start:
-            sources.append(re.escape(piece) if wholes else word_start(piece))
+            forms.append(Form(re.escape(piece), (piece,)) if wholes else starting_with(piece))
         slips = _slips(piece) if reach >= Reach.SPELLINGS else 0
         spellings = self._vocabulary.spelt_like(piece, slips, _MOST_SPELLINGS) if slips else []
-        sources += [whole_word(word) for word, _ in spellings]
+        forms += [one_of([word]) for word, _ in spellings]
 
         def query(field: str) -> Query:
-            choices = [term(field, form) for form in forms]
+            choices = [term(field, word) for word in inflected]
             if as_start:  # also finds hashes, which the vocabulary leaves out
                 choices.append(Query.regex_query(SCHEMA, field, f"{piece}.*"))
             if wholes:
@@ -117,9 +118,9 @@ class Loosener:
                 choices.append(Query.const_score_query(term(field, word), 1 / (1 + slipped) ** 2))
             return best_of(choices)
 
-        return Pattern(query, "|".join(sources), len(piece))
+        return Pattern(query, forms, len(piece))
 
-    def _forms_of(self, word: str) -> list[str]:
+    def _inflected(self, word: str) -> list[str]:
         """The word, and the commonest words in the index that share its English stem."""
         if word not in self._forms:
             forms = [word]

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from cockpit.errors import CockpitError
-from cockpit.notes.library import Library
 from cockpit.notes.note import Note
-from cockpit.notes.search import search
+from cockpit.notes.sources import find_sources
 from cockpit.search.filters import Filters
 from cockpit.search.query import Query
 from cockpit.search.results import Match
@@ -17,6 +16,10 @@ _MOST_WORDS_MEANT_WHOLE = 3
 
 def readable_notes(workspace: Workspace) -> list[Note]:
     try:
+        if not any(source.folder.exists() for source in find_sources(workspace)):
+            return []
+        from cockpit.notes.library import Library
+
         return Library(workspace).notes()
     except (CockpitError, OSError):  # history is still searched, and `notes list` says why
         return []
@@ -26,6 +29,8 @@ def matching_notes(notes: list[Note], query: Query, match: Match) -> list[Note]:
     """As strict as the sessions' `match`. Filters are about sessions, so they leave no notes."""
     if not (notes and query.terms) or query.filters != Filters():
         return []
+    from cockpit.notes.search import search
+
     text = " ".join(f'"{term.text}"' if term.quoted else term.text for term in query.terms)
     wanted = [term.text.casefold() for term in query.terms if match == "exact" or term.quoted]
     if len(query.terms) > _MOST_WORDS_MEANT_WHOLE:  # a question, or an error that a note may cover

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Callable, Iterable
-from functools import cached_property
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
+from msgspec import Struct
 from tantivy import Occur, Query
 
 from cockpit.history.index.schema import ANALYZER, SCHEMA
@@ -17,15 +20,29 @@ _IN_WORD = "[a-z0-9à-öø-ÿ]"  # not CJK, which may stand right beside a word
 _WORD_END = f"(?!{_IN_WORD})"
 
 
-class Pattern:
-    def __init__(self, query: Callable[[str], Query], source: str, weight: int) -> None:
-        self.query = query  # of one field
-        self.source = source  # of a regular expression over folded text
-        self.weight = weight  # the heaviest pattern decides where a snippet is cut
+class Form(Struct, frozen=True):
+    """A regular expression over folded text. Compiling one costs more than looking for `needs`."""
 
-    @cached_property
-    def regex(self) -> re.Pattern[str]:
-        return re.compile(self.source)
+    source: str
+    needs: tuple[str, ...]  # what any match holds
+
+
+class Pattern(Struct, eq=False):
+    query: Callable[[str], Query]  # of one field
+    forms: Sequence[Form]
+    weight: int  # the heaviest pattern decides where a snippet is cut
+
+    def spans(self, text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Span]:
+        """Where it is in folded text, one form after another."""
+        for form in self.forms:
+            for part in form.needs:
+                if text.find(part, start, end) < 0:
+                    break
+            else:
+                yield from map(re.Match.span, re.compile(form.source).finditer(text, start, end))
+
+    def is_in(self, text: str, start: int = 0, end: int = sys.maxsize) -> bool:
+        return any(self.spans(text, start, end))
 
 
 def tokens_of(text: str) -> list[str]:
@@ -37,32 +54,33 @@ def exact_pattern(text: str) -> Pattern | None:
     tokens, pieces = tokens_of(text), whole_words(text)
     if not tokens or not pieces:
         return None
-    source = word_start(pieces[0]) + "".join(rf"[\W_]*+{re.escape(x)}" for x in pieces[1:])
+    form = starting_with(*pieces)
     if not has_cjk(pieces[-1]):
-        source += _WORD_END
-    return Pattern(lambda field: in_a_row(field, tokens), source, len(text))
+        form = Form(form.source + _WORD_END, form.needs)
+    return Pattern(lambda field: in_a_row(field, tokens), [form], len(text))
 
 
 def unfinished_pattern(text: str) -> Pattern | None:
     """The same while the last word is still being typed. None for fewer than two words."""
-    tokens, whole = tokens_of(text), exact_pattern(text)
-    if len(tokens) < 2 or whole is None or has_cjk(text):
+    tokens, pieces = tokens_of(text), whole_words(text)
+    if len(tokens) < 2 or not pieces or has_cjk(text):
         return None
-    return Pattern(
-        lambda field: Query.phrase_prefix_query(SCHEMA, field, list(tokens)),
-        whole.source.removesuffix(_WORD_END),
-        len(text),
-    )
+    query = partial(Query.phrase_prefix_query, SCHEMA, words=[*tokens])
+    return Pattern(query, [starting_with(*pieces)], len(text))
 
 
-def word_start(word: str) -> str:
-    """The look-behind comes last, because a pattern that starts with text is found far faster."""
-    escaped = re.escape(word)
-    return escaped if has_cjk(word) else f"{escaped}(?<!{_IN_WORD}{escaped})"
+def starting_with(first: str, *rest: str) -> Form:
+    """The look-behind follows the word: an expression that starts with text is found far faster."""
+    source = re.escape(first)
+    source += "" if has_cjk(first) else f"(?<!{_IN_WORD}{source})"
+    return Form(source + "".join(rf"[\W_]*+{re.escape(x)}" for x in rest), (first, *rest))
 
 
-def whole_word(word: str) -> str:
-    return word_start(word) + ("" if has_cjk(word) else _WORD_END)
+def one_of(words: Sequence[str]) -> Form:
+    """Whole words. It is quickest for those that start alike."""
+    shared = os.path.commonprefix(words)  # noqa: RUF071
+    endings = "|".join(re.escape(word[len(shared) :]) for word in words)
+    return Form(f"{starting_with(shared).source}(?:{endings}){_WORD_END}", (shared,))
 
 
 def in_a_row(field: str, tokens: list[str]) -> Query:
@@ -106,7 +124,7 @@ def highlights(patterns: Iterable[Pattern], text: str) -> list[Span]:
     """Where the patterns are in composed `text`, in order and without overlap."""
     low = folded(nfc(text))
     spans: list[Span] = []
-    for start, end in sorted(m.span() for pattern in patterns for m in pattern.regex.finditer(low)):
+    for start, end in sorted(span for pattern in patterns for span in pattern.spans(low)):
         if spans and start <= spans[-1][1]:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         elif start < end:

@@ -43,6 +43,9 @@ class Planner:
     def exact(self, wanted: SearchTerms) -> list[Query]:
         """A flag as typed, then the words in a row, then apart; and what was pasted last."""
         anywhere = self._every(wanted.patterns, *_WEIGHTS)
+        if wanted.phrase and wanted.is_sentence:  # any sentence's words are somewhere in a paste
+            apart = self._every(wanted.patterns, "speech", "window", *_TOOL_FIELDS)
+            anywhere = any_of(filter(None, (apart, self._every([wanted.phrase], "pasted"))))
         tiers: list[Query | None] = []
         flags = [flag for literal in wanted.literals for flag in FLAG.findall(literal)]
         if flags and anywhere:
@@ -59,10 +62,12 @@ class Planner:
         return [self._narrowed(tier) for tier in (*tiers, anywhere) if tier]
 
     def near(self, wanted: SearchTerms) -> list[Query]:
-        """The words in a row, then apart in speech, then anywhere."""
-        in_a_row = wanted.phrase and self._every([wanted.phrase], "speech", *_TOOL_FIELDS)
-        apart = self._every(wanted.patterns, "speech"), self._every(wanted.patterns, *_WEIGHTS)
-        return [self._narrowed(tier) for tier in (in_a_row, *apart) if tier]
+        """The words in a row, then apart in speech, then a few words anywhere."""
+        tiers = [wanted.phrase and self._every([wanted.phrase], "speech", *_TOOL_FIELDS)]
+        tiers.append(self._every(wanted.patterns, "speech"))
+        if not wanted.is_sentence:
+            tiers.append(self._every(wanted.patterns, *_WEIGHTS))
+        return [self._narrowed(tier) for tier in tiers if tier]
 
     def related(self, patterns: dict[str, Pattern], month: tuple[float, float] | None) -> Query:
         """Any of the words. A month that the question names counts like one more."""

@@ -7,7 +7,6 @@ those that mention it, and a marathon gains little from its size.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import cast
 
 import tantivy
@@ -25,6 +24,7 @@ _PAGE = 200  # passages
 _PASSAGE_SHARES = (1, 0.4, 0.2)
 _TITLE_GAIN = 0.75  # for a title that has all the words
 _INTERNAL_SHARE = 0.01
+_MOST_CHANCES_OF_A_SENTENCE = 5
 _EXTRA_PASSAGES_PER_TIER = 150  # read in search of a match as typed
 
 
@@ -53,7 +53,7 @@ class Ranker:
     def __init__(self, archive: Archive, searcher: tantivy.Searcher, text: str, limit: int) -> None:
         self._archive = archive
         self._searcher = searcher
-        self._topic = _topic_of(text)
+        self._topic = [*map(_as_in_a_title, stems(" ".join(identifier_parts(text))))]
         self.limit = limit
         self._owners: dict[int, Session | None] = {}
         self._weights: dict[int, float] = {}  # by transcript, as is the next
@@ -64,10 +64,14 @@ class Ranker:
         best: dict[tuple[str, str], Ranked] = {}
         others: dict[tuple[str, str], Ranked] = {}
         settled: set[int] = set()
+        most_tries = 4 * self.limit + _EXTRA_PASSAGES_PER_TIER
+        read: set[tuple[int, int]] = set()
         for tier in tiers:
             candidates = (x for passages in self._by_transcript(tier, settled) for x in passages)
             for tries, candidate in enumerate(x for x in candidates if x.transcript not in settled):
-                ranked = self._examine(candidate, wanted, match)
+                place = candidate.address.segment_ord, candidate.address.doc
+                ranked = None if place in read else self._examine(candidate, wanted, match)
+                read.add(place)
                 if ranked and len(ranked.evidence.found) == len(wanted.patterns):
                     if ranked.is_literal and candidate.transcript not in self._internal:
                         best.setdefault(ranked.key, ranked)
@@ -76,18 +80,25 @@ class Ranker:
                         others.setdefault(ranked.key, ranked)
                 if len(best) >= self.limit:
                     return list(best.values())
-                if tries > 4 * self.limit + _EXTRA_PASSAGES_PER_TIER:
+                chances = sum(one.is_chance for one in best.values()) if wanted.is_sentence else 0
+                if chances >= _MOST_CHANCES_OF_A_SENTENCE or tries > most_tries:
                     break
         rest = [ranked for key, ranked in others.items() if key not in best]
         return [*best.values(), *rest][: self.limit]
 
     def by_score(self, query: Query, wanted: SearchTerms, known: list[Ranked]) -> Iterator[Ranked]:
-        """Sessions that hold some of the patterns and are not `known`, the best first."""
-        given = {one.key for one in known}
-        for best, *_ in self._by_transcript(query, {one.session.transcript for one in known}):
-            if (ranked := self._examine(best, wanted, "related")) and ranked.key not in given:
+        """Sessions that hold some of the patterns, the best first, less the sure ones `known`."""
+        sure = [one for one in known if not one.is_chance]
+        given = {one.key for one in sure}
+        by_chance = {one.evidence.hits[0].transcript: one for one in known if one.is_chance}
+        for best, *_ in self._by_transcript(query, {one.session.transcript for one in sure}):
+            ranked = by_chance.get(best.transcript) or self._examine(best, wanted, "related")
+            if ranked and ranked.key not in given:
                 given.add(ranked.key)
                 yield ranked
+
+    def finds(self, query: Query) -> bool:
+        return bool(self._searcher.search(query, 1, count=False).hits)
 
     def with_titled(
         self, ranked: list[Ranked], wanted: SearchTerms, titled: Iterable[Session]
@@ -95,7 +106,7 @@ class Ranker:
         """Fills the room that is left with sessions whose title holds every pattern."""
         results = {one.key: one for one in ranked}
         for session in titled:
-            if all(x.regex.search(folded(nfc(session.title))) for x in wanted.patterns):
+            if all(x.is_in(folded(nfc(session.title))) for x in wanted.patterns):
                 hit = Hit("user", session.started, session.title, session.transcript, 0)
                 one = Ranked(session, Evidence([hit]), "exact", is_chance=session.internal)
                 results.setdefault(one.key, one)
@@ -127,7 +138,9 @@ class Ranker:
             WHERE number IN (SELECT value FROM json_each(?))""",
             str([*transcripts]),
         ):
-            named = len(self._topic & _topic_of(title)) / max(1, len(self._topic))
+            title = f" {title.lower()}"
+            found = sum(word in title for word in self._topic)
+            named = found / max(1, len(self._topic))
             self._weights[number] = _INTERNAL_SHARE if is_internal else 1 + _TITLE_GAIN * named
             if is_internal:
                 self._internal.add(number)
@@ -162,6 +175,6 @@ class Ranker:
         return self._owners[transcript]
 
 
-@lru_cache(maxsize=4096)
-def _topic_of(text: str) -> frozenset[str]:
-    return frozenset(stems(" ".join(identifier_parts(text))))
+def _as_in_a_title(stem: str) -> str:
+    """Retry lacks the i of retri, and a stem as short as id must start a word."""
+    return stem.removesuffix("i") if len(stem) > 3 or not stem.isascii() else f" {stem}"

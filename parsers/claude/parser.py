@@ -18,8 +18,8 @@ from cockpit.parsers.base import (
     subfolders,
     walk,
 )
-from cockpit.parsers.claude.rows import RowDecoder
 from cockpit.parsers.claude.window import config_folder, scale_of
+from cockpit.parsers.shared.decoder import Decoder
 from cockpit.parsers.shared.documents import read_object
 from cockpit.parsers.shared.folders import dashed, folder_named
 from cockpit.parsers.shared.lines import LineParser
@@ -48,7 +48,12 @@ class ClaudeParser(LineParser):
     start_command = ("claude",)
     compact_takes_focus = True
     programs = ("claude",)
-    decoder = RowDecoder
+
+    @property
+    def decoder(self) -> type[Decoder[Any]]:
+        from cockpit.parsers.claude.rows import RowDecoder  # finding files needs none of it
+
+        return RowDecoder
 
     def roots(self, places: Places) -> list[Path]:
         folders = [config_folder(places)]

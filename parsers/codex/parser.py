@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -21,8 +22,8 @@ from cockpit.parsers.base import (
     file_stamp,
     guess_window,
 )
-from cockpit.parsers.codex.records import RecordDecoder
 from cockpit.parsers.codex.rollouts import ids_in_name, rollouts, store_of
+from cockpit.parsers.shared.decoder import Decoder
 from cockpit.parsers.shared.documents import read_document, read_optional
 from cockpit.parsers.shared.lines import LineParser
 from cockpit.parsers.shared.values import as_object, as_objects, as_text, embedded_object
@@ -38,7 +39,12 @@ class CodexParser(LineParser):
     mcp_session_key = "threadId"
     start_command = ("codex",)
     programs = ("codex",)
-    decoder = RecordDecoder
+
+    @property
+    def decoder(self) -> type[Decoder[Any]]:
+        from cockpit.parsers.codex.records import RecordDecoder  # finding files needs none of it
+
+        return RecordDecoder
 
     def roots(self, places: Places) -> list[Path]:
         return [places.folder("CODEX_HOME", ".codex"), *([places.home] if places.is_copy else [])]
@@ -68,7 +74,7 @@ class CodexParser(LineParser):
         """The oldest layout: one JSON document."""
         document = as_object(read_document(source.path))
         records = [as_object(document.get("session")), *as_objects(document.get("items"))]
-        return RecordDecoder.fresh(source).read(records)
+        return self.decoder.fresh(source).read(records)
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:
         return ["codex", "resume", session]

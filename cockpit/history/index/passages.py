@@ -73,12 +73,12 @@ def spoken_length(event: Event, text: str) -> int:
     """How much of the event's text, from its start, was said and not printed or pasted."""
     if not isinstance(event, Prompt):
         return len(text) if isinstance(event, SPEECH) else 0
-    turns = list(islice(re.finditer(_SPEAKER, text[:_LONGEST_WRITTEN]), _TURNS_OF_A_TRANSCRIPT))
-    if len(turns) == _TURNS_OF_A_TRANSCRIPT:
-        return turns[0].start()
-    if len(text) <= _LONGEST_WRITTEN:
-        return len(text)
-    return max(text.rfind("\n", 0, _LONGEST_WRITTEN), 0) or text.rfind(" ", 0, _LONGEST_WRITTEN) + 1
+    head = text[:_LONGEST_WRITTEN]
+    if sum(map(head.count, ("ssistant", "SSISTANT", "⏺", "●"))) > 1:  # far quicker to rule out
+        turns = list(islice(re.finditer(_SPEAKER, head), _TURNS_OF_A_TRANSCRIPT))
+        if len(turns) == _TURNS_OF_A_TRANSCRIPT:
+            return turns[0].start()
+    return len(text) if head == text else max(head.rfind("\n"), 0) or head.rfind(" ") + 1
 
 
 def passages(events: Iterable[Event], first: int = 0) -> Iterator[Passage]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import mmap
 import zlib
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+import msgspec
 import tantivy
 
 from cockpit.history.archive import Archive
@@ -73,7 +73,7 @@ def verify(folder: Path) -> None:
         open_index(folder).searcher()
         live = tuple(
             segment["segment_id"].replace("-", "")
-            for segment in json.loads((folder / "meta.json").read_bytes())["segments"]
+            for segment in msgspec.json.decode((folder / "meta.json").read_bytes())["segments"]
         )
         for path in folder.iterdir():
             if path.name.startswith(live):
@@ -87,7 +87,7 @@ def _verify_file(file: BinaryIO, name: str) -> None:
         end = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
         with memoryview(data) as view:
             checksum = zlib.crc32(view[:end])
-        if checksum != json.loads(data[end:-8]).get("crc"):
+        if checksum != msgspec.json.decode(data[end:-8]).get("crc"):
             raise ValueError(f"{name} does not match its checksum")
 
 

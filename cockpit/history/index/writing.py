@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -46,6 +45,8 @@ def abandon_index(writer: Writer) -> None:
 
 
 def remove_abandoned(writer: Writer) -> None:
+    import shutil  # with three compression libraries, which a search can do without
+
     current = current_folder(writer.archive)
     for folder in writer.workspace.paths.index.glob("*"):
         if folder != current:

@@ -5,7 +5,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from cockpit.analysis.session import VERSION, Analysis
+from cockpit.analysis import VERSION
+from cockpit.analysis.session import Analysis
 from cockpit.files import write_atomically
 from cockpit.locks import FileLock
 from cockpit.model import Event, Result
