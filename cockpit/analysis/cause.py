@@ -23,9 +23,16 @@ _LOOKS_AHEAD = (
     r"(?i)\W*(?:now,? |so,? |first,? )?(?:let me|let's|i'll|i will|i need|i'm \w+ing\b|i should"
     r"|we need|to |now\b|next\b|want me|shall|should i|try)|.*(?:[?？]|겠습니다\W*)$"
 )
+# Good news, a place to look, and the rest of a sentence such as "The bug is in the parser".
+_NO_CAUSE = (
+    r"(?i)^(?:look|see|in|at|on|of|elsewhere|somewhere|specifically|not|clear)\b"
+    r"|\b(?:works|passe[sd]|perfect\w*|progress|simpler|as expected)\b(?!.*\b(?:but|only|not)\b)"
+)
+_AFTERTHOUGHT = r"(?i)\s*[—–;,-]\s*(?:so )?(?:let me|let's|i'll)\b.*"
 _FILLER = (
     r"(?i)^(?:(?:ah|oh|hmm|ok(?:ay)?|right|good|great|perfect|interesting|i see|got it|done|fixed"
-    r"|you're (?:\w+ )?right|good (?:catch|point))\b[\s,.!:—–-]+)+"
+    r"|you're (?:\w+ )?right|good (?:catch|point)|problem(?=:)|likely that)\b"
+    r"[\s,.!:—–-]+)+"
 )
 
 
@@ -33,7 +40,7 @@ def stated_cause(reply: str) -> str:
     """The cause in a reply that follows a failure: the one it announces, or else its first fact."""
     if announced := announced_cause(reply):
         return announced
-    sentences = [s for s in _sentences(_prose(reply))[:4] if not re.match(_LOOKS_AHEAD, s)]
+    sentences = list(filter(_may_be_a_cause, _sentences(_prose(reply))[:4]))
     explaining = [sentence for sentence in sentences if re.search(_EXPLAINS, sentence)]
     return next(iter(explaining + sentences[:1]), "")
 
@@ -45,9 +52,13 @@ def announced_cause(reply: str) -> str:
     prose = _prose(reply) if any(hint in start for hint in _HINTS) else ""
     for announcement in re.finditer(f"(?i)(?:{_ANNOUNCEMENT})+", prose):
         for sentence in _sentences(prose[announcement.end() :])[:1]:
-            if not re.match(_LOOKS_AHEAD, sentence):
+            if _may_be_a_cause(sentence):
                 return sentence
     return ""
+
+
+def _may_be_a_cause(sentence: str) -> bool:
+    return not re.match(_LOOKS_AHEAD, sentence) and not re.search(_NO_CAUSE, sentence)
 
 
 def _prose(reply: str) -> str:
@@ -57,6 +68,7 @@ def _prose(reply: str) -> str:
 
 
 def _sentences(prose: str) -> list[str]:
+    prose = re.sub(_AFTERTHOUGHT, ".", prose)
     pieces = re.split(r"(?<=[^\d\s][.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n+", prose)
     bare = (re.sub(_FILLER, "", re.sub(r"^\s*(?:[-*]|\d+\.) ", "", x)).strip(" :") for x in pieces)
     return [one_line(x, 300) for x in bare if len(x.split()) >= _FEWEST_WORDS]

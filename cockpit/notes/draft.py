@@ -1,4 +1,4 @@
-"""Drafts a note from a struggle. The person adds the cause."""
+"""Drafts a note from a struggle. The person checks it, and adds what is missing."""
 
 from __future__ import annotations
 
@@ -6,6 +6,9 @@ import os
 import re
 from collections.abc import Sequence
 
+from cockpit.analysis.actions import file_name
+from cockpit.analysis.shell.commands import parse_command
+from cockpit.analysis.signature import gist
 from cockpit.analysis.steps import Step, steps_text
 from cockpit.analysis.struggle.episodes import Episode
 from cockpit.notes.note import Note
@@ -13,37 +16,100 @@ from cockpit.notes.writing import Contents, from_home
 from cockpit.text.display import one_line
 from cockpit.text.markdown import fenced
 from cockpit.text.secrets import redact
+from cockpit.text.words import STOP_WORDS, identifier_parts
 
 _TITLE_LIMIT = 100
-_MODULE_PATH = re.compile(r"^(?:E +)?(?:[a-z_]\w*\.)*(?=[A-Z]\w+:)")
+_STEPS_SHOWN = 3
 _TURN = re.compile(r"cockpit show (\S+) --at (\d+)")
+_CLAUSE_END = r" [—–-] |(?<=\w)[;:,] | \(| (?:so|which|but|when|because) "
+_HOUSEKEEPING = r"(?:cd \S+ && )?(?:git (?:add|commit|push|stash|status)|gh |p?kill |sleep )"
+_NO_CODE = r"(?i)\.md$|(?:^|[/_.-])(?:tests?|spec)[/_.-]"
 
 
 def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> Contents:
-    """Private, and tied to its project. Text is redacted when it is made into a note."""
+    """Private, redacted, and tied to its project."""
 
     def plain(text: str) -> str:
-        return from_home(text.replace(project + os.sep, "") if len(project) > 1 else text)
+        return redact(from_home(text.replace(project + os.sep, "") if len(project) > 1 else text))
 
     def block(steps: Sequence[Step]) -> str:
         language = "diff" if any(step.diff for step in steps) else "console"
         return fenced(plain(steps_text(steps)), language) if steps else ""
 
-    error = plain(episode.error)
-    command = one_line(redact(plain(episode.command)), 200)
-    tried = episode.attempts and f"Tried, without success:\n\n{block(episode.attempts)}\n\n"
-    turn = f"The turn, in {agent}: `cockpit show {session_id} --at {episode.position}`"
-    headline = _MODULE_PATH.sub("", error.partition("\n")[0]) or plain(episode.subject)
+    error, cause = plain(episode.error), _sentence(plain(episode.cause))
+    command = one_line(plain(episode.command), 200)
+    last_sign = max((sign.position for sign in episode.evidence), default=episode.end)
+    last_tried = [step for step in episode.attempts if step.position > last_sign]
+    steps = _that_mattered(episode.fix or last_tried, f"{error} {cause}")
+    unconfirmed = "The last change, which nothing confirmed:\n\n" * bool(steps and not episode.fix)
+    earlier = [step for step in episode.attempts if step.position <= last_sign]
+    tried = _that_mattered(earlier, f"{error} {cause}")
+    evidence = [f"Tried, without success:\n\n{block(tried)}"] * bool(tried)
+    evidence.append(f"The turn, in {agent}: `cockpit show {session_id} --at {episode.position}`")
     return Contents(
-        title=one_line(redact(headline), _TITLE_LIMIT),
+        title=_title(command, gist(error.partition("\n")[0]) or plain(episode.subject), cause),
         context=fenced(f"$ {command}", "console") if command else None,
         symptom=fenced(error, "text") if error else plain(episode.subject),
-        resolution=block(episode.fix),
-        evidence=f"{tried or ''}{turn}",
+        cause=cause or None,
+        resolution=unconfirmed + block(steps),
+        evidence="\n\n".join(evidence),
         confidence="reproduced" if episode.resolved else "tentative",
         project=project,
         session=f"{agent}/{session_id}",
     )
+
+
+def _title(command: str, symptom: str, cause: str) -> str:
+    """What fails and why. Without a cause, what fails and how."""
+    run = parse_command(command).main
+    cause = cause.replace("`", "").rstrip(".")
+    if not command or run.purpose == "look":
+        return _shortened(_sentence(cause or symptom), _TITLE_LIMIT)
+    cause = cause.rpartition(" because ")[2]
+    scripts = [file_name(target) for target in run.targets[:1] if " " not in run.name]
+    program = " ".join([run.name, *scripts])
+    if cause[1:2].islower() and cause.partition(" ")[0].lower() in STOP_WORDS:
+        cause = cause[0].lower() + cause[1:]
+    lead = f"{program} fails because " if cause else f"{program} fails with "
+    return lead + _shortened(cause or symptom, max(40, _TITLE_LIMIT - len(lead)))
+
+
+def _shortened(text: str, limit: int) -> str:
+    """Cut where a clause ends, unless little would be left."""
+    ends = [end.start() for end in re.finditer(_CLAUSE_END, text[:limit])]
+    is_cut_well = len(text) > limit and ends and ends[-1] > limit / 3
+    return one_line(text[: ends[-1]].rstrip(",") if is_cut_well else text, limit)
+
+
+def _sentence(text: str) -> str:
+    """With a capital, unless it begins with a name from the code."""
+    first = text.partition(" ")[0]
+    return text[:1].upper() + text[1:] if first.isalpha() and first.islower() else text
+
+
+def _that_mattered(steps: Sequence[Step], about: str) -> list[Step]:
+    """The few that share most words with the error and the cause, in their order."""
+    wanted = set(identifier_parts(about)) - STOP_WORDS
+
+    def bearing(step: Step) -> tuple[int, int]:
+        changed = " ".join(line for line in step.diff if line[0] in "+-")
+        shared = wanted.intersection(identifier_parts(f"{file_name(step.subject)} {changed}"))
+        return len(shared), step.position
+
+    ranks = [_rank(step) for step in steps]
+    real = [step for step, rank in zip(steps, ranks, strict=True) if 0 < rank == max(ranks)]
+    best = sorted(real, key=bearing, reverse=True)[:_STEPS_SHOWN]
+    return [step for step in real if step in best]
+
+
+def _rank(step: Step) -> int:
+    """A change of the code or the machine is a likelier remedy than one of tests, or a check."""
+    if step.verb == "edited":
+        return 2 if re.search(_NO_CODE, step.subject) else 3
+    if step.verb == "searched" or re.match(_HOUSEKEEPING, step.subject):
+        return 0
+    is_check = any(run.purpose in ("check", "probe") for run in parse_command(step.subject).runs)
+    return 1 if is_check else 3
 
 
 def linked_turn(note: Note) -> tuple[str, int] | None:

@@ -63,11 +63,12 @@ def test_from_review_takes_the_latest_struggle_that_has_no_note(cockpit, home):
     older = struggle(home, "ValueError: quota exhausted while sealing the manifest")
     struggle(home, start=APRIL + 1000)
     Claude(home, cwd=home, start=APRIL + 2000).prompt("hello").reply("hi")
-    assert "operationalerror" in cockpit("notes", "add", "--from-review").stdout
+    assert "fails-with-operationalerror" in cockpit("notes", "add", "--from-review").stdout
     assert "valueerror" in cockpit("notes", "add", "--from-review").stdout
+    assert " · dismissed" in cockpit("review", older.id).stdout
     assert "has a note" in cockpit("notes", "add", "--from-review", exit_code=1).stderr
     again = cockpit("notes", "add", "--from-review", older.id[:8], "--episode", 1)
-    assert "! Like: ValueError" in again.stderr
+    assert "! Like: make migrate fails with ValueError" in again.stderr
     assert (
         "only 1"
         in cockpit("notes", "add", "--from-review", older.id, "--episode", 2, exit_code=1).stderr

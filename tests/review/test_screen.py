@@ -63,6 +63,16 @@ async def test_a_problem_leads_to_its_turn_and_to_a_note(workspace, screen, key,
         await shows(pilot, "pool exhausted")
 
 
+async def test_saving_a_draft_settles_its_problem_and_leaving_it_does_not(workspace, screen):
+    async with running(workspace, screen()) as pilot:
+        for key, left in (("escape", "2 to review"), ("ctrl+s", "1 to review")):
+            await shows(pilot, "2 to review")
+            await pilot.press("t")
+            await shows(pilot, "pytest fails with RuntimeError")
+            await pilot.press(key)
+            await shows(pilot, left)
+
+
 async def test_a_tiny_terminal_can_page_to_the_fix(workspace, screen):
     async with running(workspace, screen(), size=TINY) as pilot:
         await shows(pilot, "resolved")

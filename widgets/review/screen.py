@@ -110,8 +110,12 @@ class ReviewScreen(CockpitScreen[None]):
     def action_note(self) -> None:
         from cockpit.widgets.notes.editor import DraftScreen
 
+        async def settle(saved: object) -> None:
+            if saved and problem:
+                await self._change_marks(lambda: self._marks.dismiss([problem]))
+
         if problem := self.problem:
-            self.app.push_screen(DraftScreen(self._workspace, *self._session, problem.lead))
+            self.app.push_screen(DraftScreen(self._workspace, *self._session, problem.lead), settle)
 
     def action_copy(self) -> None:
         if self._review:

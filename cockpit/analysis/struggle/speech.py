@@ -67,6 +67,13 @@ def tells_of_a_fault(said: str) -> bool:
     return phrases.FAULTY.found_in(phrases.NOT_MEANT.removed_from(said))
 
 
+def symptom_in(text: str) -> str:
+    """The first sentence that tells of a fault in more than a few words."""
+    found = (s for s in sentences(text[: 2 * _OPENING]) if len(s.split()) > 3)
+    telling = (s for s in found if tells_of_a_fault(opening(s)) or says_it_goes_on(s))
+    return next(telling, "")
+
+
 def pasted_error(text: str) -> str:
     """The first line that a program printed about a failure. A document only quotes them."""
     start = text[:4000]

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-from cockpit.analysis.struggle.episodes import Episode
+from collections.abc import Callable
+from functools import partial
+
+from msgspec import Struct
+
+from cockpit.analysis.struggle.episodes import Problem
 from cockpit.cli.output import warn
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
+from cockpit.history.review.marks import Marks
 from cockpit.history.review.session import Review, review_archived
 from cockpit.notes.draft import draft_note
 from cockpit.notes.match import covering_notes
@@ -17,17 +23,22 @@ from cockpit.workspace import Workspace
 _SESSIONS_TRIED = 10
 
 
-def drafted(
-    workspace: Workspace, archive: Archive, session_id: str, number: int | None
-) -> tuple[Contents, str]:
-    """The draft, and the error that it is about."""
+class Draft(Struct):
+    contents: Contents
+    error: str = ""  # that it is about
+    settle: Callable[[], None] = lambda: None  # takes its problem off the review
+
+
+def drafted(workspace: Workspace, archive: Archive, session_id: str, number: int | None) -> Draft:
     sessions = [archive.find(session_id)] if session_id else _latest_here(workspace, archive)
     for session in sessions:
         review = review_archived(workspace, archive, session)
-        episode = _numbered(review, number) if number else _last_without_note(workspace, review)
-        if episode:
-            warn(f"From session {session.short_id}: {episode.title}")
-            return draft_note(episode, session.agent, session.id, session.project), episode.error
+        problem = _numbered(review, number) if number else _last_without_note(workspace, review)
+        if problem:
+            warn(f"From session {session.short_id}: {problem.lead.title}")
+            contents = draft_note(problem.lead, session.agent, session.id, session.project)
+            marks = Marks(workspace.paths, session.agent, session.id)
+            return Draft(contents, problem.lead.error, partial(marks.dismiss, [problem]))
     where = "that session" if session_id else "the latest sessions here"
     raise CockpitError(
         f"each resolved struggle in {where} has a note, or there is none; "
@@ -42,16 +53,18 @@ def _latest_here(workspace: Workspace, archive: Archive) -> list[Session]:
     raise CockpitError(f"no session in {project}; give an id, which `cockpit sessions` lists")
 
 
-def _numbered(review: Review, number: int) -> Episode:
+def _numbered(review: Review, number: int) -> Problem:
     if number not in review.numbered:
         raise CockpitError(f"the review has only {plural(len(review.numbered), 'episode')}")
-    return review.numbered[number].lead
+    return review.numbered[number]
 
 
-def _last_without_note(workspace: Workspace, review: Review) -> Episode | None:
-    for episode in reversed([problem.lead for problem in review.problems]):
+def _last_without_note(workspace: Workspace, review: Review) -> Problem | None:
+    """A major one, if there is any."""
+    for problem in sorted(review.problems, key=lambda one: (one.major, one.position), reverse=True):
+        episode = problem.lead
         is_solved = episode.resolved and (episode.error or episode.fix)
         text = episode.error or episode.subject
         if is_solved and not covering_notes(workspace, text, patience=None):
-            return episode
+            return problem
     return None

@@ -90,7 +90,7 @@ def add(
     Before saving, it shows when the note would fire and which notes are like it. It asks
     nothing, and opens no editor unbidden, when standard input is not a terminal.
     """
-    from cockpit.cli.notes.from_review import drafted
+    from cockpit.cli.notes.from_review import Draft, drafted
     from cockpit.cli.reading import current_archive
     from cockpit.notes.checks import Checker
 
@@ -101,13 +101,13 @@ def add(
     target = library.own(into) if into else None
     given = _given(parts | {"title": parts["title"] or heading})
     asks = sys.stdin.isatty() and not yes
-    draft, error = Contents(), ""
+    draft = Draft(Contents())
     if session is not None:
-        draft, error = drafted(workspace, current_archive(workspace), session, episode)
+        draft = drafted(workspace, current_archive(workspace), session, episode)
     else:
         with suppress(CockpitError):  # history only serves the checks
             current_archive(workspace)
-    contents = replace(draft, **given)
+    contents = replace(draft.contents, **given)
     if target and not file and not contents.title:
         contents.title = target.title
     if file:
@@ -120,8 +120,9 @@ def add(
         text = _edited(workspace, text, asks)
     elif not file and not contents.title:
         raise click.UsageError("a note needs a title; give one, or use --edit or --from-review")
-    note = _settle(library, Checker(workspace), text, error, target, asks)
+    note = _settle(library, Checker(workspace), text, draft.error, target, asks)
     _report(note, as_json)
+    draft.settle()
 
 
 def _edited(workspace: Workspace, text: str, asks: bool) -> str:

@@ -1,5 +1,7 @@
 """failure_loop: one command or one error keeps failing, or several calls in a row fail."""
 
+import re
+
 from cockpit.analysis.actions import Action
 from cockpit.analysis.cause import announced_cause, stated_cause
 from cockpit.analysis.shell.commands import Run
@@ -82,6 +84,7 @@ class Failures(Watcher[Failure]):
         if not (is_untouched and same_run and action.line != case.command):  # a second look at it
             is_same = identity == case.identity if identity else error == case.error
             case.unchanged = case.unchanged * (is_same and bool(same_run)) + 1
+        case.cause *= error == case.error
         case.command, case.error, case.identity = action.line, error, identity
         case.is_streak &= not same_run
         case.in_work |= run.purpose != "look"
@@ -96,13 +99,14 @@ class Failures(Watcher[Failure]):
         self.streak = [*self.streak, action.position][-max(1, settings.failures_in_a_row) :]
         if settings.failure_loop and reaches(len(self.streak), settings.failures_in_a_row):
             self._join_streak(case)
+        label = re.sub(r" (?:2>&1|\|(?!\|)).*", "", action.label)
         if case.is_streak:
-            case.subject = f"in a row, last {action.label}"
+            case.subject = f"in a row, last {label}"
         else:
             is_known_by_error = 2 * case.errors.get(line, case.count) > case.count and signatures(
                 line
             )
-            case.subject = gist(line) if is_known_by_error else action.label
+            case.subject = gist(line) if is_known_by_error else label
         if case.reported:
             state.note_attempts(case)
 

@@ -19,6 +19,7 @@ _LONG = 180  # seconds
 class _Report(Struct, frozen=True):
     position: int
     text: str
+    error: str
     clock: Cost
 
 
@@ -41,7 +42,7 @@ class StillBroken(Watcher[Broken]):
     def on_prompt(self, state: ThreadState) -> None:
         turn = state.turn
         self.on_turn_end(state)
-        report = _Report(turn.position, turn.text[:200], state.clock.spent)
+        report = _Report(turn.position, turn.text[:400], turn.error, state.clock.spent)
         self.reports = self.reports[1], report if turn.tells_of_a_fault else None
         for case in list(self.cases):
             case.set_aside = True
@@ -62,10 +63,12 @@ class StillBroken(Watcher[Broken]):
         if not case.count and (first := (is_again and before) or this):
             case.cost = state.clock.spent - first.clock
             if first is before:  # it is what "still" refers to
+                _describe(case, first.text, first.error, is_again=False)
                 self._note(case, first.position, first.text, state)
         case.complaints += 1
         case.pressure += 1 + is_again
-        case.error = turn.error or case.error
+        if turn.tells_of_a_fault:
+            _describe(case, turn.text, turn.error, is_again=is_again)
         self._note(case, turn.position, turn.text or "(a picture)", state)
 
     def on_reply(self, position: int, text: str, state: ThreadState) -> None:
@@ -79,7 +82,11 @@ class StillBroken(Watcher[Broken]):
             case = self.cases[0] if self.cases else self.start(Broken(causes=earlier), state)
             case.setbacks += 1
             said = (s for s in speech.sentences(text) if phrases.SETBACK.found_in(s.lower()))
-            self._note(case, position, f"agent: {next(said, text)}", state)
+            words = next(said, text)
+            if not case.complaints:
+                case.error = state.failing[0].text if state.failing else case.error
+                case.subject = case.subject or words
+            self._note(case, position, f"agent: {words}", state)
         cause = announced_cause(text)
         if not cause and not phrases.DIAGNOSING.found_in(start):
             return
@@ -88,10 +95,9 @@ class StillBroken(Watcher[Broken]):
         for case in self.cases:
             if case.in_hand or state.calls_since(case) <= _CALLS_APART:
                 case.causes, case.cause = case.causes + is_new, cause or case.cause
-                if cause:
-                    self._note(case, position, f"cause: {cause}", state, counts=False)
-                else:
-                    state.charge(case, position)
+                state.charge(case, position)
+                if cause:  # the problem is still in hand, whatever the person asked meanwhile
+                    case.prompt, case.in_hand, case.set_aside = state.clock.prompts, True, False
                 self._judge(case, state)
 
     def on_action(self, action: Action, state: ThreadState) -> None:
@@ -104,28 +110,40 @@ class StillBroken(Watcher[Broken]):
         for case in self.cases:
             if case.in_hand and case.complaints:
                 state.charge(case, case.position)
+            if case.in_hand or not any(step.position > case.position for step in case.attempts):
+                state.note_attempts(case)
             case.in_hand, case.set_aside = False, case.set_aside or not case.complaints
 
     def is_major(self, case: Broken, state: ThreadState, *, is_open: bool) -> bool:
         said = case.pressure + case.setbacks
         has_circled = case.causes >= (1 if case.complaints > 1 else 2 if said > 1 else 4)
-        is_long = case.cost.seconds >= _LONG
+        # Between two complaints, the time that the person spends on trying it counts too.
+        lasted = (case.last_time or 0) - (case.time or 0) if case.complaints > 1 else 0
+        is_long = max(case.cost.seconds, lasted) >= _LONG
         return case.pressure >= 3 or (has_circled and is_long and (said > 1 or case.setbacks > 0))
 
     def shown(self, case: Broken) -> str:
-        return gist(case.error) if case.error else case.subject
+        return gist(case.error.partition("\n")[0]) or case.subject or case.evidence[0].text
 
-    def _note(
-        self, case: Broken, position: int, text: str, state: ThreadState, *, counts: bool = True
-    ) -> None:
+    def _note(self, case: Broken, position: int, text: str, state: ThreadState) -> None:
         state.note(case, position, text)
-        case.count -= not counts
-        case.subject, case.in_hand = case.subject or text, True
+        state.note_attempts(case)
+        case.attempts = [step for step in case.attempts if step.position < position]
+        case.in_hand = True
         self._judge(case, state)
-        if counts:
-            state.note_attempts(case)
 
     def _judge(self, case: Broken, state: ThreadState) -> None:
-        is_major = self.is_major(case, state, is_open=True)
-        if is_major or case.pressure > case.complaints:
-            case.reported |= reaches(case.count + is_major, state.settings.still_broken)
+        if self.is_major(case, state, is_open=True):
+            case.count = max(case.count, 2)  # "still" means that it was broken before
+        elif case.pressure == case.complaints:
+            return
+        case.reported |= reaches(case.count, state.settings.still_broken)
+
+
+def _describe(case: Broken, text: str, error: str, *, is_again: bool) -> None:
+    """The latest complaint says what is wrong, unless it says less than an earlier one."""
+    symptom = speech.symptom_in(text)
+    is_news = symptom and not is_again and not case.error
+    if error or is_news or not (case.subject or case.error):
+        case.cause *= error == case.error != ""
+        case.subject, case.error = symptom or text.partition("\n")[0], error
