@@ -111,15 +111,15 @@ class ReviewScreen(CockpitScreen[None]):
         from cockpit.widgets.notes.editor import DraftScreen
 
         async def settle(saved: object) -> None:
-            if saved and problem:
-                await self._change_marks(lambda: self._marks.dismiss([problem]))
+            if saved:
+                await self.action_dismiss_problem()
 
         if problem := self.problem:
             self.app.push_screen(DraftScreen(self._workspace, *self._session, problem.lead), settle)
 
     def action_copy(self) -> None:
         if self._review:
-            self.cockpit.copy(review_markdown(self._review), "Copied the review as Markdown.")
+            self.cockpit.copy(review_markdown(self._review), "the review")
 
     def action_page(self, direction: int) -> None:
         self.query_one(Details).turn(direction)

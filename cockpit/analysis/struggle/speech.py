@@ -68,8 +68,9 @@ def tells_of_a_fault(said: str) -> bool:
 
 
 def symptom_in(text: str) -> str:
-    """The first sentence that tells of a fault in more than a few words."""
-    found = (s for s in sentences(text[: 2 * _OPENING]) if len(s.split()) > 3)
+    """The first sentence that tells of a fault and is no request."""
+    found = (s for s in sentences(text[: 2 * _OPENING]) if len(s.split()) > 2)
+    found = (s for s in found if not re.match(r"(?i)\W*(?:can|could|please|let's)\b", s))
     telling = (s for s in found if tells_of_a_fault(opening(s)) or says_it_goes_on(s))
     return next(telling, "")
 

@@ -143,7 +143,7 @@ class StillBroken(Watcher[Broken]):
 def _describe(case: Broken, text: str, error: str, *, is_again: bool) -> None:
     """The latest complaint says what is wrong, unless it says less than an earlier one."""
     symptom = speech.symptom_in(text)
-    is_news = symptom and not is_again and not case.error
+    is_news = symptom and not is_again
     if error or is_news or not (case.subject or case.error):
         case.cause *= error == case.error != ""
         case.subject, case.error = symptom or text.partition("\n")[0], error
