@@ -14,7 +14,6 @@ from cockpit.history.tombstones import digest
 from cockpit.history.writer import Heading, Writer
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
-from cockpit.state.sessions import read_state
 from cockpit.text.words import nfc
 
 NO_CONVERSATION = "it holds no conversation"
@@ -130,6 +129,8 @@ def _job(writer: Writer, source: Source) -> Job:
 
 
 def _heading(writer: Writer, intake: Intake) -> Heading:
+    from cockpit.state.sessions import read_state  # not for a search that finds nothing new
+
     info, tally, source = intake.info, intake.content.tally, intake.source
     state = read_state(writer.workspace.paths.state, info.id) if info.id else None
     modified = min(max(source.modified, 0), LAST_TIME)
