@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import click
@@ -34,6 +34,7 @@ _NOTES_SHOWN = 3
 _limit_option = click.option(
     "--limit", type=click.IntRange(1, 100_000), default=20, show_default=True, help="Sessions."
 )
+_LINE_LIMIT = 1_000_000
 
 
 @click.command(context_settings=_TEXT_MAY_LOOK_LIKE_A_FLAG)
@@ -61,7 +62,7 @@ def search(
         )
     notes = [] if regex else readable_notes(workspace)
     from_stdin = query == ("-",)
-    lines: Iterable[str] = sys.stdin if from_stdin else [" ".join(query)]
+    lines: Iterable[str] = _piped_lines() if from_stdin else [" ".join(query)]
     for line in lines:
         text, start, extra = line.strip("\r\n\ufeff"), time.perf_counter(), {}
         try:
@@ -129,6 +130,13 @@ def _explain(answer: Answer, searcher: Searcher) -> None:
         warn(nothing_archived(searcher.archive) or "No match.")
     elif note := MATCH_NOTES.get(answer.match):
         warn(note)
+
+
+def _piped_lines() -> Iterator[str]:
+    while line := sys.stdin.readline(_LINE_LIMIT):
+        if len(line) == _LINE_LIMIT:
+            raise CockpitError(f"a line of stdin is longer than {_LINE_LIMIT:,} characters")
+        yield line
 
 
 def _print_answer(answer: Answer, notes: list[Note], searcher: Searcher) -> None:

@@ -7,8 +7,10 @@ replaced, or two copies diverged: the later is the conversation, and the other s
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,6 +23,8 @@ from cockpit.text.secrets import MARK
 Spans = list[tuple[int, int]]  # of positions, each from its start up to its stop
 
 _LONG_OUTPUT = 2000  # characters. Less than half of one is a preview, or what pruning left.
+_WORD = re.compile(r"\w+")
+_LABEL = re.compile(r"(?m)^\w+: (?:\d+$)?")  # an argument's name, and a bare number after it
 
 
 class Version(Struct):
@@ -81,9 +85,11 @@ class _Merger:
     def __init__(self, held: Version, new: Version, origin: Origin) -> None:
         self._held, self._new, self._origin = held, new, origin
         self._is_own = origin.lacked is not None
+        self._old, self._read = _numbered(_items(held.standing), _items(new.standing))
         is_same_file = origin.is_unchanged and origin.lacked == []  # whatever its parser now says
         self._is_older = new.updated < held.updated and not is_same_file
-        self._leads = new.updated > held.updated or (self._is_own and not self._is_older)
+        said_last = max((x.event.time or new.updated for x in self._read.values()), default=0)
+        self._leads = said_last > held.updated or (self._is_own and not self._is_older)
         # An agent that compacts by rewriting its file takes no turn back.
         is_compacted = _compactions(new.standing) > _compactions(held.standing)
         self._is_lossy = origin.is_damaged or origin.is_incomplete or is_compacted
@@ -91,10 +97,9 @@ class _Merger:
         self._known_replaced = {item.content for item in _items(held.replaced)}
         self._undone = {item.content for item in _items(new.replaced)}
         self._diverged = _items(held.diverged) + _items(new.diverged)
-        self._old, self._read = _numbered(_items(held.standing), _items(new.standing))
         self._shares = not self._old.keys().isdisjoint(self._read)
         self._is_reread = origin.has_new_parser and (origin.is_unchanged or self._shares)
-        self._ended = {e.call for e in new.standing if isinstance(e, Result) and not _runs(e)}
+        self._ended, self._ended_before = _ended(new.standing), _ended(held.standing)
 
     def merged(self) -> Merged:
         for item in self._old.values():
@@ -122,12 +127,28 @@ class _Merger:
         ends_alike = bool(standing) and version.standing[-1:] == self._new.standing[-1:]
         return Merged(version, _lacking(standing), ends_alike, self._leads)
 
+    @cached_property
+    def _leaders_words(self) -> set[str]:
+        side = (self._read if self._leads else self._old).values()
+        texts = (f"{item.text} {getattr(item.event, 'folder', '')}" for item in side)
+        return {word for text in texts for word in _WORD.findall(text)}
+
+    def _is_only_moved(self, item: _Item) -> bool:
+        """Whether the side that leads has all its words, as another parser would place them."""
+        values = _LABEL.sub("", item.text) if isinstance(item.event, Call) else item.text
+        return self._leaders_words.issuperset(_WORD.findall(values))
+
     def _better(self, old: _Item, new: _Item) -> _Item:
         """One event as both sides have it. Only a call's or a result's text can differ."""
         takes_new = self._leads or old.content in self._undone
         if old.text == new.text:
             is_fuller = len(new.events) > len(old.events)
             return new if takes_new or is_fuller else replace(old, is_in_source=True)
+        is_reworded = self._is_reread and self._leads and not self._origin.is_incomplete
+        if is_reworded and old.is_in_source and self._is_only_moved(old):
+            return new
+        if not takes_new and self._is_only_moved(new):
+            return replace(old, is_in_source=True)
         short, long = sorted((old, new), key=lambda item: len(item.text))
         winner, loser = (new, old) if takes_new else (old, new)
         is_stub = len(long.text) > max(_LONG_OUTPUT, 2 * len(short.text))
@@ -144,6 +165,9 @@ class _Merger:
             old = [item for item in old if item.content not in self._undone]
         if not self._leads:
             new = [item for item in new if item.content not in self._known_replaced]
+            ended = (x for x in new if getattr(x.event, "call", None) in self._ended_before)
+            told_again = set(filter(self._is_only_moved, ended))
+            new = [item for item in new if item not in told_again]
         if self._origin.is_incomplete:
             moments = {item.moment for item in old if _is_speech(item.event)}
             self._replaced += _not_said([item for item in new if item.moment in moments], old)
@@ -286,6 +310,10 @@ def _is_speech(event: Event) -> bool:
 def _runs(event: Event) -> str | None:
     """The id of the call, if this is its output so far."""
     return event.call if isinstance(event, Result) and event.outcome == "running" else None
+
+
+def _ended(events: list[Event]) -> set[str]:
+    return {event.call for event in events if isinstance(event, Result) and not _runs(event)}
 
 
 def _compactions(events: list[Event]) -> int:

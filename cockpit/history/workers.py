@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import threading
@@ -75,5 +76,6 @@ def _start_worker() -> None:
             parent.join()
             os._exit(0)
 
+    gc.set_threshold(50_000)  # parsing makes many objects, and next to no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

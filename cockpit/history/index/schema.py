@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import mmap
+import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -61,10 +62,26 @@ def refuse_newer_index(archive: Archive) -> None:
 
 
 def open_index(folder: Path, *, create: bool = False) -> tantivy.Index:
+    if not create and not os.access(folder, os.W_OK):
+        folder = _writable_view(folder)
     index = tantivy.Index(SCHEMA, str(folder)) if create else tantivy.Index.open(str(folder))
     index.config_reader("manual")
     index.register_tokenizer("words", ANALYZER)
     return index
+
+
+def _writable_view(folder: Path) -> Path:
+    """Links to a read-only index's files, in a folder where Tantivy can take its reader's lock."""
+    import atexit
+    import shutil
+    import tempfile
+
+    view = Path(tempfile.mkdtemp(prefix="cockpit-"))
+    atexit.register(shutil.rmtree, view, ignore_errors=True)
+    for file in folder.iterdir():
+        if file.suffix != ".lock":
+            (view / file.name).symlink_to(file)
+    return view
 
 
 def verify(folder: Path) -> None:

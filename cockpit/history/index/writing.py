@@ -6,6 +6,7 @@ only after the commit. So a kill at any point loses and doubles nothing.
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import time
@@ -32,10 +33,11 @@ from cockpit.history.workers import usable_cores
 from cockpit.history.writer import Writer
 
 FLAG = re.compile(r"--[A-Za-z][\w-]*")
-_HEAP_BYTES = 200_000_000
-# Each commit adds segments, so commits come early, for a first answer, and then rarely. Yet they
-# also empty Tantivy's queue, which would grow to 10,000 passages.
-_FIRST_COMMIT_SECONDS, _COMMIT_GROWTH, _LONGEST_COMMIT_SECONDS = 1.5, 8, 12
+_HEAP_BYTES = 160_000_000
+# Each commit adds segments, so one comes early, for a first answer, and the rest by volume. That
+# bounds memory: the heap, Tantivy's queue, and the eight segments that a merge maps.
+_FIRST_COMMIT_SECONDS = 1.5
+_COMMIT_CHARACTERS = 80_000_000
 _SEGMENTS_WORTH_MERGING = 12
 
 
@@ -60,8 +62,8 @@ class IndexWriter:
         self._vocabulary = VocabularyWriter(self._folder, self._index)
         self._documents: tantivy.IndexWriter | None = None
         self._added: dict[int, tuple[int, int]] = {}  # length and context, by transcript
-        self._interval = _FIRST_COMMIT_SECONDS
-        self._committed = time.monotonic()
+        self._first_commit = time.monotonic() + _FIRST_COMMIT_SECONDS
+        self._characters = 0  # since the last commit
 
     def add(self, number: int) -> None:
         """Index what is new in one transcript."""
@@ -75,9 +77,8 @@ class IndexWriter:
             return
         with watching_for_damage(self._folder):
             self._added[number] = length, self._replace_tail(number, indexed, context, updated)
-        if time.monotonic() - self._committed > self._interval:
+        if self._characters > _COMMIT_CHARACTERS or time.monotonic() > self._first_commit:
             self._commit()
-            self._interval = min(self._interval * _COMMIT_GROWTH, _LONGEST_COMMIT_SECONDS)
 
     def add_all_due(self, progress: Callable[[float], None]) -> None:
         rows = self._writer.archive.rows(
@@ -147,6 +148,8 @@ class IndexWriter:
             documents.add_document(_document(number, passage, updated))
             for _, text in (("speech", passage.speech), *passage.texts):
                 self._vocabulary.note(text)
+                self._characters += len(text)
+            self._characters += len(passage.window)
             needed = (passage.asked.position, passage.before.position, passage.message.position)
             context = min((x for x in needed if x != NOWHERE), default=0)
         return context
@@ -163,7 +166,7 @@ class IndexWriter:
         )
         self._writer.connection.commit()
         self._added.clear()
-        self._committed = time.monotonic()
+        self._characters, self._first_commit = 0, math.inf
 
 
 def _document(transcript: int, passage: Passage, fallback_time: float) -> Document:
