@@ -183,3 +183,14 @@ def test_broken_settings_do_not_lift_the_confinement(ask, home, workspace):
     workspace.paths.data.mkdir(exist_ok=True)
     workspace.paths.config.write_text("[recall]\nconfine_mpc = true")
     assert "confine_mcp" in ask("recall", query="zeppelin", fails=True)
+
+
+def test_a_related_session_follows_the_exact_one_and_is_marked(ask, home):
+    Claude(home, "whole", gitBranch="main").prompt("zeppelin hangar door")
+    Claude(home, "partly", gitBranch="doors").prompt("the hangar door sticks")
+    text = ask("recall", query="zeppelin hangar door")
+    assert re.findall(r'session="(\w+)", around=0\)(.*)', text) == [
+        ("whole", ""),
+        ("partly", " (only some of the words)"),
+    ]
+    assert sessions_in(ask("recall", query="hangar", branch="doors")) == ["partly"]

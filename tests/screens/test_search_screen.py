@@ -265,3 +265,12 @@ async def test_markup_and_escapes_stay_text(workspace, home):
         await shows(pilot, r"▌\[/oops\] \[b\] +\[red\]x · claude.*\n▌Apr 14 \[/b\] needle \[\$x")
         await pilot.press("enter")
         await shows(pilot, r"▌\[/b\] needle \[\$x")
+
+
+async def test_related_results_are_marked_and_counted_apart(workspace, home):
+    Claude(home).prompt("zeppelin hangar door")
+    Claude(home).prompt("the hangar door sticks")
+    catch_up(workspace)
+    async with searching(workspace) as pilot:
+        await enter(pilot, "zeppelin hangar door")
+        await shows(pilot, r"(?s)1 session, 1 related.*related the hangar door sticks")
