@@ -138,13 +138,13 @@ class FixFinder(Struct, omit_defaults=True):
         command, output = action.command, action.output
         if not command or action.verdict != "passed" or command.main.purpose in ("look", "probe"):
             return []
-        if not may_show_failure(output) or was_not_taken(output):
+        keys = dict.fromkeys(map(line_signature, error_lines(output)[:_LINES_TRIED]))
+        fresh = [key for key in keys if key and key not in self.harmless]
+        if not fresh or was_not_taken(output):
             return []
         is_alone = sum(run.purpose != "look" for run in command.runs) == 1
         if command.hides_exit and not (is_alone and shows_success(output)):
             return []
-        keys = dict.fromkeys(map(line_signature, error_lines(output)[:_LINES_TRIED]))
-        fresh = [key for key in keys if key and key not in self.harmless]
         self.harmless = [*self.harmless, *fresh][-_HARMLESS_KEPT:]
         return [Harmless(key, action.position, time) for key in fresh]
 

@@ -2,6 +2,8 @@
 
 import re
 import shlex
+from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -71,15 +73,16 @@ def call_line(call: Call) -> str:
 
 def mentions(text: str, words: str) -> bool:
     """Whether they stand in the text by themselves, and not inside a longer word or path."""
-    pattern = rf"(?<![\w/.-]){re.escape(words)}(?![\w/-]|[.:]\w)"
-    return words in text and re.search(pattern, text) is not None
+    pieces = text.split(words) if words else []
+    is_joined = re.compile(r"[\w/.-]\0|\0(?:[\w/-]|[.:]\w)").search
+    return any(not is_joined(f"{left[-1:]}\0{right[:2]}") for left, right in pairwise(pieces))
 
 
 def name_at_fault(call: Call, error: str) -> str:
     """The tool, or the program and subcommand of a command line that the error is about."""
     if call.kind != "shell":
         return call.name
-    part = _at_fault(simple_commands(call.subject), call.subject, error)
+    part = _at_fault(call.subject, error)
     if not part:
         return ""
     words = unwrapped(part.words)
@@ -97,13 +100,12 @@ def changed_call(failed: Call, error: str, later: Call) -> Remedy | None:
     """How `later` differs, if it is the failed call again with one thing changed."""
     if failed.kind != "shell":
         return _changed_tool_call(failed, error, later)
-    before = simple_commands(failed.subject)
-    after = simple_commands(later.subject) if later.kind == "shell" else []
-    old = _at_fault(before, failed.subject, error)
-    new = old and next((part for part in after if _is_retry(old, part, error)), None)
-    if not old or not new:
+    if later.kind != "shell" or not (old := _at_fault(failed.subject, error)):
         return None
+    before, after = simple_commands(failed.subject), simple_commands(later.subject)
     named = _named(old, error)
+    if not (new := next((part for part in after if _is_retry(old, part, named)), None)):
+        return None
     if later.unsandboxed and not failed.unsandboxed:
         return Remedy("sandbox")
     for word in named:
@@ -137,9 +139,10 @@ def _job(part: Part) -> str:
     return f"{name.partition(' ')[0]} --fix" if rewrites(name, arguments) else name
 
 
-def _at_fault(parts: list[Part], line: str, error: str) -> Part | None:
+@lru_cache(maxsize=16)
+def _at_fault(line: str, error: str) -> Part | None:
     """The simple command that the error names, or else the line's main one."""
-    if not parts:
+    if not (parts := simple_commands(line)):
         return None
     command = parse_command(line)
     for before, part in zip([Part([]), *parts], parts, strict=False):
@@ -161,10 +164,11 @@ def _named(part: Part, error: str) -> list[str]:
     ]
 
 
-def _is_retry(old: Part, new: Part, error: str) -> bool:
+def _is_retry(old: Part, new: Part, named: list[str]) -> bool:
+    if old.words[0] not in named and {*old.words}.isdisjoint(new.words):
+        return False
     was, now = _arguments(old), _arguments(new)
     old_name, new_name = (name_and_arguments(unwrapped(x.words))[0] for x in (old, new))
-    named = _named(old, error)
     if old_name == new_name:
         if was and was[0].isalpha() and was[0] not in (*now, *named):
             return False  # another subcommand

@@ -146,6 +146,15 @@ def test_the_hook_gives_a_private_lesson_in_its_project(sessions, listed, cockpi
     assert list(shop.iterdir()) == []
 
 
+def test_the_review_names_a_slip_that_is_a_lesson(sessions, listed, cockpit):
+    struck, clean = slip(sessions())[0], sessions(1, first=APRIL - 9000)[0]
+    lesson_id = listed()[0]["id"]
+    line = f"slipped as in 2 other sessions (lesson {lesson_id}): {LESSON}"
+    assert [line in cockpit("review", x.id).stdout for x in (struck, clean)] == [True, False]
+    cockpit("lessons", "dismiss", lesson_id)
+    assert json.loads(cockpit("review", struck.id, "--json").stdout)["lessons"] == []
+
+
 def test_failures_are_counted_before_and_since(sessions, listed, cockpit):
     slip(sessions(4)[1:])
     cockpit("lessons", "accept", "--private", listed()[0]["id"])

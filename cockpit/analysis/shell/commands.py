@@ -117,6 +117,7 @@ def parse_command(line: str) -> Command:
     )
 
 
+@lru_cache(maxsize=64)
 def simple_commands(line: str) -> list[Part]:
     """With `bash -c '...'` and `ssh host '...'` replaced by what they run."""
     flat = []
@@ -153,7 +154,7 @@ def _targets(name: str, arguments: list[str], script: str) -> tuple[str, ...]:
     if name in ("git commit", "gh pr create"):  # the wording differs from one try to the next
         return ()
     targets = [word for word in (*arguments, script) if word and word[0] != "-"]
-    return tuple([_plain(t) if len(t) < _LONGEST_TARGET else digest(t) for t in targets])
+    return tuple([_plain(t) if len(t) < _LONGEST_TARGET else fingerprint(t) for t in targets])
 
 
 def _plain(target: str) -> str:
@@ -166,7 +167,7 @@ def _includes(wide: str, targets: tuple[str, ...]) -> bool:
     return folder in _EVERYTHING or any(t == wide or t.startswith(inside) for t in targets)
 
 
-def digest(text: str) -> str:
+def fingerprint(text: str) -> str:
     """A short stand-in for text that is only compared. The same in every process."""
     from zlib import crc32
 

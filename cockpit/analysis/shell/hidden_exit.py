@@ -5,7 +5,7 @@ The hook asks this at tool calls, so plain words are looked for before any patte
 
 import re
 
-from cockpit.analysis.shell.outputs import NOT_TAKEN, window
+from cockpit.analysis.shell.outputs import NOT_TAKEN, lines_with, window
 from cockpit.text.display import strip_escapes
 
 _SIGN_TEXT = """error err! err_ fail fatal panic exception traceback fault denied refused cannot
@@ -16,6 +16,10 @@ _SIGNS = (
     *("not found", "no such", "not ok", "no solution", "no matches", "curl: (", "** (", "e: "),
 )
 _NOT_TAKEN_SIGNS = ("sh:", "(eval):", "nknown", "nrecognized", "llegal", "nvalid", "nexpected")
+
+# Each summary below has one of these, and the patterns are slow on other lines.
+_FAILED_WORDS = ("fail", "err", "not ok", "***", "exit", "reformat", "issue", "elifecycle")
+_PASSED_WORDS = ("pass", "ok", "0 fail", "fail 0", "0 errors", "issues", "succe", "built")
 
 # A run's own summary. In "job 3 failed", the number is no count.
 _COUNT = r"(?:(?<![A-Za-z] )|(?<=Tests )|(?<=Files )|(?<=ound )|(?<=with )|(?<=and ))\b[1-9]\d*"
@@ -41,15 +45,15 @@ _PASSED = (
 _SERVER_ERROR = r"(?m)\A5\d\d\s*\Z|^(?:< )?HTTP/[\d.]+ 5\d\d\b|Internal Server Error|Bad Gateway"
 # A line that reports an error, wherever it stands.
 _BROKE = (
-    r"(?m)^(?:#\d+ [\d.]+ |E +|[ \t│✘]*)(?:Traceback \(most|stack traceback:"
+    r"(?m)^(?:(?:#\d+ [\d.]+ |E +|[ \t│✘]*+)(?:Traceback \(most|stack traceback:"
     r"|(?:\w+\.)*\w*(?:Error|Exception)\b.{0,40}: |\[(?:ERROR|error)\] |× |ERROR (?:in |\d)"
     r"|(?:error|ERROR|fatal|FATAL|panic)(?:\[[\w-]+\])?: |npm (?:ERR!|error) |\*\* \(|E: )"
-    r"|^\S+(?:\(\d+,\d+\)|:\d+)(?::| -) (?:fatal )?error\b|^(?:vet: )?\S+\.go:\d+:\d+: "
-    r"|^curl: \(\d+\)|[Ee]xited with code:? [1-9]"
-    r"|^\S+: .*(?:command not found|Permission denied|No such file or dir|error:|ERROR:|오류:)"
-    r"|panicked at |^\S+:\d+:\d+: [A-Z]+\d{3}|^(?:[a-z_]\w*\.)+[A-Z]\w+: |^e: \S+\.kt"
-    r"|^Exception in thread|^Segmentation fault|^Failed to compile|^! [A-Z]\w+ \w"
-    r"|^(?:Module not found|CMake Error|error during build)\b|^(?:[A-Z]\w*::)+\w+: "
+    r"|\S+(?:\(\d+,\d+\)|:\d+)(?::| -) (?:fatal )?error\b|(?:vet: )?\S+\.go:\d+:\d+: "
+    r"|curl: \(\d+\)|.*(?:xited with code:? [1-9]|panicked at )"
+    r"|\S+: .*(?:command not found|Permission denied|No such file or dir|error:|ERROR:|오류:)"
+    r"|\S+:\d+:\d+: [A-Z]+\d{3}|(?:[a-z_]\w*\.)+[A-Z]\w+: |e: \S+\.kt"
+    r"|Exception in thread|Segmentation fault|Failed to compile|! [A-Z]\w+ \w"
+    r"|(?:Module not found|CMake Error|error during build)\b|(?:[A-Z]\w*::)+\w+: )"
 )
 # A program that gives up says so last, and in a sentence: a lone "failed" may be a row of data.
 _GAVE_UP = (
@@ -79,13 +83,17 @@ def shows_failure(output: str, *, by_last_words: bool = True) -> bool:
     if not may_show_failure(output):
         return False
     text = strip_escapes(window(output))
-    if re.search(_TESTS_FAILED, text) or re.search(_FAILED, text):
+    summaries = lines_with(text, _FAILED_WORDS)
+    if re.search(_TESTS_FAILED, summaries) or re.search(_FAILED, summaries):
         return True
-    if re.search(_ERROR_COUNT, text):
-        *_, ending = re.split(_NONE_FAILED, text)
+    if re.search(_ERROR_COUNT, summaries):
+        *_, ending = re.split(_NONE_FAILED, summaries)
         return re.search(_ERROR_COUNT, ending) is not None
-    broke = re.search(_BROKE, text) or was_not_taken(text) or (by_last_words and _gave_up(text))
-    return bool(broke) and not shows_success(text)
+    if shows_success(text):
+        return False
+    return bool(
+        re.search(_BROKE, text) or was_not_taken(text) or (by_last_words and _gave_up(text))
+    )
 
 
 def shows_failed_tests(output: str) -> bool:
@@ -93,7 +101,7 @@ def shows_failed_tests(output: str) -> bool:
 
 
 def shows_success(output: str) -> bool:
-    return re.search(_PASSED, strip_escapes(window(output))) is not None
+    return re.search(_PASSED, lines_with(strip_escapes(window(output)), _PASSED_WORDS)) is not None
 
 
 def was_not_taken(output: str) -> bool:

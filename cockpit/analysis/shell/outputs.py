@@ -1,6 +1,7 @@
 """Reads a tool's output: which of its lines are the error."""
 
 import re
+from functools import lru_cache
 
 from cockpit.text.display import strip_escapes
 
@@ -54,11 +55,11 @@ NOT_TAKEN = (
 _TASK_PREFIX = r"(?m)^(?:\[[a-z][\w-]*(?::[\w-]+)*\](?<!\[error\])(?<!\[emerg\])(?<!\[warn\]) )"
 _MORE_THAN_TWO_WORDS = "^(?![A-Z]?[a-z]* ?[a-z.]*$)"
 _NOISE = (
-    r"(?i)^(?:at |raise |except |throw |hint:|note:|help:|warn|npm warn|✓|✔|ok\b"
-    r"|pass|\{:|exit code -?\d+$|>? ?\d* *\|)|\bwarning:|level=(?:info|warn)|\b0 (?:errors|fail)"
-    r"|^(?:\$ |usage:|error trace:|\(pass\)|--?\w\S*(?:,|  )|[\d ]+│|shell cwd was)|^> \S+@\d"
+    r"(?i)at |raise |except |throw |hint:|note:|help:|warn|npm warn|✓|✔|ok\b|pass|\{:|>? ?\d* *\|"
+    r"|exit code -?\d+$|\$ |usage:|error trace:|\(pass\)|--?\w\S*(?:,|  )|[\d ]+│|> \S+@\d"
 )
-_ERROR_MARKS = ("rror", "ERR", "xception", "atal", "anic")
+_MILD = r"(?i)\bwarning:|level=(?:info|warn)|\b0 (?:errors|fail)"
+_ERROR_WORDS = ("error", "err_", "exception", "fatal", "panic")
 _BLAME = ("FAIL", "rror", "ERROR", "●", "git ")
 
 
@@ -72,6 +73,11 @@ def window(output: str) -> str:
 
 def telling_lines(output: str, limit: int = _LINES_KEPT) -> list[str]:
     """The lines that name the cause, best first. Empty if there are only summaries."""
+    return list(_telling_lines(window(output))[:limit])
+
+
+@lru_cache(maxsize=8)  # several parts of the analysis ask about one failure
+def _telling_lines(output: str) -> tuple[str, ...]:
     lines = _lines(output)
     found = (
         _causes(NOT_TAKEN, lines[:1])
@@ -82,13 +88,21 @@ def telling_lines(output: str, limit: int = _LINES_KEPT) -> list[str]:
         or _causes(_MORE_THAN_TWO_WORDS, lines[:1] if _is_one_message(lines) else [])
     )
     found.sort(key=lambda line: line.endswith("..."))  # pytest cuts its summary lines short
-    return list(dict.fromkeys(found))[:limit]
+    return tuple(dict.fromkeys(found))
 
 
 def error_lines(output: str) -> list[str]:
     """The lines that have the form of an error, in output that may be healthy."""
-    marked = (x for x in window(output).splitlines() if any(mark in x for mark in _ERROR_MARKS))
-    return _causes(f"{_RAISED}|{_REPORTED}", _lines("\n".join(marked)))
+    marked = lines_with(window(output), _ERROR_WORDS)
+    return _causes(f"{_RAISED}|{_REPORTED}", _lines(marked)) if marked else []
+
+
+def lines_with(text: str, words: tuple[str, ...]) -> str:
+    """The lines that hold one of these lower-case words, in any case."""
+    lines, lowered = text.split("\n"), text.lower()
+    lows = lowered.split("\n")
+    found = {at for word in words if word in lowered for at, low in enumerate(lows) if word in low}
+    return "\n".join([lines[at] for at in sorted(found)])
 
 
 def reads_as_error(line: str) -> bool:
@@ -122,7 +136,7 @@ def error_of(output: str) -> str:
     """A few lines to show for a failure."""
     if telling := telling_lines(output):
         return "\n".join(telling)
-    lines = _lines(output)
+    lines = [line for line in _lines(output) if not re.search(_MILD, line)]
     return next(filter(re.compile(_SUMMARY).search, lines), lines[-1] if lines else "")
 
 
@@ -132,7 +146,7 @@ def _is_one_message(lines: list[str]) -> bool:
 
 def _causes(pattern: str, lines: list[str]) -> list[str]:
     matching = filter(re.compile(pattern).search, lines)
-    return [line for line in matching if not re.search(_SUMMARY, line)]
+    return [line for line in matching if not (re.search(_SUMMARY, line) or re.search(_MILD, line))]
 
 
 def _lines(output: str) -> list[str]:
@@ -144,5 +158,5 @@ def _lines(output: str) -> list[str]:
     if "panicked at" in text:  # Rust gives the message on the next line
         text = re.sub(r"thread '.{0,200} panicked at \S+:\n", "panic: ", text)
     lines = (line[:_LONGEST_LINE] for line in message_lines(re.sub(_TASK_PREFIX, "", text)))
-    is_noise = re.compile(_NOISE).search
+    is_noise = re.compile(_NOISE).match
     return [line for line in lines if not is_noise(line)]

@@ -32,8 +32,13 @@ def facts(review: Review) -> str:
 
 
 def activity(review: Review) -> list[str]:
-    """The facts that the Activity pane shows, for the whole session."""
-    return [one_line(fact, 200) for fact in review.summary.facts()]
+    """The facts that the Activity pane shows, for the whole session, and its known slips."""
+    slips = [
+        f"slipped as in {plural(len(lesson.sessions) - 1, 'other session')}"
+        f" (lesson {lesson.decision.id}): {lesson.decision.text}"
+        for lesson in review.lessons
+    ]
+    return [one_line(fact, 300) for fact in (*review.summary.facts(), *slips)]
 
 
 def legend(timeline: Timeline) -> str:

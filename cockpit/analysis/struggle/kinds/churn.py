@@ -1,7 +1,7 @@
 """edit_churn: one file is reworked again and again, with failures between or edits undone."""
 
 from cockpit.analysis.actions import Action, file_name
-from cockpit.analysis.shell.commands import digest
+from cockpit.analysis.shell.commands import fingerprint
 from cockpit.analysis.shell.edits import RESTORED
 from cockpit.analysis.steps import changed_part
 from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reaches
@@ -14,7 +14,7 @@ _VERSIONS_KEPT = 24
 class Rework(Case):
     """The edits to one file. Its subject is the path."""
 
-    before: list[str] = []  # digests of the texts that edits replaced
+    before: list[str] = []  # fingerprints of the texts that edits replaced
     after: list[str] = []  # and of those that they put in
     building: int = 0  # edits that merely continued the first one
     setbacks: int = 0  # edits that followed a failure or undid another
@@ -84,7 +84,9 @@ def _versions(edit: Edit) -> list[tuple[str, str]]:
     pairs = [(edit.old, edit.new)] if edit.old != edit.new else []
     if edit.old and all(core := changed_part(edit.old, edit.new)):
         pairs.append(core)
-    return [(digest("".join(old.split())), digest("".join(new.split()))) for old, new in pairs]
+    return [
+        (fingerprint("".join(old.split())), fingerprint("".join(new.split()))) for old, new in pairs
+    ]
 
 
 def _undoes(case: Rework, edit: Edit) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from cockpit.analysis.actions import Action
-from cockpit.analysis.shell.commands import Command, digest
+from cockpit.analysis.shell.commands import Command, fingerprint
 from cockpit.analysis.shell.outputs import window
 from cockpit.analysis.struggle.polling import is_polling
 from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reaches
@@ -20,7 +20,7 @@ _WANTS_REPEATS = (
 
 
 class Repeat(Case):
-    line: str = ""  # digests: of all that is run, and of the output
+    line: str = ""  # fingerprints: of all that is run, and of the output
     output: str = ""
     changed: bool = False  # something was, since the last run
 
@@ -44,9 +44,9 @@ class Reruns(Watcher[Repeat]):
             if command and (command.changes or command.main.name == "cd"):
                 self._changed(state)
             return
-        line = digest(repr([run for run in command.runs if run.name not in _TRIMMINGS]))
-        line += digest(" ".join(sorted(command.words)))
-        output = digest(_timeless(action))
+        line = fingerprint(repr([run for run in command.runs if run.name not in _TRIMMINGS]))
+        line += fingerprint(" ".join(sorted(command.words)))
+        output = fingerprint(_timeless(action))
         case = next((case for case in self.cases if case.line == line), None)
         if not case or case.output != output or (case.changed and not case.reported):
             if case:
