@@ -49,7 +49,13 @@ class LessonsScreen(CockpitScreen[None]):
         bind("lessons.edit", "e,f4", "edit", "Put it in your own words", "edit"),
         bind("lessons.dismiss", "d,delete", "decide('dismissed')", "Stop offering it", "dismiss"),
         bind("lessons.undo", "u,ctrl+z", "decide('new')", "Take the decision back", "undo"),
-        bind("lessons.evidence", "tab", "app.focus_next", "To its failures; enter opens one"),
+        bind(
+            "lessons.evidence",
+            "tab",
+            "app.focus_next",
+            "To its failures; enter opens one",
+            "failures",
+        ),
         bind("lessons.scope", "g,f6", "switch_scope", "All projects, or this one", "all/this"),
         bind("lessons.close", "escape,q", "dismiss", "Go back", "back"),
     ]
@@ -80,7 +86,7 @@ class LessonsScreen(CockpitScreen[None]):
 
     def on_mount(self) -> None:
         self.watch(self.app, "index_status", self._load_when_indexed, init=False)
-        self._load()
+        self._load(may_widen=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "switch_scope":
@@ -141,24 +147,30 @@ class LessonsScreen(CockpitScreen[None]):
 
     def _load_when_indexed(self) -> None:
         if not self.cockpit.index_status.running:
-            self._load()
+            self._load(may_widen=not self._lessons)
 
     @work(thread=True)
-    def _load(self) -> None:
-        is_wide = self._is_wide
+    def _load(self, *, may_widen: bool = False) -> None:
+        """With `may_widen`, a project without lessons gives way to those that have some."""
+        was_wide = is_wide = self._is_wide
         try:
             lessons = self._book.lessons(None if is_wide else self._project)
-            self.call_later(self._list, lessons, is_wide)
+            if may_widen and not lessons:
+                is_wide = bool(lessons := self._book.lessons(None)) or is_wide
+            self.call_later(self._list, lessons, was_wide, is_wide)
         except FAULTS as error:
             self.call_later(self.query_one("#detail", Static).update, Content(inert(str(error))))
 
-    def _list(self, lessons: list[Lesson], is_wide: bool) -> None:
-        if is_wide != self._is_wide or (lessons and lessons == self._lessons):
+    def _list(self, lessons: list[Lesson], was_wide: bool, is_wide: bool) -> None:
+        if was_wide != self._is_wide:  # the person has switched since
             return
-        self._lessons = lessons
+        self._is_wide = is_wide
         scope = "all projects" if is_wide else one_line(project_name(self._project or ""))
         heading = Content.assemble(("Lessons", "bold"), (f"  slips that recur in {scope}", MUTED))
         self.query_one("#heading", Static).update(heading)
+        if lessons and lessons == self._lessons:
+            return
+        self._lessons = lessons
         ids = [lesson.decision.id for lesson in lessons]
         options = self.query_one("#lessons", OptionList).set_options(map(_row, lessons))
         options.highlighted = ids.index(self._wanted) if self._wanted in ids else 0

@@ -184,7 +184,7 @@ class FixFinder(Struct, omit_defaults=True):
                     return list(fixes)
             elif not again and telling_lines(action.output):
                 failure.gave_way += fixes
-            return [fix for fix in again if fix.remedy.kind != "many"]
+            return [fix for fix in again if fix.remedy.kind not in ("many", "reworded")]
         is_settled = not _only_looks(action) and action.settles(failure.run, failure.output)
         if failure.run.purpose == "check" and not was_not_taken(failure.output):
             went_well = action.verdict == "passed"  # a filter may hide that it still fails
@@ -240,6 +240,8 @@ def _change(failure: _Open, action: Action) -> Remedy | None:
         )
         return Remedy("edit") if is_rewritten else None
     change = changed_call(failure.call, next(iter(failure.errors.values())), action.call)
+    if change and change.kind == "reworded" and (failure.steps or failure.run.purpose == "check"):
+        return None  # it may well be of other tests, or follow the real fix
     # A mere summary, such as "2 failed", has too many causes for any other remedy.
     is_told = change and (
         change.kind == "sandbox" or not action.command or telling_lines(failure.output)
@@ -263,7 +265,8 @@ def _fixes(failure: _Open, action: Action, change: Remedy | None, time: float | 
     cause, was_denied = _cause(failure, remedy), failure.call.kind == "edit"
     fixes = []
     for key, error in failure.errors.items() if steps else ():
-        if remedy is change or key == line_signature(error):  # a generic error has many causes
+        is_named = remedy is change and remedy.kind != "reworded"
+        if is_named or key == line_signature(error):  # a generic error has many causes
             about = key, failure.position, time, error, name_at_fault(failure.call, error), line
             fixes.append(Fix(*about, steps, remedy, cause, was_denied=was_denied))
         if remedy.kind == "edit":  # it is not known to be about the further errors

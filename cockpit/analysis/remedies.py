@@ -22,6 +22,7 @@ RemedyKind = Literal[
     "variable",
     "folder",
     "tool",
+    "reworded",  # the same program's job, asked for in other words
     "command",  # one or two that were run first
     "edit",  # of one file
     "many",  # more than can be named
@@ -45,7 +46,7 @@ class Remedy(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def identity(self) -> str:
         """The same for two uses of one remedy, whichever files they named."""
-        if self.kind in ("sandbox", "quotes", "folder"):
+        if self.kind in ("sandbox", "quotes", "folder", "reworded"):
             return self.kind
         if self.kind == "command":
             return " ".join(map(_job, simple_commands(self.new)))
@@ -105,7 +106,7 @@ def changed_call(failed: Call, error: str, later: Call) -> Remedy | None:
     before, after = simple_commands(failed.subject), simple_commands(later.subject)
     named = _named(old, error)
     if not (new := next((part for part in after if _is_retry(old, part, named)), None)):
-        return None
+        return _reworded(old, after)
     if later.unsandboxed and not failed.unsandboxed:
         return Remedy("sandbox")
     for word in named:
@@ -119,7 +120,7 @@ def changed_call(failed: Call, error: str, later: Call) -> Remedy | None:
         return Remedy("folder", was if was and mentions(error, was) else "", now)
     if first := _run_first(after[: after.index(new)], before):
         return Remedy("command", new=first)
-    return _changed_arguments(_arguments(old), _arguments(new), named)
+    return _changed_arguments(_arguments(old), _arguments(new), named) or _reworded(old, [new])
 
 
 def remedy_in(steps: tuple[Step, ...]) -> Remedy:
@@ -178,6 +179,17 @@ def _is_retry(old: Part, new: Part, named: list[str]) -> bool:
         gone = [word for word in was if word not in now]
         return len(was) == len(now) and len(gone) == 1 and gone[0] in named
     return bool(was) and was == now and unwrapped(old.words)[0] in named
+
+
+def _reworded(old: Part, after: list[Part]) -> Remedy | None:
+    """The same program and subcommand, with many of the same words."""
+    was = set(re.findall(r"\w+", " ".join(old.words)))
+    for new in after:
+        if unwrapped(new.words)[:2] == unwrapped(old.words)[:2] and new.words != old.words:
+            now = set(re.findall(r"\w+", " ".join(new.words)))
+            if 2 * len(was & now) >= len(was | now):
+                return Remedy("reworded", new=_typed(new)[:_LONGEST])
+    return None
 
 
 def _launcher(part: Part) -> str:

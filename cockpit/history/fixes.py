@@ -52,7 +52,9 @@ class KnownFix(Found[Fix], frozen=True):
     def is_sure(self) -> bool:
         """Whether it is small and likely to carry over. Else it is only "seen before"."""
         fix, remedy = self.fix, self.fix.remedy
-        if remedy.kind == "many" or self.helped <= self.failed or self.goes_round_a_guard:
+        if remedy.kind in ("many", "reworded") or self.helped <= self.failed:
+            return False
+        if self.goes_round_a_guard:
             return False
         if self.helped == 1 and self.rivals + 1 >= _MANY_CAUSES:
             return False

@@ -40,6 +40,10 @@ _TEXTS = {
         "{subject} fails here with {error}; give another value, such as {remedy}.",
         "여기서는 {subject} 실행 시 {error} 오류가 납니다. {remedy} 같은 다른 값을 쓰세요.",
     ),
+    "lesson.example": (
+        "{subject} often fails here with {error}; this form worked: {remedy}.",
+        "여기서는 {subject} 실행 시 {error} 오류가 자주 납니다. 성공한 형태: {remedy}",
+    ),
     "lesson.without": (
         "Run {subject} without {remedy}, which fails with {error}.",
         "{subject} 명령은 {remedy} 없이 실행하세요. 붙이면 {error} 오류가 납니다.",

@@ -75,6 +75,11 @@ def test_the_same_call_changed_is_a_fix(failed, error, passed, remedy):
     assert remedy.kind == "quotes" or not remedy.fits(Call("a", "Bash", "shell", passed))
 
 
+def test_a_call_in_other_words_is_kept_though_its_change_has_no_name():
+    script = Script().fail("forge api repo/pulls/4/notes/7", "forge: route is retired")
+    assert script.run("forge api repo/pulls/notes/7").fixes()[0].remedy.kind == "reworded"
+
+
 def test_leave_to_go_outside_the_sandbox_is_a_fix_also_for_a_generic_error():
     script = Script().fail("npm ci", "Error: Operation not permitted")
     (fix,) = script.tool("shell", "npm ci", unsandboxed=True).fixes()

@@ -7,7 +7,7 @@ from support.app import hides, running, says, shows
 async def test_a_lesson_is_reworded_accepted_after_its_diff_and_undone(demo):
     file = demo.places.home / "api/CLAUDE.md"
     before = file.read_text()
-    async with running(demo, LessonsScreen(demo, str(file.parent))) as pilot:
+    async with running(demo, LessonsScreen(demo, "/no/lessons/here")) as pilot:
         await shows(pilot, r"(?s)`pytest` fails here.*new · 4 failures in 4 sessions")
         await pilot.press("e", "ctrl+u", *"Use uv", "enter")
         await shows(pilot, "• Use uv")

@@ -10,7 +10,7 @@ from msgspec import Struct
 from cockpit.analysis.fixes import Failure, Fix
 from cockpit.analysis.guards import goes_round_a_guard
 from cockpit.analysis.remedies import mentions
-from cockpit.analysis.shell.outputs import NOT_TAKEN
+from cockpit.analysis.shell.outputs import EXCEPTION, NOT_TAKEN
 from cockpit.analysis.steps import steps_text
 from cockpit.history.findings import Findings, Found
 from cockpit.history.fixes import KnownFix, ranked_fixes
@@ -20,12 +20,14 @@ FEWEST_SESSIONS = 3
 
 # These say by themselves that the call, or the place where it ran, was at fault.
 _MISUSE = (
-    rf"{NOT_TAKEN}|(?i:command not found|is not recognized as|no module named|unknown \w+[: ]"
-    r"|(?:script|type|task|recipe|target) .{0,40}not found|missing script|no such (?:column|tool)"
-    r"|externally.managed|not a git repository|inputvalidationerror|is not (?:installed|supported))"
+    rf"{NOT_TAKEN}|^(?:zsh|\(eval\)):\d|(?i:command not found|is not recognized as|no module named"
+    r"|(?:unknown|invalid|no such) (?:\w+ )?(?:skill|tool|field|column|choice|option|command)"
+    r"|(?:script|type|task|recipe|target) .{0,40}not found|missing script|accepts at most"
+    r"|externally.managed|not a git repository|inputvalidationerror|deprecated"
+    r"|not (?:installed|supported|permitted)|read-only file system)"
 )
 # Without a remedy, these are a guess at a file that is not there.
-_ABSENT = r"(?i)no matches found|no such file|unknown revision"
+_ABSENT = r"(?i)no matches found|no such file|unknown revision|does not exist"
 # These fail for the state of a branch, which no instruction changes.
 _OF_BRANCHES = r"git (?:push|pull|fetch|merge|rebase|branch|cherry-pick|checkout|switch|stash|tag)"
 
@@ -59,7 +61,9 @@ def find_slips(paths: Paths, findings: Findings) -> list[Slip]:
     for signature, struck in failures.items():
         if _is_a_guard(fixes[signature]):
             continue
-        known = next(filter(_teaches, ranked_fixes(paths, fixes[signature])), None)
+        ranked = ranked_fixes(paths, fixes[signature])
+        reworded = [one for one in ranked if one.fix.remedy.kind == "reworded" and one.helped > 1]
+        known = next(iter([*filter(_teaches, ranked), *reworded]), None)
         slip = by_cause[_cause(signature, known)]
         slip.failures += [one for one in struck if not known or _is_like(one.finding, known.fix)]
         slip.fixes += _uses(known, fixes[signature]) if known else []
@@ -123,11 +127,14 @@ def _is_a_slip(slip: Slip) -> bool:
     latest = slip.failures[-1].finding
     cured = len({one.session for one in slip.fixes})
     kind = slip.fixes[-1].finding.remedy.kind if slip.fixes else None
+    is_of_branches = re.match(_OF_BRANCHES, latest.name)
+    if kind == "reworded" and (is_of_branches or re.search(f"{_ABSENT}|{EXCEPTION}", latest.error)):
+        return False
     if kind == "edit":
         return 2 * cured > len(slip.sessions)
     if re.search(_MISUSE, latest.error) and kind != "command":  # an install cures it for good
         return bool(cured) or not re.search(_ABSENT, latest.error)
-    return cured > 1 and not (kind == "command" and re.match(_OF_BRANCHES, latest.name))
+    return cured > 1 and not (kind == "command" and is_of_branches)
 
 
 def _is_among(slip: Slip, others: list[Slip]) -> bool:

@@ -66,6 +66,8 @@ def _remedy(slip: Slip, name: str) -> tuple[str, str, str]:
             return "unwrapped" if old.endswith(f" {new}") else "instead", old, new
         case "tool":
             return "instead", old, new
+        case "reworded":
+            return "example", name, min(news, key=len)
         case "command":
             return "first", name, _without_files(news)
         case "argument" if old and new and (": " in old or 2 * news.count(new) <= len(news)):
