@@ -12,13 +12,14 @@ if TYPE_CHECKING:
     from typing import ClassVar, Literal
 
     from cockpit.model import Outcome, Result
-    from cockpit.parsers.base import Places
+    from cockpit.parsers.base import Places, Source
 
     Kind = Literal[
         "", "start", "prompt", "brief", "wait", "call", "subagent", "interrupt", "stop", "end"
     ]
 
-HOOKED_AGENTS = ("claude", "codex", "gemini")  # their folders have a hooks.py
+# Their folders have a hooks.py and a wiring.py. A plain `cockpit install` wires the first.
+HOOKED_AGENTS = ("claude", "codex", "gemini", "opencode", "qwen", "copilot")
 PROBE = "CockpitProbe"  # sent by `cockpit doctor`, and answered with {"cockpit": VERSION}
 TIMEOUT = 10  # seconds that the agent waits; the hook gives up sooner by itself
 SIZE_LIMIT = 128 * 2**20
@@ -104,11 +105,35 @@ class Hooks:
     agent: ClassVar[str]
     events: ClassVar[tuple[Registration, ...]]
     room: ClassVar[int] = 9900  # for the model in one answer, as `size` counts it
+    counts_bytes: ClassVar[bool] = False
+    escapes_brackets: ClassVar[bool] = False  # it turns < and > into HTML entities
     tells_outcomes: ClassVar[bool] = True  # else only a call's output says how it ended
     is_ancestor: ClassVar[bool] = False  # the session's own process runs the hook
 
     def size(self, text: str) -> int:
-        return len(text)
+        worded = self.worded(text)
+        return len(worded.encode(errors="replace") if self.counts_bytes else worded)
+
+    def worded(self, given: str) -> str:
+        """Text for the model, in the form that survives the way there."""
+        if not self.escapes_brackets:
+            return given
+        from cockpit.text.reference import without_angle_brackets
+
+        return without_angle_brackets(given)
+
+    def shows_lines(self, occasion: Occasion) -> bool:
+        """Whether the person would see a line that is sent on this occasion."""
+        return not occasion.subagent and occasion.kind not in ("wait", "interrupt", "end")
+
+    def file_of(self, transcript: str) -> str:
+        return transcript
+
+    def source(self, transcript: str) -> Source | None:
+        """What to read for an occasion's `transcript`, if it is there."""
+        from cockpit.parsers.base import file_source
+
+        return file_source(self.agent, transcript)
 
     def files(self, places: Places, cwd: str) -> list[Path]:
         """The JSON files that register hooks for a session in `cwd`, as far as they are known."""
@@ -152,11 +177,17 @@ class Hooks:
 
         return Result(occasion.call, occasion.outcome, occasion.output)
 
-    def answer(self, occasion: Occasion, shown: str, given: str) -> dict[str, object]:
-        """The JSON that puts `shown` on the person's screen and `given` in the model's context."""
-        context = {"hookEventName": occasion.name, "additionalContext": given}
-        parts = {"systemMessage": shown, "hookSpecificOutput": given and context}
-        return {name: part for name, part in parts.items() if part}
+    def answer(self, occasion: Occasion, shown: str, given: str) -> str:
+        """What to print to put `shown` on the person's screen and `given` before the model."""
+        parts: dict[str, object] = {"systemMessage": shown} if shown else {}
+        if given:
+            context = {"hookEventName": occasion.name, "additionalContext": self.worded(given)}
+            parts["hookSpecificOutput"] = context
+        return json.dumps(parts) if parts else ""
+
+
+def process_id(text: str) -> int | None:
+    return int(text) if text.isdecimal() else None
 
 
 def hooks_for(agent: str) -> Hooks:

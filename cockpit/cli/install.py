@@ -9,12 +9,14 @@ import click
 
 from cockpit.cli.output import say, warn
 from cockpit.errors import CockpitError
-from cockpit.install.agents import WIRINGS, Wiring
 from cockpit.install.commands import runs_from_a_cache
 from cockpit.install.compaction import OFF
 from cockpit.install.edits import Edit, names_cockpit, plan, plan_removal
 from cockpit.install.part import Choices
 from cockpit.install.receipt import Receipt
+from cockpit.install.targets import is_found, targets_of
+from cockpit.parsers.hooks import HOOKED_AGENTS
+from cockpit.parsers.wiring import Wiring, wirings
 from cockpit.paths import Paths
 from cockpit.settings import parse_level
 from cockpit.workspace import Workspace
@@ -23,7 +25,7 @@ _DRY = "Dry run: nothing was written."
 _agent_option = click.option(
     "--agent",
     "agents",
-    type=click.Choice(list(WIRINGS), case_sensitive=False),
+    type=click.Choice(HOOKED_AGENTS, case_sensitive=False),
     multiple=True,
     help="Only this agent. May be repeated.",
 )
@@ -58,7 +60,7 @@ def _check_level(ctx: click.Context, option: click.Parameter, level: str | None)
     help="Make Claude Code compact near this point: 50%, 100k, or off.",
 )
 @click.option(
-    "--force", is_flag=True, help="Accept hook events and types that cockpit does not know."
+    "--force", is_flag=True, help="Accept a hook event that your Claude Code seems too old for."
 )
 @_dry_run_option
 def install(
@@ -75,20 +77,22 @@ def install(
     Your own settings stay as they are, and each file is backed up first. Run it again after an
     upgrade; earlier choices are kept.
     """
-    names = list(WIRINGS if every else dict.fromkeys(agents or ["claude"]))
-    if "claude" not in names and (statusline or compact_at):
-        raise click.UsageError("--statusline and --compact-at are for Claude Code alone")
     workspace = Workspace.load()
-    choices = Choices(statusline, rules, compact_at, force)
-    wirings = [WIRINGS[name](workspace) for name in names]
-    receipts = Receipt.load(workspace.paths)
+    paths, choices = workspace.paths, Choices(statusline, rules, compact_at, force)
+    chosen = wirings(workspace.places, HOOKED_AGENTS if every else agents or HOOKED_AGENTS[:1])
+    if (statusline or compact_at) and not any(x.status_line_key or x.compactor for x in chosen):
+        raise click.UsageError("--statusline and --compact-at are for Claude Code alone")
+    receipts = Receipt.load(paths)
     try:
-        plans = [[plan(t, receipts, choices) for t in w.targets if not t.is_spare] for w in wirings]
+        plans = [
+            [plan(x, receipts, choices) for x in targets_of(wiring, paths) if not x.is_spare]
+            for wiring in chosen
+        ]
     except CockpitError as error:
         raise CockpitError(f"{error}. Nothing was changed.") from None
 
     steps = []
-    for wiring, edits in zip(wirings, plans, strict=True):
+    for wiring, edits in zip(chosen, plans, strict=True):
         _carry_out(wiring, edits, workspace.paths, dry_run)
         if any(edit.is_needed for edit in edits):
             steps.append(wiring.next_step)
@@ -99,7 +103,7 @@ def install(
         for step in ("Restart running agents, so that they load the change.", *filter(None, steps)):
             say(f"  - {step}")
         say("  - Run `cockpit doctor` to check it all.")
-    _name_others(workspace, names, receipts)
+    _name_others(workspace, [wiring.agent for wiring in chosen], receipts)
     if runs_from_a_cache():
         warn("This cockpit runs from a cache that may be deleted. Use `uv tool install` instead.")
 
@@ -114,11 +118,11 @@ def uninstall(agents: tuple[str, ...], dry_run: bool) -> None:
     """
     workspace = Workspace.load(with_settings=False)
     receipts = Receipt.load(workspace.paths)
-    wirings = [WIRINGS[name](workspace) for name in dict.fromkeys(agents or WIRINGS)]
-    faults, found = [], False
-    for wiring in wirings:
+    faults, found, seen = [], False, set()
+    for wiring in wirings(workspace.places, agents):
         edits: list[Edit] = []
-        for target in wiring.targets:
+        for target in targets_of(wiring, workspace.paths):
+            seen.add(os.path.realpath(target.file.path))
             try:
                 edits += filter(None, [plan_removal(target, receipts)])
             except (CockpitError, OSError) as error:
@@ -128,7 +132,7 @@ def uninstall(agents: tuple[str, ...], dry_run: bool) -> None:
             _carry_out(wiring, edits, workspace.paths, dry_run)
     if faults:
         raise CockpitError(f"{'; '.join(faults)}. Mend that, and uninstall again.")
-    elsewhere = [] if agents else _wired_elsewhere(wirings, receipts)
+    elsewhere = [] if agents else _wired_elsewhere(seen, receipts)
     if found:
         say(_DRY if dry_run else f"Your data stays in {workspace.paths.data}")
     elif not elsewhere:
@@ -140,8 +144,7 @@ def uninstall(agents: tuple[str, ...], dry_run: bool) -> None:
         say("Set the variable, such as CLAUDE_CONFIG_DIR, as at the install, and uninstall again.")
 
 
-def _wired_elsewhere(wirings: list[Wiring], receipts: Receipt) -> list[str]:
-    seen = {os.path.realpath(target.file.path) for wiring in wirings for target in wiring.targets}
+def _wired_elsewhere(seen: set[str], receipts: Receipt) -> list[str]:
     return [x for x in receipts.files if os.path.realpath(x) not in seen and names_cockpit(Path(x))]
 
 
@@ -162,12 +165,12 @@ def _carry_out(wiring: Wiring, edits: list[Edit], paths: Paths, dry_run: bool) -
 
 
 def _name_others(workspace: Workspace, wired: list[str], receipts: Receipt) -> None:
-    others = [make(workspace) for name, make in WIRINGS.items() if name not in wired]
     unwired = [
         wiring
-        for wiring in others
-        if wiring.is_found(workspace)
-        and not any(str(target.file.path) in receipts.files for target in wiring.targets)
+        for wiring in wirings(workspace.places)
+        if wiring.agent not in wired
+        and is_found(wiring)
+        and not any(str(x.file.path) in receipts.files for x in targets_of(wiring, workspace.paths))
     ]
     if unwired:
         options = " ".join(f"--agent {wiring.agent}" for wiring in unwired)

@@ -9,8 +9,7 @@ from functools import partial
 from cockpit.doctor.findings import Finding, fault
 from cockpit.doctor.history import check_archive, check_stores, take_in_changes
 from cockpit.doctor.own_files import check_app_fault, check_data_folder, check_hook_log, check_notes
-from cockpit.doctor.switches import check_percent_override
-from cockpit.doctor.wiring import check_wiring
+from cockpit.doctor.wiring import check_compaction, check_wiring
 from cockpit.errors import CockpitError
 from cockpit.history.catch_up import Progress
 from cockpit.workspace import Workspace
@@ -42,7 +41,7 @@ def check_up(progress: Progress) -> dict[str, list[Finding]]:
         "Notes": {"notes": check_notes},
         "Agents": {
             "wiring": check_wiring,
-            "compaction": check_percent_override,
+            "compaction": check_compaction,
             "hook log": check_hook_log,
         },
     }

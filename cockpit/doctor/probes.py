@@ -1,16 +1,13 @@
-"""Running a wired command as its agent would. Each probe raises ProbeError with the cause."""
+"""Running what an agent is wired to run. Each probe raises ProbeError with the cause."""
 
 from __future__ import annotations
 
 import json
 import os
-import shlex
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping
 from itertools import takewhile
-from pathlib import Path
 from typing import TextIO, cast
 
 import anyio
@@ -27,9 +24,9 @@ class ProbeError(Exception):
     pass
 
 
-def probe_hook(command: str) -> str:
+def probe_hook(words: list[str]) -> str:
     """Returns the version of cockpit that answered."""
-    printed = _run(command, {"hook_event_name": PROBE}, os.environ)
+    printed = _run(words, {"hook_event_name": PROBE}, os.environ)
     if not (version := embedded_object(printed).get("cockpit")):
         raise ProbeError(f"it answered {one_line(printed, 80)!r}")
     return str(version)
@@ -37,10 +34,10 @@ def probe_hook(command: str) -> str:
 
 def probe_status_line(words: list[str]) -> None:
     """Our own line alone, with the state that it saves thrown away."""
-    ours = takewhile(lambda word: word not in ("--wrap", "||"), words)
+    ours = takewhile(lambda word: word != "--wrap", words)
     with tempfile.TemporaryDirectory() as scratch:
         environ = {**os.environ, "COCKPIT_HOME": scratch}
-        _run(shlex.join(ours), {"session_id": "probe"}, environ)
+        _run(list(ours), {"session_id": "probe"}, environ)
 
 
 def probe_server(command: list[str], environ: dict[str, str]) -> int:
@@ -64,20 +61,10 @@ def probe_server(command: list[str], environ: dict[str, str]) -> int:
             raise ProbeError(_last_line(errors.read()) or "it exited without a word") from None
 
 
-def _shell(environ: Mapping[str, str]) -> str:
-    """On Windows it is Git's, which is seldom on PATH although git itself is."""
-    path = environ.get("PATH")
-    if shell := environ.get("CLAUDE_CODE_GIT_BASH_PATH") or shutil.which("sh", path=path):
-        return shell
-    git = shutil.which("git", path=path)
-    beside = (up / "bin/bash.exe" for up in (Path(git).parents if git else ()))
-    return str(next(filter(Path.is_file, beside), "/bin/sh"))
-
-
-def _run(command: str, payload: Mapping[str, str], environ: Mapping[str, str]) -> str:
+def _run(words: list[str], payload: Mapping[str, str], environ: Mapping[str, str]) -> str:
     try:
         done = subprocess.run(
-            [_shell(environ), "-c", command],
+            words,
             input=json.dumps(payload),
             env=environ,
             capture_output=True,

@@ -13,7 +13,7 @@ from cockpit.hook.faults import Guard
 from cockpit.hook.invocation import Invocation
 from cockpit.hook.libraries import enable_libraries
 from cockpit.hook.reminders import hush_by_record
-from cockpit.hook.session import needs_handler, record
+from cockpit.hook.session import has_transcript, needs_handler, record
 from cockpit.hook.speech import Speech, conclude
 from cockpit.parsers.hooks import PROBE, SIZE_LIMIT, TIMEOUT, Fields, Occasion, hooks_for
 from cockpit.state.logfile import INJECTIONS
@@ -106,7 +106,7 @@ def _decide(invocation: Invocation, guard: Guard, speech: Speech) -> State:
     with guard:
         if occasion.kind == "end" and not has_ended:  # an agent may say it several times
             start_index(invocation)
-        elif is_stale and os.path.isfile(state.transcript):
+        elif is_stale and has_transcript(state):
             start_digest(invocation, state.id)
     return state
 
@@ -120,7 +120,7 @@ def _send(invocation: Invocation, speech: Speech, state: State) -> None:
     """Prints the answer, and only then logs what it holds."""
     occasion = speech.occasion
     if answer := hooks_for(occasion.agent).answer(occasion, speech.shown, speech.given):
-        print(json.dumps(answer), flush=True)
+        print(answer, flush=True)
     about = {"agent": occasion.agent, "session": occasion.session, "event": occasion.name}
     for line in speech.lines:
         if line["kind"] == "nudge":

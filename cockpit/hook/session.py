@@ -1,6 +1,8 @@
 """What each occasion does to a session's state, and which occasions need more than the state."""
 
-from cockpit.parsers.hooks import Occasion
+import os
+
+from cockpit.parsers.hooks import Occasion, hooks_for
 from cockpit.state.sessions import State
 
 _LABEL_LIMIT = 80
@@ -43,9 +45,13 @@ def record(state: State, occasion: Occasion, environ: dict[str, str], now: float
         state.ended = now if kind == "end" else None
 
 
+def has_transcript(state: State) -> bool:
+    return os.path.isfile(hooks_for(state.agent).file_of(state.transcript))
+
+
 def forget_context(state: State) -> None:
     """Begins the count anew after a compaction, in which the model lost what it was given."""
-    state.calls, state.given, state.advice = 0, [], {}
+    state.calls, state.given, state.advice, state.held = 0, [], {}, []
 
 
 def needs_handler(occasion: Occasion, state: State, *, rules: bool) -> bool:

@@ -62,16 +62,28 @@ def is_first_time(said: list[str], key: str) -> bool:
 
 
 def conclude(state: State, speech: Speech, now: float) -> None:
-    """Ends every answer to the main thread: the count, the advice, and what the person sent."""
+    """Ends every answer. The main thread's gets the count, the advice, and what the person sent."""
     occasion = speech.occasion
-    if occasion.subagent or occasion.outcome == "interrupted":
-        return
-    if occasion.kind == "call":
-        _count_call(state, speech)
-    if occasion.kind in ("prompt", "call", "stop"):
-        _advise(state, speech, now)
-    if occasion.kind in ("prompt", "call"):  # at a stop, text for the model would force a turn
-        _deliver(state, speech, now)
+    if not occasion.subagent and occasion.outcome != "interrupted":
+        if occasion.kind == "call":
+            _count_call(state, speech)
+        if occasion.kind in ("prompt", "call", "stop"):
+            _advise(state, speech, now)
+        if occasion.kind in ("prompt", "call"):  # at a stop, text for the model would force a turn
+            _deliver(state, speech, now)
+    _hold_or_show(state, speech)
+
+
+def _hold_or_show(state: State, speech: Speech) -> None:
+    """Lines that the agent would drop wait for it to show some. Only the latest of a kind does."""
+    kinds = {line["kind"] for line in speech.lines if line["to"] == "person"}
+    state.held = [line for line in state.held if line["kind"] not in kinds]
+    if hooks_for(speech.occasion.agent).shows_lines(speech.occasion):
+        speech.lines, state.held = state.held + speech.lines, []
+    else:
+        lines = [line for line in speech.lines if line["to"] == "person"]
+        state.held += [x for x in lines if not state.off_record or x["kind"] in ("nudge", "advice")]
+        speech.lines = [line for line in speech.lines if line not in lines]
 
 
 def _count_call(state: State, speech: Speech) -> None:

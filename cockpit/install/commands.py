@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import cockpit
 from cockpit.paths import Paths
 
 _ISOLATED = ["-I", "-S"]  # no site-packages, and no module of the person's project
-_NEVER_FAIL = ["||", "true"]
+_NEVER_FAIL = " || true"
+_NEVER_FAIL_ON_WINDOWS = " ; exit 0"  # Windows PowerShell has no ||
 _SCRIPT = "cockpit/hook/run.py"
 _HOMEBREW_VERSION = re.compile(r"/Cellar/([^/]+)/[^/]+/")
 _THROWAWAY = re.compile(r"/(?:archive|builds|environments)-v\d+/|/pipx/\.cache/|/\.cache/pipx/")
@@ -32,20 +34,36 @@ def runs_from_a_cache() -> bool:
     return _THROWAWAY.search(stable_path(sys.executable)) is not None
 
 
-def hook_command(paths: Paths, mode: str, *flags: str) -> str:
+def hook_launch(paths: Paths, mode: str, *flags: str) -> list[str]:
     script = Path(cockpit.__file__).parents[1] / _SCRIPT
     launch = [stable_path(sys.executable), *_ISOLATED, stable_path(script)]
-    words = [*launch, mode, stable_path(paths.data), stable_path(paths.config), *flags]
-    return " ".join([shlex.join(words), *_NEVER_FAIL])
+    return [*launch, mode, stable_path(paths.data), stable_path(paths.config), *flags]
+
+
+def shell_line(words: list[str], platform: str = sys.platform) -> str:
+    """A command that always succeeds. On Windows, Git Bash and PowerShell read it alike."""
+    if platform != "win32":
+        return shlex.join(words) + _NEVER_FAIL
+    return " ".join(map(_windows_word, words)) + _NEVER_FAIL_ON_WINDOWS
+
+
+def _windows_word(word: str) -> str:
+    """The quote opens inside the word: PowerShell takes one that begins with it for a string."""
+    if re.fullmatch(r"[\w./:-]+", word, re.ASCII):
+        return word
+    start = bare[0] if (bare := re.match(r"[A-Za-z]:/|[A-Za-z/]", word)) else ""
+    return start + "'" + word.removeprefix(start).replace("'", "'\"'\"'") + "'"
 
 
 def hook_words(entry: object) -> list[str]:
-    """The words of a hook or status line entry if it is ours, from wherever it was installed."""
-    command = entry.get("command") if isinstance(entry, dict) else None
-    try:
-        words = shlex.split(command) if isinstance(command, str) else []
-    except ValueError:
-        return []
+    """The words of an entry, a command or its words if they are ours, wherever installed from."""
+    command = entry.get("command") if isinstance(entry, dict) else entry
+    words = list(map(str, command)) if isinstance(command, list) else []
+    if isinstance(command, str):
+        with suppress(ValueError):
+            words = shlex.split(
+                command.removesuffix(_NEVER_FAIL_ON_WINDOWS).removesuffix(_NEVER_FAIL)
+            )
     is_ours = len(words) > 3 and words[1:3] == _ISOLATED and words[3].endswith(_SCRIPT)
     return words if is_ours else []
 

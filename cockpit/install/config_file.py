@@ -14,6 +14,7 @@ from cockpit.text.saved import SavedText
 from cockpit.text.toml import parse_toml
 
 Config = dict[str, Any]
+TEXT = "text"  # the one key of a file that is all ours
 
 _DEEPEST = 100
 _TOO_DEEP = f"is nested more than {_DEEPEST} levels deep"
@@ -25,13 +26,15 @@ class UnfitError(Exception):
 
 class ConfigFile(Struct, frozen=True):
     path: Path
-    syntax: Literal["json", "jsonc", "toml"] = "json"
+    syntax: Literal["json", "jsonc", "toml", "text"] = "json"
 
     def read(self) -> Config:
         """Empty if the file is missing or blank."""
         return self.parse(SavedText.load(self.path).text)
 
     def parse(self, text: str) -> Config:
+        if self.syntax == "text":
+            return {TEXT: text} if text.strip() else {}
         try:
             if self.syntax == "toml":
                 config = parse_toml(text)
@@ -46,6 +49,8 @@ class ConfigFile(Struct, frozen=True):
         return config
 
     def rewrite(self, text: str, wanted: Config) -> str:
+        if self.syntax == "text":
+            return str(wanted.get(TEXT, ""))
         if self.syntax == "toml":
             return toml_edit.rewrite(text, wanted)
         return json_edit.rewrite(_with_root(text), wanted)

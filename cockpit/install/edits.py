@@ -14,10 +14,10 @@ from msgspec import Struct
 
 from cockpit.errors import CockpitError
 from cockpit.files import write_atomically
-from cockpit.install.agents import Target
 from cockpit.install.config_file import Config, UnfitError
 from cockpit.install.part import Choices
 from cockpit.install.receipt import FileReceipt, Receipt
+from cockpit.install.targets import Target
 from cockpit.paths import Paths
 from cockpit.text.saved import SavedText
 from cockpit.text.secrets import redact
@@ -72,7 +72,9 @@ class Edit(Struct, frozen=True):
         receipts, key = Receipt.load(paths), str(self.saved.path)
         if self.is_removal:
             self.saved.replace(self.text)
-            if self.text.strip() in ("", "{}"):
+            if self.target.file.syntax == "text":
+                _delete_created([key, *self.receipt.created[1:]])
+            elif self.text.strip() in ("", "{}"):
                 _delete_created(self.receipt.created)
             receipts.files.pop(key, None)
             receipts.save(paths)

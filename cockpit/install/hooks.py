@@ -1,33 +1,82 @@
-"""Our entries in an agent's table of hooks. Claude Code, Codex and Gemini CLI share its shape."""
+"""Our hooks: entries in an agent's table of them, or a file that is all ours."""
 
 from __future__ import annotations
 
-import sys
+import json
+import re
+from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from contextlib import suppress
+from typing import Any
 
-from cockpit.install.commands import hook_command, hook_words
-from cockpit.install.config_file import Config, UnfitError, table_at
+from cockpit.install.commands import hook_launch, hook_words, shell_line
+from cockpit.install.config_file import TEXT, Config, UnfitError, table_at
 from cockpit.install.part import Choices, Part, drop_if_emptied
 from cockpit.install.receipt import FileReceipt
-from cockpit.parsers.hooks import Registration, hooks_for
+from cockpit.parsers.hooks import Registration
 from cockpit.parsers.shared.values import as_object, as_objects
 from cockpit.text.display import plural
 
 _RULES = "--rules"
-_CLAUDE_TYPES = ("command", "prompt", "agent", "http", "mcp_tool")
-_CLAUDE_EVENTS = """ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationResult FileChanged
-InstructionsLoaded Interrupt MessageDisplay Notification PermissionDenied PermissionRequest
-PostCompact PreSkillShellCommand
-PostModelSwitch PostToolBatch PostToolUse PostToolUseFailure PreCompact PreModelSwitch PreToolUse
-SessionEnd SessionStart Setup Stop StopFailure SubagentStart SubagentStop TaskCompleted TaskCreated
-TeammateIdle UserPromptExpansion UserPromptSubmit WorktreeCreate WorktreeRemove"""
+_JSON_AT_END = re.compile(r"""(?m)(?:: |= )(["\[].*?),?\r?$""")
 
 
 class Hooks(Part):
     name = "hooks"
-    agent: ClassVar[str]
-    has_posix_shell: ClassVar[bool] = sys.platform != "win32"
+
+    @property
+    def is_possible(self) -> bool:
+        return self.wiring.has_hooks_on_windows or self.wiring.places.platform != "win32"
+
+    @abstractmethod
+    def launches(self, config: Config) -> list[list[str]]:
+        """The words of each command of ours that is installed."""
+
+    def events(self, config: Config) -> list[str]:
+        return [registration.event for registration in self.wiring.events()]
+
+    def remark(self, config: Config, receipt: FileReceipt) -> str:
+        if not self.is_possible:
+            return "not on Windows, where this agent's shell is not known"
+        rules = ", with the rules" if self._gives_rules(config) else ""
+        return plural(len(self.events(config)), "event") + rules
+
+    def _gives_rules(self, config: Config) -> bool:
+        return any(_RULES in words for words in self.launches(config))
+
+    def _launch(self, config: Config, choices: Choices) -> list[str]:
+        gives_rules = self._gives_rules(config) if choices.rules is None else choices.rules
+        return hook_launch(self.paths, self.wiring.agent, *[_RULES] * gives_rules)
+
+
+class HookFile(Hooks):
+    def launches(self, config: Config) -> list[list[str]]:
+        found = []
+        for value in _JSON_AT_END.findall(config.get(TEXT, "")):
+            with suppress(ValueError, RecursionError):
+                found.append(hook_words(json.loads(value)))
+        return list(filter(None, found))
+
+    def ours(self, config: Config, receipt: FileReceipt) -> str:
+        return config[TEXT] if self.launches(config) else ""
+
+    def add(self, config: Config, receipt: FileReceipt, choices: Choices) -> None:
+        if config and not self.launches(config):
+            raise UnfitError("cockpit needs this name for a file of its own; rename yours")
+        words = self._launch(config, choices)
+        config[TEXT] = self.wiring.hooks_text(words, shell_line(words))
+
+    def remove(self, config: Config, receipt: FileReceipt) -> None:
+        if self.launches(config):
+            config.clear()
+
+
+class HookTable(Hooks):
+    def launches(self, config: Config) -> list[list[str]]:
+        return [hook_words(entry) for entry in self.ours(config, FileReceipt()).values()]
+
+    def events(self, config: Config) -> list[str]:
+        return [event for event, _ in self.ours(config, FileReceipt())]
 
     def ours(self, config: Config, receipt: FileReceipt) -> dict[tuple[str, int], Config]:
         """Each entry with its group's matcher, by its event and its place in that event."""
@@ -38,45 +87,32 @@ class Hooks(Part):
         }
 
     def add(self, config: Config, receipt: FileReceipt, choices: Choices) -> None:
-        if not self.has_posix_shell:
+        if not self.is_possible:
             return
-        hooks = table_at(config, "hooks")
-        self.check(hooks, choices)
-        gives_rules = self._gives_rules(config, receipt) if choices.rules is None else choices.rules
-        command = hook_command(self.workspace.paths, self.agent, *[_RULES] * gives_rules)
-        placed = [
-            self._place(hooks, registration, command)
-            for registration in hooks_for(self.agent).events
-        ]
+        hooks, wanted = table_at(config, "hooks"), self.wiring.events()
+        for event in hooks if self.wiring.checks_every_hook else [x.event for x in wanted]:
+            _check_groups(event, hooks.get(event, []))
+        command = shell_line(self._launch(config, choices))
+        placed = [self._place(hooks, registration, command) for registration in wanted]
         _remove_entries(hooks, receipt, spared=placed)
+        if (doubt := self.wiring.doubt(hooks)) and not choices.force:
+            raise UnfitError(f"{doubt}; correct it, or pass --force if you have upgraded since")
 
     def remove(self, config: Config, receipt: FileReceipt) -> None:
         if self.ours(config, receipt):
             _remove_entries(config["hooks"], receipt, spared=[])
             drop_if_emptied(config, "hooks", receipt)
 
-    def remark(self, config: Config, receipt: FileReceipt) -> str:
-        if not self.has_posix_shell:
-            return "they need a POSIX shell, which this agent does not use on Windows"
-        rules = ", with the rules" if self._gives_rules(config, receipt) else ""
-        return plural(len(self.ours(config, receipt)), "event") + rules
-
-    def check(self, hooks: Config, choices: Choices) -> None:
-        """Raise UnfitError at what would keep our entries from working."""
-        for registration in hooks_for(self.agent).events:
-            _check_groups(registration.event, hooks.get(registration.event, []))
-
-    def timeout(self, registration: Registration) -> int:
-        """In the agent's own unit."""
-        return registration.timeout
-
-    def _gives_rules(self, config: Config, receipt: FileReceipt) -> bool:
-        return any(_RULES in hook_words(entry) for entry in self.ours(config, receipt).values())
+    def lacks_only_extras(self, config: Config, renewed: Config) -> bool:
+        """Whether an install would add nothing but events that the hook can do without."""
+        extras = {x.event for x in self.wiring.events() if x.kind == "interrupt"}
+        old, new = (self.ours(one, FileReceipt()) for one in (config, renewed))
+        return old == {place: x for place, x in new.items() if place[0] not in extras}
 
     def _place(self, hooks: Config, registration: Registration, command: str) -> Config:
-        """An entry that is there already keeps its place, for Codex trusts hooks by position."""
+        """An entry that is there already keeps its place: an agent may trust hooks by position."""
         groups = hooks.setdefault(registration.event, [])
-        wanted = {"type": "command", "command": command, "timeout": self.timeout(registration)}
+        wanted = {"type": "command", "command": command, **self.wiring.hook_options(registration)}
         for group, entry in _our_entries(groups):
             if group.get("matcher", "") == registration.matcher:
                 entry.update(wanted)
@@ -84,43 +120,6 @@ class Hooks(Part):
         matcher = {"matcher": registration.matcher} if registration.matcher else {}
         groups.append({**matcher, "hooks": [wanted]})
         return wanted
-
-
-class ClaudeHooks(Hooks):
-    agent = "claude"
-    has_posix_shell = True  # Git Bash, on Windows
-
-    def check(self, hooks: Config, choices: Choices) -> None:
-        """One bad entry can make Claude Code ignore the whole file, so all are looked at."""
-        for event, groups in hooks.items():
-            _check_groups(event, groups)
-        if (doubt := self.unknown_name(hooks)) and not choices.force:
-            raise UnfitError(f"{doubt}; correct it, or pass --force if your version knows it")
-
-    def unknown_name(self, hooks: Config) -> str:
-        """A line on the first event or type of hook that is not known, if there is any."""
-        for event, groups in hooks.items():
-            if event not in _CLAUDE_EVENTS.split():
-                return f'the unknown hook event "{event}" may make Claude Code ignore the file'
-            for _, entry in _entries(groups):
-                if (kind := entry.get("type")) not in _CLAUDE_TYPES:
-                    return f'the unknown hook type "{kind}" may make Claude Code ignore the file'
-        return ""
-
-
-class CodexHooks(Hooks):
-    agent = "codex"
-
-    def timeout(self, registration: Registration) -> int:
-        """Codex warns at every start of a longer one for the end of a session."""
-        return min(3, registration.timeout) if registration.kind == "end" else registration.timeout
-
-
-class GeminiHooks(Hooks):
-    agent = "gemini"
-
-    def timeout(self, registration: Registration) -> int:
-        return 1000 * registration.timeout
 
 
 def _entries(groups: Any) -> Iterator[tuple[Config, Config]]:

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from cockpit.install.config_file import Config
 from cockpit.install.receipt import FileReceipt
-from cockpit.workspace import Workspace
+from cockpit.parsers.wiring import Wiring
+from cockpit.paths import Paths
 
 
 class Choices(Struct, frozen=True):
@@ -26,8 +27,8 @@ class Part(ABC):
 
     name: ClassVar[str]
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    def __init__(self, wiring: Wiring, paths: Paths) -> None:
+        self.wiring, self.paths = wiring, paths
 
     @abstractmethod
     def ours(self, config: Config, receipt: FileReceipt) -> Any:

@@ -74,13 +74,14 @@ class State:
     advised: float | None = None
     heeded: int = 0  # compactions that the person asked for
     told: list[str]  # to the person
+    held: list[dict[str, str]]  # lines for the person, until the agent can show them
     given: list[str]  # to the model, since the last compaction
     messages: list[dict[str, str]]  # from the person; see queue.py
 
     def __init__(self, **fields: object) -> None:
         self.zones = {"declining": "25%", "collapse": "73%"}
         self.advice, self.told, self.given, self.precounted = {}, [], [], []
-        self.quotas, self.messages = [], []
+        self.quotas, self.messages, self.held = [], [], []
         vars(self).update(fields)
 
     def __eq__(self, other: object) -> bool:

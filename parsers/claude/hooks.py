@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cockpit.parsers.hooks import Fields, Hooks, Occasion, Registration
+from cockpit.parsers.hooks import Fields, Hooks, Occasion, Registration, process_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from cockpit.parsers.base import Places
 
 _INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+# Grok and Cursor run Claude Code's hooks too, and drop what these give. They add such names.
+_GUEST_FIELDS = {"hookEventName", "workspaceRoot", "cursor_version", "conversation_id"}
+_GUEST_VARIABLES = {"GROK_HOOK_EVENT", "GROK_WORKSPACE_ROOT"}
 _QUOTA_MINUTES = {"five_hour": 300, "seven_day": 10_080}
 
 
@@ -43,8 +46,11 @@ class ClaudeHooks(Hooks):
 
     def read(self, payload: Fields, environ: Mapping[str, str]) -> Occasion:
         occasion = super().read(payload, environ)
+        is_guest = _GUEST_FIELDS & payload.raw.keys() or any(x in environ for x in _GUEST_VARIABLES)
+        if is_guest and environ.get("CLAUDE_CODE_SESSION_ID") != occasion.session:
+            occasion.kind = ""
         occasion.project = environ.get("CLAUDE_PROJECT_DIR", "")
-        occasion.pid = int(pid) if (pid := environ.get("CLAUDE_PID", "")).isdecimal() else None
+        occasion.pid = process_id(environ.get("CLAUDE_PID", ""))
         occasion.window = int(payload.within("context_window").number("context_window_size") or 0)
         return occasion
 

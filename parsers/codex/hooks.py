@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 class CodexHooks(Hooks):
     agent = "codex"
     tells_outcomes = False
+    counts_bytes = True  # it cuts the middle out of more than 2,500 tokens of four
     events = (
         Registration("SessionStart", "start"),
         Registration("UserPromptSubmit", "prompt"),
@@ -27,10 +28,6 @@ class CodexHooks(Hooks):
 
     def files(self, places: Places, cwd: str) -> list[Path]:
         return [places.folder("CODEX_HOME", ".codex") / "hooks.json"]
-
-    def size(self, text: str) -> int:
-        """Counts bytes: Codex cuts the middle out of more than 2,500 tokens of four."""
-        return len(text.encode(errors="replace"))
 
 
 HOOKS = CodexHooks()

@@ -22,6 +22,7 @@ from cockpit.parsers.shared.values import (
 )
 
 _EXIT_LINE = re.compile(r"\n?<[^<>\n]{0,80} with exit code (-?\d{1,9})>\s*\Z")
+_HOOK_TEXT = re.compile(r'\n\nTool "[^"\n]+" \w+\. Additional guidance from \w+ hooks:\n')
 _KNOWN_FAMILIES = """session model system subagent assistant tool hook permission skill abort mcp
 user_input elicitation exit_plan_mode external_tool tool_search command workflow"""
 REFUSALS: dict[str, Outcome] = {"rejected": "rejected", "denied": "denied"}
@@ -150,7 +151,7 @@ class EventDecoder(Decoder[EventState]):
         if data.get("success") is False:
             outcome = REFUSALS.get(as_text(at(data, "error", "code")), "failed")
         text = as_text(at(data, "result", "content") or at(data, "error", "message"))
-        text, code = command_output(text)
+        text, code = command_output(_HOOK_TEXT.split(text, maxsplit=1)[0])
         stated = as_int(at(data, "shellExecution", "exitCode"))
         result = make_result(call_id, outcome, text, code if stated is None else stated)
         if call_id in self.state.refused:

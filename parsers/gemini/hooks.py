@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 class GeminiHooks(Hooks):
     agent = "gemini"
-    is_ancestor = True
+    is_ancestor = escapes_brackets = True
     # PreCompress fires before every request, so only the transcript shows a compaction.
     events = (
         Registration("SessionStart", "start"),
@@ -42,11 +42,9 @@ class GeminiHooks(Hooks):
         return "failed" if "\nExit Code: " in output[-200:] else "ok", output
 
     def result(self, occasion: Occasion) -> Result:
-        """The output comes wrapped, as it does in the transcript."""
-        from cockpit.parsers.shared.responses import response_result
+        from cockpit.parsers.shared.responses import hooked_result
 
-        status = "error" if occasion.outcome == "failed" else "success"
-        return response_result(occasion.call, occasion.tool, status, {"output": occasion.output})
+        return hooked_result(occasion)
 
 
 HOOKS = GeminiHooks()

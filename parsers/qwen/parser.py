@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from cockpit.model import Compaction, Reply, Thought, TurnEnd, Usage
 from cockpit.parsers.base import Places, Source, file_source, subfolders, walk
+from cockpit.parsers.qwen.hooks import CLOSING, OPENING
 from cockpit.parsers.shared.branches import Branches
 from cockpit.parsers.shared.decoder import Decoder
 from cockpit.parsers.shared.folders import folder_named
@@ -99,6 +100,7 @@ class QwenDecoder(Decoder[QwenState]):
         for answer in as_objects([part.get("functionResponse") for part in parts]):
             call_id = as_text(answer.get("id") or about.get("callId"))
             name, response = as_text(answer.get("name")), as_object(answer.get("response"))
+            response = {key: _without_ours(value) for key, value in response.items()}
             result = response_result(call_id, name, about.get("status"), response)
             if code is not None:
                 result = make_result(call_id, result.outcome, result.text, code)
@@ -119,6 +121,13 @@ class QwenDecoder(Decoder[QwenState]):
             reason = about.get("triggerReason")
             automatic = None if reason is None else reason != "manual"
             self.emit(Compaction(automatic, total(about, "newTokenCount") or None))
+
+
+def _without_ours(text: object) -> object:
+    """A tool's result without what cockpit's hook appended to it."""
+    if isinstance(text, str) and text.endswith(CLOSING):
+        return text.partition(f"\n{OPENING}")[0].rstrip("\n")
+    return text
 
 
 class QwenParser(LineParser):

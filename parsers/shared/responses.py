@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from cockpit.model import Outcome, Result
+from cockpit.parsers.hooks import Occasion
 from cockpit.parsers.shared.tools import make_result
 from cockpit.parsers.shared.values import Json, as_lines, inside_tag, without_tags
 
@@ -32,6 +33,12 @@ def response_result(call_id: str, name: str, status: object, response: Json) -> 
     if name != _SHELL:
         return make_result(call_id, outcome, text)
     return _command_result(call_id, outcome, text)
+
+
+def hooked_result(occasion: Occasion) -> Result:
+    """A hook gets the output wrapped, as it is in the transcript."""
+    status = "error" if occasion.outcome == "failed" else "success"
+    return response_result(occasion.call, occasion.tool, status, {"output": occasion.output})
 
 
 def _command_result(call_id: str, outcome: Outcome, text: str) -> Result:

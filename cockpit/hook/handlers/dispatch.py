@@ -12,7 +12,7 @@ from cockpit.hook.handlers.privacy import is_off_record
 from cockpit.hook.handlers.recall import Recalled, recall
 from cockpit.hook.handlers.speaking import copy_settings, speak
 from cockpit.hook.invocation import Invocation
-from cockpit.hook.session import may_have_failed
+from cockpit.hook.session import has_transcript, may_have_failed
 from cockpit.hook.speech import Speech
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Places
@@ -48,11 +48,11 @@ def handle(invocation: Invocation, guard: Guard, speech: Speech) -> None:
             from cockpit.hook.handlers.calls import asked_for
 
             state.wants = asked_for(occasion)
-        if not (has_transcript := os.path.isfile(state.transcript)):  # until the first prompt
+        if not (is_written := has_transcript(state)):  # until the first prompt
             state.owes_checkpoint = False
 
     analysis, action, recalled = None, None, Recalled()
-    if has_transcript and not occasion.subagent and occasion.kind not in ("brief", "wait"):
+    if is_written and not occasion.subagent and occasion.kind not in ("brief", "wait"):
         with guard:
             from cockpit.hook.handlers.following import follow
 

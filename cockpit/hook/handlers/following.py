@@ -8,8 +8,8 @@ from cockpit.analysis.session import Analysis
 from cockpit.hook.handlers.deadline import within
 from cockpit.hook.handlers.digest import Advance, TooLongError, advance
 from cockpit.hook.session import forget_context, may_have_failed
-from cockpit.parsers.base import UnreadableError, file_source
-from cockpit.parsers.hooks import Occasion
+from cockpit.parsers.base import UnreadableError
+from cockpit.parsers.hooks import Occasion, hooks_for
 from cockpit.state.sessions import EditedState, State
 from cockpit.workspace import Workspace
 
@@ -20,7 +20,7 @@ _LOCK_WAIT = 0.3
 
 def follow(workspace: Workspace, state: State, occasion: Occasion) -> tuple[State, Analysis | None]:
     """Returns the new state, and no analysis if too much is unread: the background takes over."""
-    source = file_source(state.agent, state.transcript)
+    source = hooks_for(state.agent).source(state.transcript)
     seconds, most_bytes = _SECONDS, _BYTES
     if occasion.kind == "start":
         seconds, most_bytes = _SECONDS_AT_START, _BYTES_AT_START
@@ -53,7 +53,7 @@ def follow(workspace: Workspace, state: State, occasion: Occasion) -> tuple[Stat
 
 
 def follow_in_background(workspace: Workspace, before: State) -> None:
-    if not (source := file_source(before.agent, before.transcript)):
+    if not (source := hooks_for(before.agent).source(before.transcript)):
         return
     with suppress(TimeoutError, FileNotFoundError, UnreadableError):
         step = advance(workspace, before, source, wait=2, most_bytes=float("inf"))
