@@ -64,7 +64,7 @@ def probe_server(command: list[str], environ: dict[str, str]) -> int:
 def _run(words: list[str], payload: Mapping[str, str], environ: Mapping[str, str]) -> str:
     try:
         done = subprocess.run(
-            words,
+            [os.path.expandvars(os.path.expanduser(word)) for word in words],  # edited by hand
             input=json.dumps(payload),
             env=environ,
             capture_output=True,

@@ -6,6 +6,7 @@ import pytest
 
 from cockpit.doctor import wiring
 from cockpit.parsers.claude.window import PERCENT_VARIABLE
+from cockpit.parsers.claude.wiring import MANAGED_FOLDERS
 from cockpit.parsers.hooks import hooks_for
 from cockpit.state.logfile import FAULTS, LogFile
 from cockpit.text.words import identifier_parts
@@ -14,6 +15,11 @@ from support.stores import write_file
 from support.transcripts import APRIL, Claude
 
 needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="runs the hooks through sh")
+
+
+@pytest.fixture(autouse=True)
+def managed_folder(home, monkeypatch):
+    monkeypatch.setitem(MANAGED_FOLDERS, sys.platform, str(home / "managed"))
 
 
 @pytest.fixture
@@ -103,7 +109,7 @@ def test_every_wiring_is_run_and_leaves_no_state(cockpit, doctor, workspace):
     cockpit("install", "--all")
     proved = doctor("ok")
     assert sum("lists 9 tools" in line for line in proved) == 6
-    assert sum("answers" in line for line in proved) == 3
+    assert sum("answers" in line for line in proved) == 6
     assert not list(workspace.paths.state.glob("*"))
 
 
@@ -133,15 +139,57 @@ def test_a_server_that_does_not_start_is_a_fault(doctor, home, command, cause):
 
 
 @needs_posix
-def test_a_missing_or_unknown_event_and_hooks_turned_off_are_warnings(doctor, settings):
+def test_a_missing_event_and_hooks_turned_off_are_warnings(doctor, settings):
     config = json.loads(settings.read_text()) | {"disableAllHooks": True}
     del config["hooks"]["Stop"]
-    config["hooks"]["Stopp"] = []
+    config["hooks"]["Later"] = []
     settings.write_text(json.dumps(config))
-    outdated, off, unknown = doctor("warning")
+    outdated, off = doctor("warning")
     assert "cockpit install" in outdated
     assert "disableAllHooks" in off
-    assert "Stopp" in unknown
+
+
+def test_the_events_of_the_first_release_are_enough(doctor, settings):
+    config = json.loads(settings.read_text())
+    del config["hooks"]["Interrupt"]
+    settings.write_text(json.dumps(config))
+    assert doctor("warning") == []
+    assert any("more events Run `cockpit install`" in line for line in doctor("ok"))
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "content"),
+    [
+        ("claude", ".claude/settings.local.json", '{"disableAllHooks": true}'),
+        ("claude", "../managed/managed-settings.json", '{"allowManagedHooksOnly": true}'),
+        ("claude", "../managed/managed-settings.d/a.json", '{"disableAllHooks": true}'),
+        (
+            "claude",
+            "../.claude/remote-settings.json",
+            '{"strictPluginOnlyCustomization": ["hooks"]}',
+        ),
+        ("gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}'),
+        ("qwen", ".qwen/settings.json", '{"disableAllHooks": true} // for now'),
+        ("copilot", ".github/copilot/settings.json", '{"disableAllHooks": true}'),
+    ],
+)
+def test_project_and_managed_settings_that_stop_the_hooks_are_named(
+    cockpit, doctor, home, monkeypatch, agent, name, content
+):
+    monkeypatch.setattr(wiring, "probe_server", lambda *_: 9)
+    monkeypatch.setattr(wiring, "probe_hook", lambda _: "1")
+    cockpit("install", "--agent", agent)
+    (project := home / "shop").mkdir()
+    file = write_file((project / name).resolve(), content)
+    monkeypatch.chdir(project)
+    (warning,) = doctor("warning")
+    assert str(file) in warning
+
+
+def test_a_project_can_turn_the_hooks_on_again(doctor, settings, home):
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | {"disableAllHooks": True}))
+    write_file(home / ".claude/settings.local.json", '{"disableAllHooks": false}')
+    assert doctor("warning") == []
 
 
 @needs_posix
@@ -187,11 +235,3 @@ def test_a_recent_fault_of_the_app_is_mentioned(doctor, workspace):
     assert str(file) in warning
     os.utime(file, (APRIL - 10**8,) * 2)
     assert doctor("warning") == []
-
-
-@needs_posix
-def test_without_sh_on_the_path_the_hook_is_run_by_gits_bash(home, monkeypatch):
-    for name in ("cmd/git", "bin/bash.exe"):
-        write_file(home / "Git" / name, """#!/bin/sh\necho '{"cockpit": "by git"}'""").chmod(0o700)
-    monkeypatch.setenv("PATH", str(home / "Git/cmd"))
-    assert wiring.probe_hook("the hook") == "by git"

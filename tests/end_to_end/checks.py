@@ -62,7 +62,7 @@ def test_a_session_and_the_next(agent):
     if agent.name == "claude":
         agent.wait_for(f"{share}% .* 4 calls")
     (session,) = listed(agent, "sessions")
-    assert (session["agent"], session["calls"], session["failed"]) == (agent.name, 4, 1)
+    assert (session["agent"], session["tool_calls"], session["failed_calls"]) == (agent.name, 4, 1)
     assert (session["context"]["tokens"], round(session["context"]["percent"])) == (TOKENS, share)
     agent.stop()
 

@@ -9,6 +9,8 @@ import pytest
 
 from cockpit.install.commands import stable_path
 from cockpit.parsers.hooks import hooks_for
+from support.stores import write_file
+from support.transcripts import Claude
 
 THEIR_HOOK = {"matcher": "Edit", "hooks": [{"type": "command", "command": "fmt"}]}
 THEIRS = {
@@ -115,13 +117,11 @@ def test_the_status_line_is_added_only_where_there_is_none_or_on_request(cockpit
         pytest.param('{"a":' + "[" * 600 + "]" * 600 + "}", "100 levels", id="deep but valid"),
         ("// only this\n", "comment"),
         ({"hooks": {"Stop": [{"hooks": [{"type": "http", "timeout": "5"}]}]}}, "timeout"),
-        ({"hooks": {"Stop": [{"hooks": [{"type": "cmd"}]}]}}, 'type "cmd"'),
         ({"hooks": None}, '"hooks" must be an object'),
         ({"hooks": {"Stop": {}}}, "hooks.Stop must be a list"),
         ({"hooks": {"Setup": [{"hooks": None}]}}, "hooks.Setup[0]"),
         ({"hooks": {"Stop": [{"matcher": 1, "hooks": []}]}}, "matcher"),
         ({"hooks": {"Stop": [{"hooks": [{"type": "command"}]}]}}, '"command"'),
-        ({"hooks": {"PostToolUsed": []}}, "PostToolUsed"),
     ],
 )
 def test_a_broken_file_is_explained_and_nothing_is_written(cockpit, settings, home, content, cause):
@@ -134,8 +134,58 @@ def test_a_broken_file_is_explained_and_nothing_is_written(cockpit, settings, ho
     assert [path.name for path in home.iterdir()] == [".claude"]
 
 
-def test_force_accepts_an_event_of_a_newer_claude_code(cockpit, settings):
-    settings.write({"hooks": {"Later": [THEIR_HOOK]}})
+@pytest.fixture
+def ran_with(home, monkeypatch):
+    """Leaves a transcript by that version of Claude Code, whose program is not on PATH."""
+    monkeypatch.setenv("PATH", "")
+    return lambda version: Claude(home).record({"type": "user", "version": version})
+
+
+@pytest.mark.parametrize(
+    ("version", "unknown"),
+    [
+        ("2.0.42", {"SubagentStart", "PermissionRequest", "PostToolUseFailure", "Interrupt"}),
+        ("2.0.45", {"PostToolUseFailure", "Interrupt"}),
+        ("2.1.334", {"Interrupt"}),
+        ("2.10.0", set()),
+        ("next", set()),
+    ],
+)
+def test_only_the_events_that_the_version_knows_are_written(
+    cockpit, settings, ran_with, version, unknown
+):
+    cockpit("install")
+    every = set(settings.read()["hooks"])
+    ran_with(version)
+    cockpit("install")
+    assert every - set(settings.read()["hooks"]) == unknown
+
+
+@needs_posix
+@pytest.mark.parametrize(
+    "program",
+    ["claude/versions/2.0.42", "Caskroom/claude-code/2.0.42/claude", "npm/bin/claude.exe"],
+)
+def test_the_program_outranks_the_transcripts(
+    cockpit, settings, home, ran_with, monkeypatch, program
+):
+    ran_with("2.1.358")
+    package = {"name": "@anthropic-ai/claude-code", "version": "2.0.42"}
+    write_file(home / "npm/package.json", json.dumps(package))
+    write_file(home / program, "").chmod(0o700)
+    (home / "bin").mkdir()
+    (home / "bin/claude").symlink_to(home / program)
+    monkeypatch.setenv("PATH", str(home / "bin"))
+    cockpit("install")
+    assert "PermissionRequest" not in settings.read()["hooks"]
+
+
+def test_an_unknown_event_is_refused_only_where_it_would_void_the_file(cockpit, settings, ran_with):
+    theirs = {"hooks": {"Later": [THEIR_HOOK], "Stop": [{"hooks": [{"type": "newer"}]}]}}
+    settings.write(theirs)
+    cockpit("install")
+    ran_with("2.1.100")
+    assert '"Later" makes Claude Code 2.1.100 ignore' in cockpit("install", exit_code=1).stderr
     cockpit("install", "--force")
     assert settings.read()["hooks"]["Later"] == [THEIR_HOOK]
 

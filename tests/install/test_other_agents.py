@@ -4,6 +4,7 @@ import tomllib
 import pytest
 
 from cockpit.install import json_edit
+from cockpit.install.commands import hook_words, shell_line
 
 JSONC = """// my settings
 {
@@ -172,3 +173,41 @@ def test_uninstall_names_the_files_that_were_wired_under_a_variable(cockpit, hom
     assert "not installed" not in printed
     monkeypatch.setenv("CODEX_HOME", str(home / "work"))
     assert "still" not in cockpit("uninstall").stdout
+
+
+@pytest.mark.parametrize(
+    ("agent", "name"),
+    [
+        ("copilot", ".copilot/hooks/cockpit.json"),
+        ("opencode", ".config/opencode/plugins/cockpit.js"),
+    ],
+)
+def test_a_file_of_our_own_is_renewed_and_deleted_but_never_taken(
+    cockpit, file_at, workspace, agent, name
+):
+    file = file_at(name)
+    cockpit("install", "--agent", agent, "--rules")
+    written = file.path.read_text()
+    file.write(written.replace("/cockpit/hook/", "/old/cockpit/hook/").replace("\n", "\r\n"))
+    assert "updated (" in cockpit("install", "--agent", agent).stdout
+    assert file.path.read_text() == written
+    assert "--rules" in written
+    (workspace.paths.data / "install.json").unlink()
+    cockpit("uninstall")
+    assert not file.path.exists()
+
+    file.write("my own notes on cockpit")
+    assert "rename yours" in cockpit("install", "--agent", agent, exit_code=1).stderr
+    cockpit("uninstall")
+    assert file.path.read_text() == "my own notes on cockpit"
+
+
+def test_the_windows_command_opens_no_word_with_a_quote_and_is_known_again():
+    python, script = "C:/Users/Jo O'Neil/python.exe", "C:/a,b/cockpit/hook/run.py"
+    words = [python, "-I", "-S", script, "claude", "C:/자료", "//host/$x"]
+    line = shell_line(words, "win32")
+    assert line == (
+        """C:/'Users/Jo O'"'"'Neil/python.exe' -I -S C:/'a,b/cockpit/hook/run.py' """
+        """claude C:/'자료' /'/host/$x' ; exit 0"""
+    )
+    assert hook_words(line) == words

@@ -31,7 +31,8 @@ def run_hook(mode, payload, *flags, environ=None, **how):
 
 class Answer:
     def __init__(self, done):
-        self.json = json.loads(done.stdout or "{}")
+        self.lines = [json.loads(line) for line in done.stdout.splitlines()]
+        self.json = self.lines[-1] if self.lines else {}
         self.shown = self.json.get("systemMessage", "")
         self.given = self.json.get("hookSpecificOutput", {}).get("additionalContext", "")
         self.stderr = done.stderr.decode()
