@@ -20,7 +20,7 @@ from cockpit.history.catch_up import catch_up
 from cockpit.widgets.app import CockpitApp
 
 NOW = datetime(2026, 9, 15, 14, 30, tzinfo=UTC).timestamp()
-NARROW, WIDE = (50, 44), (120, 34)
+NARROW, WIDE = (50, 44), (120, 40)
 
 
 class Shot(NamedTuple):

@@ -102,7 +102,7 @@ class AgentActions:
         except CockpitError as reason:
             self._copy(text, f"Not queued: {reason}.")
         else:
-            when = "next prompt" if session.status.state == "idle" else "next tool call"
+            when = "next prompt" if session.status.is_at_prompt else "next tool call"
             self._app.say(f"Queued. {session.name} gets it with its {when}.")
             self._app.look_again()
 

@@ -16,7 +16,18 @@ _STEP_SECONDS = 1.2
 
 
 class _Pretence(AgentActions):
-    """The demo's agents have no panes."""
+    """The demo's agents have no panes, and take a queued text after a moment."""
+
+    def __init__(self, app: CockpitApp, stage: Stage) -> None:
+        super().__init__(app)
+        self._stage = stage
+
+    def _queue(self, text: str, session: SessionView, quotes: str) -> None:
+        def deliver() -> None:
+            self._stage.call_tool(*session.key, self._app.clock())
+
+        super()._queue(text, session, quotes)
+        self._app.call_from_thread(self._app.set_timer, 4 * _STEP_SECONDS, deliver)
 
     def jump(self, session: SessionView) -> None:
         self._app.say(f"Outside the demo, this would go to the tmux pane of {session.name}.")
@@ -31,7 +42,7 @@ class DemoApp(CockpitApp):
     def __init__(self, stage: Stage, clock: Callable[[], float] = time.time) -> None:
         super().__init__(stage.workspace, clock)
         self._stage = stage
-        self.agents = _Pretence(self)
+        self.agents = _Pretence(self, stage)
 
     def on_mount(self) -> None:
         self.say("An invented history. Watch shop get stuck.")
@@ -43,4 +54,7 @@ class DemoApp(CockpitApp):
     def _play(self) -> None:
         if not self._stage.play_next(self.clock()):
             self._replay.stop()
-            self.say(f"Press {self.key_for('fix')} for the old fix, or / to search for pgbouncer.")
+            fix, next_one, search = map(self.key_for, ("fix", "next", "search"))
+            self.say(
+                f"{fix} shows the old fix, {next_one} who else needs you, and {search} searches."
+            )

@@ -41,8 +41,7 @@ class Preferences:
 
     def is_unseen(self, session: SessionView) -> bool:
         """Whether it has finished a turn since the person last looked at it."""
-        has_finished = session.status.state == "idle" and bool(session.last_reply)
-        return has_finished and _checksum(session) not in self._saved.seen
+        return session.has_finished and _checksum(session) not in self._saved.seen
 
     def see(self, session: SessionView) -> None:
         if self.is_unseen(session):

@@ -12,7 +12,9 @@ from cockpit.demo import history, present
 from cockpit.demo.actors import Actor, actor_for
 from cockpit.demo.script import Script
 from cockpit.files import write_atomically
+from cockpit.hook.speech import Speech, conclude
 from cockpit.parsers.base import Places
+from cockpit.parsers.hooks import Occasion
 from cockpit.paths import Paths
 from cockpit.settings import Settings
 from cockpit.state.logfile import INJECTIONS
@@ -44,6 +46,11 @@ class Stage:
         if self._to_play:
             self._shop.play(self._to_play.pop(0), now)
         return bool(self._to_play)
+
+    def call_tool(self, agent: str, session_id: str, now: float) -> None:
+        """What the hook would do at that session's next tool call."""
+        with EditedState(self.workspace.paths.state, session_id) as state:
+            conclude(state, Speech(Occasion(agent, session_id, kind="call")), now)
 
     def _write_past(self, now: float) -> None:
         april = _last_april(now)

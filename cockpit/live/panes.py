@@ -66,7 +66,7 @@ def paste_into(
 ) -> None:
     """`session` must be fresh. A working agent can open a dialog at any moment, so it gets none."""
     pane = _pane_of(session, environ)
-    if session.status.state != "idle":
+    if not session.status.is_at_prompt:
         raise CockpitError(_NOT_AT_PROMPT[session.status.state])
     pane.paste(text, command=command)
 

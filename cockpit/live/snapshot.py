@@ -145,6 +145,12 @@ class SessionView(Struct, frozen=True):
         return next((call for call in calls if call.mark == "running"), calls[0] if calls else None)
 
     @property
+    def has_finished(self) -> bool:
+        """Whether its turn ended with a reply, and was not cut short by the person."""
+        is_reply = bool(self.latest) and self.latest[-1].mark == "reply"
+        return self.status.state == "idle" and is_reply
+
+    @property
     def stuck(self) -> Trouble | None:
         troubles = self.troubles if self.status.is_running else ()
         return next((trouble for trouble in troubles if trouble.is_stuck), None)

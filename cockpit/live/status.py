@@ -48,6 +48,10 @@ class Status(Struct, frozen=True):
     def is_running(self) -> bool:
         return self.state in RUNNING
 
+    @property
+    def is_at_prompt(self) -> bool:
+        return self.state == "idle" or (self.want is not None and self.want.kind == "error")
+
 
 class Running(Struct, frozen=True):
     """A session whose process runs. It may have no transcript yet."""

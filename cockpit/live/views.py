@@ -117,6 +117,8 @@ class Views:
         if 0 < settings.compact_calls <= (calls := main.tally.calls_since_compact):
             texts.append(Advice(f"{calls} calls without a compaction"))
         moment = main.analysis.phase.moment(main.tally, episodes)
+        if moment and moment.why == "idle" and not view.status.is_at_prompt:
+            moment = None  # its subagents are still at work
         verdict = Moment(moment.good, moment.text(language)) if moment else None
         return replace(view, advice=tuple(texts), moment=verdict)
 

@@ -67,7 +67,7 @@ async def test_an_old_fix_is_two_keys_from_the_prompt(tmux, home, talk):
     old = Codex(home).prompt("go").bash("pytest", error, failed=True)
     old.edit("db.py", "prepare = True", "prepare = False").bash("pytest", "1 passed").reply("ok")
     pane, pid, log = tmux.agent()
-    claude_lists(talk.bash("pytest", error, failed=True), pid=pid)
+    claude_lists(talk.bash("pytest", error, failed=True).reply("It fails."), pid=pid)
     catch_up(workspace := Workspace.load())
     async with running(workspace) as pilot:
         await shows(pilot, "Apr 14 in Codex")

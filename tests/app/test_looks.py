@@ -13,7 +13,7 @@ from support.app import NARROW, TINY, WIDE, make_app, settled
 def test_main_screen(snap_compare, demo, size, theme):
     app = make_app(demo)
     app.theme = theme
-    ready = settled(r"(?s)3 need you(?! · reading).*▌! shop.*f fix")
+    ready = settled(r"(?s)3 need you(?! · reading).*▌! [^\n]*feat/pool.*f fix")
     assert snap_compare(app, terminal_size=size, run_before=ready)
 
 

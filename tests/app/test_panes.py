@@ -119,6 +119,15 @@ async def test_a_finished_mark_goes_with_a_look_and_returns_with_the_next_reply(
         await shows(pilot, "○ shop +idle")
         talk.prompt("more").reply("Done again.")
         await shows(pilot, "✓ shop +finished")
+        talk.prompt("clean up").reject("rm -r logs").prompt("[Request interrupted by user]")
+        await shows(pilot, r"○ shop +idle.*\n. +stopped at rm -r logs")
+
+
+async def test_names_that_differ_only_where_they_are_cut_are_still_told_apart(workspace, home):
+    for name in ("one1", "two2"):
+        Claude(home, name, start=NOW).prompt(f"Please look carefully at the failing {name} test")
+    async with running(workspace) as pilot:
+        await shows(pilot, r"(?s)shop Please.*one1 +working.*shop Please.*two2 +working")
 
 
 async def test_every_session_of_a_long_list_can_be_reached(workspace, home):

@@ -64,6 +64,8 @@ async def test_the_demo_plays_itself_through_the_real_indexer(tmp_path, home, mo
     app = demo_app.DemoApp(Stage(tmp_path / "demo", NOW), lambda: NOW)
     async with app.run_test(size=NARROW) as pilot:
         await shows(pilot, r"(?s)STUCK 4x.*Apr \d+ in Codex")
+        await pilot.press("f", "p")
+        await shows(pilot, r"This error was fixed.* delivered")
         app.launch(["codex", "resume", "x"], str(home))
         await says(pilot, "Outside the demo, this would run codex resume x")
     assert not any(home.iterdir())

@@ -59,7 +59,7 @@ from …  Caveat's or a subscription's, and so read-only.
         bind("notes.undo", "u,ctrl+z", "undo", "Bring back the deleted note", "undo"),
         bind("notes.delete", "d,delete", "delete", "Delete the note; press twice", "delete"),
         bind("notes.back", "escape,q", "back", "Clear the search, or go back", "back"),
-        bind("notes.paste", "p,f3", "paste", "Paste it into the agent's prompt", "paste"),
+        bind("notes.paste", "p,f3", "paste", "Tell an agent: paste it, or queue it", "tell"),
         bind("notes.copy", "y,f5", "copy", "Copy the note", "copy"),
         bind("notes.turn", "o,f6", "turn", "Open the turn that it came from", "open turn"),
         bind(

@@ -102,6 +102,8 @@ class ActivityPane(TurnPane):
 def call_text(call: Entry, cwd: str) -> str:
     """A command, or a tool and its subject, with paths from the session's folder."""
     text = call.text.removeprefix(f"cd {cwd} && ").replace(f"{cwd}/", "") if cwd[1:] else call.text
+    if call.tool and text.startswith("/") and text.count("/") > 3:  # a file somewhere else
+        text = "/".join(["…", *text.split("/")[-3:]])
     return f"{call.tool} {text}".strip()
 
 

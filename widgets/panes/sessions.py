@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
@@ -45,6 +46,7 @@ _PAST_SHOWN = 3
 _STATE_WIDTH = 14
 _ROOMY_STATE = 20
 _NAME_WIDTH = 28
+_BOTH_FROM = 16  # cells, for a project and a tag
 _CLASHES_SHOWN = 2
 _QUOTA_WORRIES = 80  # percent
 _INDENT = "    "
@@ -102,20 +104,17 @@ class SessionsPane(ListPane):
         detailed = self._detailed(running, room - lines)
         # Those that run no more give way to the other panes.
         room = min(room, lines + len(detailed) + _PAST_SHOWN + extra)
-        longest = max(cell_len(session.name) for session in self._sessions)
-        needed = max((cell_len(session.name) for session in running), default=longest)
-        widest = max(8, min(max(_NAME_WIDTH, width // 3), width - _STATE_WIDTH - 8))
-        name_width = min(widest, longest, max(needed, width // 3))
+        names = _names(self._sessions, width)
         blocks = [
-            self._block(index, name_width, width, has_detail=session.key in detailed)
+            self._block(index, names[index], width, has_detail=session.key in detailed)
             for index, session in enumerate(self._sessions)
         ]
         self._scroll([sum(len(row.lines) for row in block) for block in blocks], room)
         rows = [row for index in self._in_sight for row in blocks[index]]
         hidden = [s for at, s in enumerate(self._sessions) if s.needs and at not in self._in_sight]
         if hidden and not self.scene.is_tiny:
-            names = Content.styled(f"! also {', '.join(s.name for s in hidden)}", NOTICE)
-            notes.insert(0, spread(names, self.scene.hint("next", "next"), width))
+            also = Content.styled(f"! also {', '.join(s.name for s in hidden)}", NOTICE)
+            notes.insert(0, spread(also, self.scene.hint("next", "next"), width))
         return [*rows, Row(notes)]
 
     def _detailed(self, running: list[SessionView], room: int) -> set[SessionKey]:
@@ -139,10 +138,10 @@ class SessionsPane(ListPane):
             stop += 1
         self._top, self._in_sight = top, range(top, stop)
 
-    def _block(self, index: int, name_width: int, width: int, *, has_detail: bool) -> list[Row]:
+    def _block(self, index: int, name: Content, width: int, *, has_detail: bool) -> list[Row]:
         session = self._sessions[index]
         is_unseen = session.key in self.scene.unseen
-        lines = [self._line(session, name_width, width, has_detail=has_detail)]
+        lines = [self._line(session, name, width, has_detail=has_detail)]
         if has_detail:
             detail = _detail(session, width - len(_INDENT), is_unseen=is_unseen)
             lines.append(Content(_INDENT) + detail)
@@ -161,10 +160,10 @@ class SessionsPane(ListPane):
         return muted(f"@{team} · {totals}")
 
     def _line(
-        self, session: SessionView, name_width: int, width: int, *, has_detail: bool
+        self, session: SessionView, name: Content, width: int, *, has_detail: bool
     ) -> Content:
         is_unseen = session.key in self.scene.unseen
-        start = Content.assemble(_mark(session, is_unseen), " ", _name(session, name_width), " ")
+        start = Content.assemble(_mark(session, is_unseen), " ", name, " ")
         room = width - start.cell_length - 5
         title = BLANK
         if room >= 2 * _ROOMY_STATE:
@@ -195,7 +194,8 @@ class SessionsPane(ListPane):
         who = " and ".join(without_middle(session.tag or session.name, 24) for session in sessions)
         more = f" +{len(clash.files) - 1}" * bool(clash.files[1:])
         file = without_middle(clash.files[0], 30)
-        return Content.assemble((f"Both edit {file}{more}:", NOTICE), f" {who}")
+        both = "All" if clash.sessions[2:] else "Both"
+        return Content.assemble((f"{both} edited {file}{more}:", NOTICE), f" {who}")
 
     def _quota(self, quota: Quota) -> Content:
         window = "week" if quota.minutes == 7 * 1440 else duration(60 * quota.minutes)
@@ -236,10 +236,27 @@ def _mark(session: SessionView, is_unseen: bool) -> Content:
     return marks.get(session.status.state, Content(" "))
 
 
-def _name(session: SessionView, width: int) -> Content:
+def _names(sessions: Sequence[SessionView], row_width: int) -> list[Content]:
+    """A column of them. Two that were cut to the same text end in a piece of their ids."""
+    longest = max(cell_len(session.name) for session in sessions)
+    needed = max((cell_len(s.name) for s in sessions if s.status.is_running), default=longest)
+    widest = max(10, min(max(_NAME_WIDTH, row_width // 3), row_width - _STATE_WIDTH - 8))
+    width = min(widest, longest, max(needed, row_width // 3))
+    projects = Counter(session.project for session in sessions)
+    names = [_name(s, width, is_alone=projects[s.project] == 1) for s in sessions]
+    texts = Counter(name.plain for name in names)
+    return [
+        name if texts[name.plain] == 1 else spread(name, muted(one_line(session.id[-4:])), width)
+        for session, name in zip(sessions, names, strict=True)
+    ]
+
+
+def _name(session: SessionView, width: int, *, is_alone: bool) -> Content:
     """The project gives way first. A branch then loses its prefix, and last its middle."""
     project, tag = session.project, session.tag
-    if cell_len(session.name) > width and tag and session.title not in tag:
+    if cell_len(session.name) > width and tag and width < _BOTH_FROM:
+        project, tag = (project, "") if is_alone else ("", tag)
+    elif cell_len(session.name) > width and tag and session.title not in tag:
         project = "" if project in tag else one_line(project, max(width // 3, width - len(tag) - 1))
         room = width - cell_len(project) - bool(project)
         if cell_len(tag) > room and "/" in tag:
@@ -281,7 +298,9 @@ def _detail(session: SessionView, width: int, *, is_unseen: bool) -> Content:
         return Content(f"{stuck.subagent}: " * bool(stuck.subagent) + stuck.subject)
     if session.status.state == "working":
         return muted(call_text(session.doing, session.cwd) if session.doing else "thinking")
-    ending = reply_lines(session.last_reply, width, 1)
+    if session.doing and not session.has_finished:
+        return muted(f"stopped at {call_text(session.doing, session.cwd)}")
+    ending = reply_lines(session.last_reply, width, 1) if session.has_finished else []
     return Content.styled("".join(ending), "" if is_unseen else MUTED)
 
 
