@@ -44,6 +44,9 @@ HIDDEN_FAILURES = {
     "bundle install | tail": "Could not find gem 'rails (= 9)' in locally installed gems.",
     "./deploy.sh 2>&1 | tail": "./deploy.sh: line 4: REGION: unbound variable",
     "javac Cart.java 2>&1 | head": "Cart.java:3: 오류: 호환되지 않는 유형",
+    "mkdir /x; ls": "mkdir: /x: Operation not permitted",
+    "git rebase main | tail": "Rebasing (1/3)\rerror: could not apply 1a2b\nhint: see",
+    "status=1 make; ls": "zsh:1: read-only variable: status",
     "node seed.js | tail": "데이터베이스에 연결할 수 없습니다",
 }
 

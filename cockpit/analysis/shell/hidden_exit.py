@@ -10,7 +10,8 @@ from cockpit.text.display import strip_escapes
 
 _SIGN_TEXT = """error err! err_ fail fatal panic exception traceback fault denied refused cannot
 can't could unable invalid unbound undefined killed conflict emerg reformat halted issue exit
-unknown illegal unrecognized .go: .kt: .py: *** 실패 오류 에러 없습니다"""
+unknown illegal unrecognized permitted zsh: (eval): (http graphql:
+.go: .kt: .py: *** 실패 오류 에러 없습니다"""
 _SIGNS = (
     *_SIGN_TEXT.split(),
     *("not found", "no such", "not ok", "no solution", "no matches", "curl: (", "** (", "e: "),
@@ -49,7 +50,8 @@ _BROKE = (
     r"|(?:\w+\.)*\w*(?:Error|Exception)\b.{0,40}: |\[(?:ERROR|error)\] |× |ERROR (?:in |\d)"
     r"|(?:error|ERROR|fatal|FATAL|panic)(?:\[[\w-]+\])?: |npm (?:ERR!|error) |\*\* \(|E: )"
     r"|\S+(?:\(\d+,\d+\)|:\d+)(?::| -) (?:fatal )?error\b|(?:vet: )?\S+\.go:\d+:\d+: "
-    r"|curl: \(\d+\)|.*(?:xited with code:? [1-9]|panicked at )"
+    r"|curl: \(\d+\)|.*(?:xited with code:? [1-9]|panicked at |: [Oo]peration not permitted$)"
+    r"|\w+: .*\(HTTP [45]\d\d\)$|GraphQL: |error connecting to |permission denied while "
     r"|\S+: .*(?:command not found|Permission denied|No such file or dir|error:|ERROR:|오류:)"
     r"|\S+:\d+:\d+: [A-Z]+\d{3}|(?:[a-z_]\w*\.)+[A-Z]\w+: |e: \S+\.kt"
     r"|Exception in thread|Segmentation fault|Failed to compile|! [A-Z]\w+ \w"
@@ -82,7 +84,7 @@ def shows_failure(output: str, *, by_last_words: bool = True) -> bool:
     """A run's own summary outweighs its log."""
     if not may_show_failure(output):
         return False
-    text = strip_escapes(window(output))
+    text = strip_escapes(window(output)).replace("\r\n", "\n").replace("\r", "\n")
     summaries = lines_with(text, _FAILED_WORDS)
     if re.search(_TESTS_FAILED, summaries) or re.search(_FAILED, summaries):
         return True

@@ -47,7 +47,7 @@ _SUMMARY = (
 )
 # The shell or the program would not take the command, so the work never began.
 NOT_TAKEN = (
-    r"^(?:\S*/)?(?:(?:ba|z)?sh|\(eval\)):.{0,200}"
+    r"^(?:zsh|\(eval\)):\d+: |^(?:\S*/)?(?:(?:ba|z)?sh|\(eval\)):.{0,200}"
     r"(?:not found|no matches found|[Nn]o such file|parse error|syntax error|bad substitution)"
     r"|^(?:\S+: ){0,2}(?i:unknown|unrecognized|illegal|invalid|unexpected) "
     r"(?:shorthand )?(?:flag|option|argument|(?:sub)?command)"

@@ -20,7 +20,7 @@ FEWEST_SESSIONS = 3
 
 # These say by themselves that the call, or the place where it ran, was at fault.
 _MISUSE = (
-    rf"{NOT_TAKEN}|^(?:zsh|\(eval\)):\d|(?i:command not found|is not recognized as|no module named"
+    rf"{NOT_TAKEN}|(?i:command not found|is not recognized as|no module named"
     r"|(?:unknown|invalid|no such) (?:\w+ )?(?:skill|tool|field|column|choice|option|command)"
     r"|(?:script|type|task|recipe|target) .{0,40}not found|missing script|accepts at most"
     r"|externally.managed|not a git repository|inputvalidationerror|deprecated"
