@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cockpit.history.archive import DIVERGED, EXCLUDED_BIT, REPLACED
 from cockpit.history.discovery import is_excluded
-from cockpit.history.tombstones import digest, is_buried
+from cockpit.history.tombstones import hashed, is_buried
 from cockpit.history.writer import Heading, Writer
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
@@ -56,7 +56,7 @@ def awaits_parent(writer: Writer, parent: str) -> bool:
     return bool(parent and writer.workspace.settings.history.exclude) and not writer.archive.rows(
         """SELECT 1 FROM transcripts WHERE session = ? AND subagent = ''
         UNION ALL SELECT 1 FROM refusals WHERE session = ?""",
-        *(parent, digest(parent)),
+        *(parent, hashed(parent)),
     )
 
 
@@ -102,10 +102,10 @@ def with_own_id(writer: Writer, heading: Heading, source: Source | None = None) 
 
 def _parents_refusal(writer: Writer, heading: Heading) -> str:
     sql = "SELECT verdict FROM refusals WHERE session = ?"
-    found = writer.archive.rows(sql, digest(heading.session)) if heading.subagent else []
+    found = writer.archive.rows(sql, hashed(heading.session)) if heading.subagent else []
     return found[0][0] if found else ""
 
 
 def _refuse(writer: Writer, heading: Heading, verdict: str) -> None:
-    own = digest(heading.subagent or heading.session)
+    own = hashed(heading.subagent or heading.session)
     writer.connection.execute("INSERT OR REPLACE INTO refusals VALUES (?, ?)", (own, verdict))

@@ -10,7 +10,7 @@ from cockpit.history.absorb import Absorbed, absorb, append
 from cockpit.history.admission import refusal, with_own_id
 from cockpit.history.intake import LAST_TIME, Intake, Job, take_in
 from cockpit.history.merge import Origin, Spans
-from cockpit.history.tombstones import digest
+from cockpit.history.tombstones import hashed
 from cockpit.history.writer import Heading, Writer
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
@@ -36,7 +36,7 @@ class _Before(msgspec.Struct):
 
 
 def source_key(source: Source) -> str:
-    return digest(f"{source.agent} {source.key}")
+    return hashed(f"{source.agent} {source.key}")
 
 
 def due_jobs(writer: Writer, sources: Iterable[Source], *, anew: bool = False) -> list[Job]:

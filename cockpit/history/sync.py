@@ -21,7 +21,7 @@ from msgspec.structs import replace
 
 from cockpit.errors import CockpitError
 from cockpit.history.archive import DIVERGED, REPLACED, Archive
-from cockpit.history.tombstones import digest
+from cockpit.history.tombstones import hashed
 from cockpit.history.transfer import LINE_LIMIT, Importer, exportable, is_sound, write_export
 from cockpit.history.writer import Heading, Writer
 from cockpit.text.display import one_line
@@ -261,4 +261,4 @@ def _receipt(host: str, offer: _Offer) -> tuple[str, str]:
     """A key and a stamp, for a copy that was taken in and still differs, as an older one does."""
     heading = offer.heading
     name = f"{host} {heading.agent} {heading.session} {heading.subagent}"
-    return digest(name), str(offer.checksums)
+    return hashed(name), str(offer.checksums)

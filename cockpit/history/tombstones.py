@@ -10,7 +10,7 @@ from cockpit.projects import folder_key, project_name
 FOREVER = 1e18
 
 
-def digest(text: str) -> str:
+def hashed(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
 
 
@@ -22,7 +22,7 @@ def add_tombstone(
     until: float = FOREVER,
 ) -> None:
     """Covers the sessions that meet all that is given."""
-    names = [digest(name) if name else "" for name in (session, folder_key(project))]
+    names = [hashed(name) if name else "" for name in (session, folder_key(project))]
     connection.execute("INSERT INTO tombstones VALUES (?, ?, ?, ?)", (*names, since, until))
 
 
@@ -33,6 +33,6 @@ def is_buried(
     found = connection.execute(
         """SELECT 1 FROM tombstones
         WHERE session IN ('', ?) AND project IN ('', ?, ?, ?) AND ? < until AND ? >= since""",
-        (*map(digest, (session, *spellings)), started, updated),
+        (*map(hashed, (session, *spellings)), started, updated),
     )
     return found.fetchone() is not None
