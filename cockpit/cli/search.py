@@ -21,9 +21,8 @@ from cockpit.history.archive import Session
 from cockpit.notes.note import Note
 from cockpit.projects import project_name
 from cockpit.search.engine import Searcher
-from cockpit.search.filters import NAMES, Filters
+from cockpit.search.filters import NAMES, Filters, parse_query
 from cockpit.search.notes import matching_notes, readable_notes
-from cockpit.search.query import parse_query
 from cockpit.search.results import MATCH_NOTES, Answer, Highlighter, Hit
 from cockpit.text.display import day, one_line
 from cockpit.workspace import Workspace

@@ -22,11 +22,10 @@ from cockpit.history.index.vocabulary import WORDS_FILE, Vocabulary
 from cockpit.parsers.base import file_stamp
 from cockpit.search.dates import mentioned_month
 from cockpit.search.evidence import MOST_KEYWORDS, SearchTerms
-from cockpit.search.filters import NAMES, Filters
+from cockpit.search.filters import NAMES, Filters, Query, parse_query
 from cockpit.search.loose import Loosener, Reach
 from cockpit.search.patterns import Pattern, exact_pattern, highlights, unfinished_pattern
 from cockpit.search.plans import Planner
-from cockpit.search.query import Query, parse_query
 from cockpit.search.ranking import Ranked, Ranker
 from cockpit.search.results import Answer, Found, Match
 from cockpit.text.query import Term

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from fnmatch import fnmatchcase
 
 from msgspec import Struct
@@ -13,6 +14,8 @@ from cockpit.model import Role
 from cockpit.parsers import AGENTS
 from cockpit.projects import folder_key, is_within, project_name, project_of, relative_path
 from cockpit.search.dates import period
+from cockpit.text import query as language
+from cockpit.text.query import Term
 from cockpit.text.words import nfc
 
 NAMES = ("agent", "project", "role", "file", "session", "branch", "host", "since", "until")
@@ -83,6 +86,29 @@ class Filters(Struct, frozen=True):
             and session != self.without_session
             and (self.confined_to is None or folder_key(self.confined_to) == folder_key(project))
         ]
+
+
+class Query(Struct, frozen=True):
+    """A query in the shared language, with its filters read."""
+
+    terms: tuple[Term, ...]
+    excluded: tuple[Term, ...]
+    as_typed: tuple[Term, ...]
+    filters: Filters
+    text: str  # what is looked for, without the operators
+
+
+def parse_query(text: str, filters: Filters, now: float, names: Collection[str] = NAMES) -> Query:
+    def narrows(name: str, value: str) -> bool:
+        nonlocal filters
+        try:
+            filters = filters.narrowed(name, value, now)
+        except ValueError:
+            return False
+        return True
+
+    query = language.parse_query(text, names, narrows)
+    return Query(query.terms, query.excluded, query.as_typed, filters, query.text)
 
 
 def matching_projects(

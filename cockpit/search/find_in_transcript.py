@@ -12,8 +12,8 @@ from cockpit.history.archive import Archive
 from cockpit.history.index.passages import searchable
 from cockpit.history.reader import Family
 from cockpit.model import Role
+from cockpit.search.filters import Query
 from cockpit.search.patterns import Span
-from cockpit.search.query import Query
 from cockpit.search.results import Highlighter
 from cockpit.text.events import role_of
 from cockpit.text.words import STOP_WORDS, folded, nfc, words

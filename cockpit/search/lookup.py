@@ -14,11 +14,10 @@ from cockpit.history.database import DamagedError
 from cockpit.notes.note import Note
 from cockpit.parsers import AGENTS
 from cockpit.search.engine import Searcher
-from cockpit.search.filters import NAMES, ROLES, Filters
+from cockpit.search.filters import NAMES, ROLES, Filters, Query, parse_query
 from cockpit.search.find_in_transcript import Matcher
 from cockpit.search.notes import matching_notes, readable_notes
 from cockpit.search.patterns import exact_pattern, highlights
-from cockpit.search.query import Query, parse_query
 from cockpit.search.results import Found, Match
 from cockpit.workspace import Workspace
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from cockpit.errors import CockpitError
 from cockpit.notes.note import Note
 from cockpit.notes.sources import find_sources
-from cockpit.search.filters import Filters
-from cockpit.search.query import Query
+from cockpit.search.filters import Filters, Query
 from cockpit.search.results import Match
 from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
