@@ -10,7 +10,7 @@ from cockpit.analysis.actions import file_name
 from cockpit.analysis.shell.commands import parse_command
 from cockpit.analysis.signature import gist
 from cockpit.analysis.steps import Step, steps_text
-from cockpit.analysis.struggle.episodes import Episode
+from cockpit.analysis.struggle.episodes import Episode, is_housekeeping
 from cockpit.notes.note import Note
 from cockpit.notes.writing import Contents, from_home
 from cockpit.text.display import one_line
@@ -22,7 +22,6 @@ _TITLE_LIMIT = 100
 _STEPS_SHOWN = 3
 _TURN = re.compile(r"cockpit show (\S+) --at (\d+)")
 _CLAUSE_END = r" [—–-] |(?<=\w)[;:,] | \(| (?:so|which|but|when|because) "
-_HOUSEKEEPING = r"(?:cd \S+ && )?(?:git (?:add|commit|push|stash|status)|gh |p?kill |sleep )"
 _NO_CODE = r"(?i)\.md$|(?:^|[/_.-])(?:tests?|spec)[/_.-]"
 
 
@@ -106,7 +105,7 @@ def _rank(step: Step) -> int:
     """A change of the code or the machine is a likelier remedy than one of tests, or a check."""
     if step.verb == "edited":
         return 2 if re.search(_NO_CODE, step.subject) else 3
-    if step.verb == "searched" or re.match(_HOUSEKEEPING, step.subject):
+    if step.verb == "searched" or is_housekeeping(step):
         return 0
     is_check = any(run.purpose in ("check", "probe") for run in parse_command(step.subject).runs)
     return 1 if is_check else 3

@@ -138,3 +138,9 @@ def test_the_cost_leaves_out_other_work_and_the_wait_for_approval():
     script.wait(500).add(Result("e")).fail("make", ERROR)
     script.say("Leave it, and write the docs.").look_around(30).run("make")
     assert script.only("failure_loop").cost == Cost(seconds=5, calls=5)
+
+
+def test_a_commit_is_no_attempt():
+    script = rounds("The total doesn't show.").run("git add -A && git commit -m total")
+    attempts = script.reply().say("Still nothing").only("still_broken").attempts
+    assert [step.subject for step in attempts] == ["/cart.tsx"]

@@ -74,6 +74,7 @@ class ReviewScreen(CockpitScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield Static(Content.styled("Review", "bold"), id="heading")
+        yield Static(id="tools")
         yield Static(id="activity")
         yield TimelineView()
         yield Static("Reading the session…", id="notice")
@@ -167,7 +168,9 @@ class ReviewScreen(CockpitScreen[None]):
     def _show(self, review: Review, cursor: Problem | None) -> None:
         self._review = self.query_one(TimelineView).review = review
         self.query_one("#heading", Static).update(_heading(review))
-        self.query_one("#activity", Static).update(Content(" · ".join(activity(review))))
+        tools, *rest = activity(review) or [""]
+        self.query_one("#tools", Static).update(Content(tools))
+        self.query_one("#activity", Static).update(Content(" · ".join(rest)))
         self.query_one("#notice", Static).update(CLEAN)
         self.query_one("#notice").display = cursor is None
         self.query_one("#found").display = cursor is not None

@@ -1,5 +1,6 @@
 """An episode: a problem, the attempts on it, what it cost, and how it ended."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal, get_args
 
@@ -103,6 +104,12 @@ class Problem(Struct, frozen=True):
         """That of its longest episode: they overlap, so a sum would count work twice."""
         costs = (episode.cost for episode in self.episodes)
         return max(costs, key=lambda cost: (cost.calls, cost.seconds))
+
+
+def is_housekeeping(step: Step) -> bool:
+    """Whether it only saves or publishes the work, which is no attempt at a problem."""
+    saves = r"(?:cd \S+ && )?(?:git (?:-C \S+ )?(?:add|commit|push)\b|gh pr )"
+    return step.verb == "ran" and re.match(saves, step.subject) is not None
 
 
 def problems(episodes: Iterable[Episode]) -> list[Problem]:

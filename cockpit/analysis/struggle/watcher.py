@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from cockpit.analysis.actions import Action
 from cockpit.analysis.clock import Clock, Cost
 from cockpit.analysis.steps import Step
-from cockpit.analysis.struggle.episodes import Episode, Evidence, Role
+from cockpit.analysis.struggle.episodes import Episode, Evidence, Role, is_housekeeping
 from cockpit.analysis.struggle.turn import Turn
 from cockpit.model import Call, Event, Interrupt, Prompt, Reply, Result, TurnEnd
 from cockpit.settings import StruggleSettings
@@ -90,7 +90,8 @@ class ThreadState(Struct, omit_defaults=True):
     def note_attempts(self, case: Case) -> None:
         """All that was done since the case began has not helped."""
         known = case.attempts[-1].position if case.attempts else case.evidence[0].position - 1
-        case.attempts = [*case.attempts, *self.steps_after(known)][-_ATTEMPTS_KEPT:]
+        tried = [step for step in self.steps_after(known) if not is_housekeeping(step)]
+        case.attempts = [*case.attempts, *tried][-_ATTEMPTS_KEPT:]
 
     def calls_since(self, case: Case) -> int:
         return self.clock.calls - case.latest.calls

@@ -58,7 +58,7 @@ def outcome(problem: Problem) -> str:
 def sections(problem: Problem, cwd: str) -> list[Section]:
     """The error, its cause and fix, what was tried, and the signs. Empty ones are left out."""
     lead, *others = problem.episodes
-    fix = next((episode.fix for episode in problem.episodes if episode.fix), ())
+    fix = next((episode.fix for episode in problem.episodes if episode.fix and lead.resolved), ())
     tried = sorted(
         {step for episode in problem.episodes for step in episode.attempts} - set(fix),
         key=lambda step: (step.position, step.subject, step.old, step.new),
