@@ -45,6 +45,7 @@ SHOTS = [
     Shot("transcript", (80, 36), (("f", " before"), ("o", r"(?s)PgBouncer.*pytest"))),
     Shot("review", WIDE, (_REVIEW,)),
     Shot("notes", (110, 18), (("n", "prepare_threshold"),)),
+    Shot("lessons", (80, 14), (("e", "4 failures"),)),
     Shot("log", (80, 18), (("l", "Why:"),)),
 ]
 

@@ -158,7 +158,7 @@ class FixFinder(Struct, omit_defaults=True):
             is_replaced = earlier.run.is_same(run) and (errors or telling_lines(action.output))
             is_another_guess = was_not_taken(earlier.output) and not errors.keys() & earlier.errors
             if is_replaced and not is_another_guess:
-                failure.gave_way += earlier.gave_way
+                failure.gave_way = [*failure.gave_way, *earlier.gave_way][-_MOST_STEPS:]
                 self.open.remove(earlier)
         if errors or failure.gave_way:
             self.open = [*self.open, failure][-_FAILURES_KEPT:]
@@ -183,7 +183,7 @@ class FixFinder(Struct, omit_defaults=True):
                     self.open.remove(failure)
                     return list(fixes)
             elif not again and telling_lines(action.output):
-                failure.gave_way += fixes
+                failure.gave_way = [*failure.gave_way, *fixes][-_MOST_STEPS:]
             return [fix for fix in again if fix.remedy.kind not in ("many", "reworded")]
         is_settled = not _only_looks(action) and action.settles(failure.run, failure.output)
         if failure.run.purpose == "check" and not was_not_taken(failure.output):
