@@ -48,6 +48,7 @@ class Task(Struct, frozen=True, gc=False):
     name: str
     position: int
     time: float | None
+    is_polled: bool  # its end is recorded only if the agent asks for it
 
 
 class Subagent(Struct, gc=False):
@@ -90,6 +91,8 @@ class Activity(Struct, omit_defaults=True):
             del self.latest[:-_LATEST_KEPT]
             if isinstance(event, Reply):
                 self.reply = inert(event.text.strip()[-_LONGEST_REPLY:])
+            elif isinstance(event, Prompt):  # most of what nobody asked after has long ended
+                self.tasks = {call: task for call, task in self.tasks.items() if not task.is_polled}
 
     def _add_changes(self, action: Action, time: float | None) -> None:
         for edit in action.edits:
@@ -112,7 +115,7 @@ class Activity(Struct, omit_defaults=True):
         if not result.background and result.outcome != "running":
             self.tasks.pop(result.call, None)
         elif entry and not entry.tool and result.background and result.call not in self.tasks:
-            task = Task(entry.text, entry.position, result.time)
+            task = Task(entry.text, entry.position, result.time, result.outcome == "running")
             keep_latest(self.tasks, result.call, task, _TASKS_KEPT)
         if action and entry and at is not None:
             mark: Mark = "failed" if action.verdict == "failed" else "done"

@@ -106,7 +106,7 @@ class SessionView(Struct, frozen=True):
     notice: str = ""  # why the figures may be out of date
     events: int = 0
     messages: int = 0
-    last_reply: str = ""
+    last_reply: str = ""  # its last lines
 
     context: Context | None = None
     tokens_at_start: int | None = None

@@ -63,7 +63,7 @@ class Views:
             notice=_notice(main),
             events=tally.events,
             messages=tally.messages,
-            last_reply=tally.last_reply,
+            last_reply=analysis.activity.reply,
             context=context,
             tokens_at_start=tally.tokens_at_start,
             points=tuple(analysis.trend.points),

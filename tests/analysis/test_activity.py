@@ -24,6 +24,14 @@ def test_a_background_task_lasts_until_its_call_has_another_result():
     assert not script.add(Result("c", "failed")).analysis().activity.tasks
 
 
+def test_a_command_that_is_never_polled_again_is_no_task_of_the_next_turn():
+    script = Script().add(
+        Call("c", "exec", "shell", "make"), Result("c", "running", background="7")
+    )
+    assert script.reply().analysis().activity.tasks
+    assert not script.say("Something else.").analysis().activity.tasks
+
+
 def test_the_latest_calls_say_how_they_ended_and_are_bounded():
     script = Script().look_around(60).fail("make", "error: no rule").refuse("rm -r /").reply("Hm.")
     latest = script.add(Call("open", "Bash", "shell", "sleep 9")).analysis().activity.latest

@@ -123,6 +123,12 @@ async def test_a_finished_mark_goes_with_a_look_and_returns_with_the_next_reply(
         await shows(pilot, r"○ shop +idle.*\n. +stopped at rm -r logs")
 
 
+async def test_the_last_reply_keeps_its_lines(workspace, talk):
+    talk.reply("## Done\n- **one**\n- two")
+    async with running(workspace) as pilot:
+        await shows(pilot, "‹ Done\n   - one\n   - two")
+
+
 async def test_names_that_differ_only_where_they_are_cut_are_still_told_apart(workspace, home):
     for name in ("one1", "two2"):
         Claude(home, name, start=NOW).prompt(f"Please look carefully at the failing {name} test")

@@ -29,7 +29,7 @@ from cockpit.widgets.common.lines import (
     muted,
     spread,
     without_middle,
-    wrapped,
+    without_start,
 )
 from cockpit.widgets.panes.activity import call_text, reply_lines
 from cockpit.widgets.panes.pane import ListPane, Pane, Row
@@ -47,7 +47,6 @@ _STATE_WIDTH = 14
 _ROOMY_STATE = 20
 _NAME_WIDTH = 28
 _BOTH_FROM = 16  # cells, for a project and a tag
-_CLASHES_SHOWN = 2
 _QUOTA_WORRIES = 80  # percent
 _INDENT = "    "
 
@@ -178,24 +177,24 @@ class SessionsPane(ListPane):
 
     def _notes(self, width: int) -> list[Content]:
         snapshot = self.scene.snapshot
-        lines = [
-            line
-            for clash in snapshot.clashes[:_CLASHES_SHOWN]
-            for line in wrapped(self._clash(clash), width)[:2]
-        ]
+        shown = snapshot.clashes[: 1 + self.scene.is_roomy]
+        lines = [line for clash in shown for line in self._clash(clash, width)]
         quotas = [
             Content.assemble(muted(f"{agent} "), muted(", ").join(map(self._quota, quotas)))
             for agent, quotas in snapshot.quotas.items()
         ]
         return lines + flowed(quotas, width, 2)
 
-    def _clash(self, clash: Clash) -> Content:
+    def _clash(self, clash: Clash, width: int) -> list[Content]:
         sessions = filter(None, map(self.scene.snapshot.find, clash.sessions))
-        who = " and ".join(without_middle(session.tag or session.name, 24) for session in sessions)
+        each = (width - len(_INDENT)) // len(clash.sessions) - 2
+        who = " and ".join(one_line(session.tag or session.name, each) for session in sessions)
         more = f" +{len(clash.files) - 1}" * bool(clash.files[1:])
-        file = without_middle(clash.files[0], 30)
         both = "All" if clash.sessions[2:] else "Both"
-        return Content.assemble((f"{both} edited {file}{more}:", NOTICE), f" {who}")
+        file = without_start(clash.files[0], width - 18)
+        what = Content.styled(f"{both} edited {file}{more}:", NOTICE)
+        line = first_fitting(width, what + Content(f" {who}"))
+        return [line] if line else [what, Content(_INDENT + who)]
 
     def _quota(self, quota: Quota) -> Content:
         window = "week" if quota.minutes == 7 * 1440 else duration(60 * quota.minutes)
