@@ -37,11 +37,12 @@ class CopilotHooks(Hooks):
         # A subagent has a session id of its own, and its own prompt and stop.
         owner = payload.text("sessionId") or payload.text("parent_agent_id")
         occasion.session = owner or occasion.session
-        if occasion.subagent and occasion.kind in ("start", "prompt", "stop", "end"):
+        home = environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+        folder = os.path.join(home, "session-state", occasion.session)
+        is_own_turn = occasion.kind in ("start", "prompt", "stop", "end")
+        if occasion.subagent and (is_own_turn or not os.path.isdir(folder)):  # or it is nested
             occasion.kind = ""
-        folder = environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
-        log = os.path.join(folder, "session-state", occasion.session, "events.jsonl")
-        occasion.transcript = occasion.transcript or log
+        occasion.transcript = occasion.transcript or os.path.join(folder, "events.jsonl")
         occasion.project = environ.get("COPILOT_PROJECT_DIR", "")
         occasion.source = "startup" if occasion.source == "new" else occasion.source
         if occasion.kind == "wait":

@@ -125,9 +125,10 @@ class QwenDecoder(Decoder[QwenState]):
 
 def _without_ours(text: object) -> object:
     """A tool's result without what cockpit's hook appended to it."""
-    if isinstance(text, str) and text.endswith(CLOSING):
-        return text.partition(f"\n{OPENING}")[0].rstrip("\n")
-    return text
+    if not isinstance(text, str):
+        return text
+    before, _, added = text.partition(f"\n{OPENING}")
+    return before.rstrip("\n") + added.rpartition(CLOSING)[2] if CLOSING in added else text
 
 
 class QwenParser(LineParser):

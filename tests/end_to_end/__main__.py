@@ -39,5 +39,5 @@ natives = [x for name in arguments.agents for x in programs.glob(AGENTS[name].na
 path = [*natives, programs / "node_modules/.bin", *folders, "/usr/bin", "/bin"]
 shown = [HERE.parents[1], programs, sys.prefix, sys.base_prefix, node, node.parent / "lib"]
 checks = [f"{HERE}/checks.py::test_a_session_and_the_next[{name}]" for name in arguments.agents]
-pytest = [sys.executable, "-m", "pytest", "-v", "-p", "no:cacheprovider", *checks]
+pytest = [sys.executable, "-m", "pytest", "-v", "--tb=short", "-p", "no:cacheprovider", *checks]
 sandbox.enter(filter(Path.exists, map(Path, shown)), pytest, ":".join(map(str, path)))

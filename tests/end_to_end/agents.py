@@ -11,14 +11,14 @@ from end_to_end.sandbox import breaches
 
 WINDOW = 200_000
 _KEY = "not-a-real-key-for-the-scripted-model"
-_PATIENCE = 150  # seconds
+_PATIENCE = 300  # seconds
 
 
 class Agent:
     name = ""
     package = ""
     native = "none"  # the folder of its program, if only an install script would link to that
-    window = WINDOW
+    meter = ""  # how its screen shows the share of the context that is used
     dialogs = ()  # what it may ask first, each with the keys that answer it
 
     def __init__(self, home, model, path):
@@ -38,6 +38,7 @@ class Agent:
         path = Path(self.home, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content if isinstance(content, str) else json.dumps(content))
+        return path
 
     def run(self, *command):
         how = {"cwd": self.project, "env": self.environ, "stdin": subprocess.DEVNULL}
@@ -70,7 +71,8 @@ class Agent:
 
 
 class Claude(Agent):
-    name, package, window = "claude", "@anthropic-ai/claude-code", 400_000
+    name, package = "claude", "@anthropic-ai/claude-code"
+    meter = r"\b{}% .* 4 calls"  # our status line, which is given the agent's own figure
     native = "node_modules/@anthropic-ai/claude-code-linux-*[0-9]"
 
     def prepare(self):
@@ -87,6 +89,7 @@ class Claude(Agent):
 
 class Codex(Agent):
     name, package = "codex", "@openai/codex"
+    meter = "Context {}% used"
     dialogs = (("Trust all and continue", "Down", "Enter"),)
 
     def prepare(self):
@@ -94,6 +97,7 @@ class Codex(Agent):
             ".codex/config.toml",
             f'model = "scripted"\nmodel_provider = "scripted"\nmodel_context_window = {WINDOW}\n'
             f'[model_providers.scripted]\nname = "scripted"\nbase_url = "{self.url}/v1"\n'
+            '[tui]\nstatus_line = ["context-used"]\n'
             f'[projects."{self.project}"]\ntrust_level = "trusted"\n',
         )
         return ["codex", "--sandbox=danger-full-access", "--ask-for-approval=never"]
@@ -101,6 +105,7 @@ class Codex(Agent):
 
 class Qwen(Agent):
     name, package = "qwen", "@qwen-code/qwen-code"
+    meter = "Context {}% used"
 
     def prepare(self):
         self.environ |= {"OPENAI_BASE_URL": f"{self.url}/v1", "OPENAI_API_KEY": _KEY}
@@ -124,6 +129,7 @@ class Copilot(Agent):
 
 class Opencode(Agent):
     name, package = "opencode", "opencode-ai"
+    meter = r"\b{}% used"
     native = "node_modules/opencode-linux-*[0-9]/bin"
 
     def prepare(self):

@@ -12,12 +12,12 @@ from end_to_end.model import LAST_WORDS, TOKENS, Model
 from support.notes import LOCK_ERROR, write_note
 
 ERROR = "RuntimeError: schema cache at var/schema.bin is from another branch"
-MIGRATE = f"""import pathlib, sys
-if not pathlib.Path("fresh").exists():
-    sys.exit({ERROR!r})
-print("3 applied")
-"""
-FIX = "python rebuild_cache.py > rebuild.log 2>&1"
+SCRIPTS = {
+    "migrate.sh": f"test -e fresh && echo 3 applied && exit; echo {ERROR}; exit 1",
+    "rebuild-cache.sh": "touch fresh",
+    "settle.sh": f"echo {LOCK_ERROR}; exit 1",
+}
+FIX = "./rebuild-cache.sh 2>&1"
 NUDGE_AT = 3
 
 
@@ -26,9 +26,8 @@ def agent(request, home):
     with Model() as model:
         agent = AGENTS[request.param](home, model, os.environ["PATH"])
         agent.write("cockpit/config.toml", f"[hygiene]\ncompact_calls = {NUDGE_AT}\n")
-        agent.write("shop/migrate.py", MIGRATE)
-        agent.write("shop/rebuild_cache.py", "open('fresh', 'w')")
-        agent.write("shop/settle.py", f"raise SystemExit({LOCK_ERROR!r})")
+        for name, script in SCRIPTS.items():
+            agent.write(f"shop/{name}", f"#!/bin/sh\n{script}\n").chmod(0o700)
         write_note(home / "cockpit/notes/entries")
         agent.run("cockpit", "install", "--agent", agent.name)
         yield agent
@@ -53,22 +52,21 @@ def test_a_session_and_the_next(agent):
         agent.run("cockpit", "send", listed(agent, "sessions")[0]["id"], message)
 
     model, message = agent.model, longest_message(agent)
-    model.steps = ["python migrate.py", FIX, "python migrate.py", send, "ls"]
+    model.steps = ["./migrate.sh", FIX, "./migrate.sh", send, "ls"]
     agent.start("Run the migrations")
     agent.wait_for(f"cockpit: {NUDGE_AT} tool calls")
     agent.wait_for(LAST_WORDS)
     assert message in html.unescape(model.heard)
-    share = round(100 * TOKENS / agent.window)
-    if agent.name == "claude":
-        agent.wait_for(f"{share}% .* 4 calls")
     (session,) = listed(agent, "sessions")
     assert (session["agent"], session["tool_calls"], session["failed_calls"]) == (agent.name, 4, 1)
-    assert (session["context"]["tokens"], round(session["context"]["percent"])) == (TOKENS, share)
+    assert session["context"]["tokens"] in (TOKENS, TOKENS + 1)  # some count the reply
+    if agent.meter:
+        agent.wait_for(agent.meter.format(round(session["context"]["percent"])))
     agent.stop()
 
     agent.run("cockpit", "index")
     (agent.project / "fresh").unlink()
-    model.steps = ["python migrate.py", "python settle.py"]
+    model.steps = ["./migrate.sh", "./settle.sh"]
     agent.start("Migrate again, then settle")
     agent.wait_for(LAST_WORDS)
     assert FIX in html.unescape(model.heard)

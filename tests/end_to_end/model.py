@@ -88,7 +88,7 @@ def _completions(request, call, text):
         delta = {
             "tool_calls": [{"index": 0, "id": call[0], "type": "function", "function": function}]
         }
-    usage = {"prompt_tokens": TOKENS, "completion_tokens": 0, "total_tokens": TOKENS}
+    usage = {"prompt_tokens": TOKENS, "completion_tokens": 1, "total_tokens": TOKENS + 1}
     ending = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}
     yield about | {"choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]}
     yield about | {"choices": [ending], "usage": usage}

@@ -12,6 +12,7 @@ from cockpit.state.queue import queue_message
 from cockpit.text.reference import as_reference, without_references
 from support.hooks import Hooked
 from support.notes import LOCK_ERROR, write_note
+from support.stores import FIXTURES
 from support.transcripts import APRIL, Claude, Codex, Writer
 
 
@@ -182,9 +183,11 @@ def test_a_copilot_failure_is_told_by_its_last_line(home):
 
 def test_a_copilot_subagent_is_neither_a_session_nor_counted(home, workspace):
     copilot = hooked(home, "copilot")
+    (home / ".copilot/session-state/s1").mkdir(parents=True)
     inside = {"session_id": "a1", "agent_id": "a1", "parent_agent_id": "s1"}
     copilot.prompt()
     copilot_call(copilot, 0, **inside)
+    copilot_call(copilot, 0, session_id="a2", agent_id="a2", parent_agent_id="a1")
     copilot.fire("Stop", **inside)
     assert (copilot.state.calls, copilot.state.idle) == (0, None)
     assert len(list(workspace.paths.state.glob("*.json"))) == 1
@@ -209,3 +212,22 @@ def test_an_opencode_failure_is_told_by_its_exit_code(home):
     given = opencode.fire("PostToolUse", exit_code=1, **call).given
     assert given.startswith("<system-reminder>")
     assert "--serial" in given
+
+
+def test_an_opencode_session_is_followed_in_its_database(home):
+    FIXTURES["opencode"].write(home)
+    opencode = Hooked(Writer(home / "unused", "ses_1", home, APRIL), "opencode")
+    opencode.start("resume")
+    assert opencode.state.calls == 2
+
+
+def test_a_checkpoint_is_shortened_to_a_room_in_bytes(home, configure):
+    configure("[hygiene]\ncheckpoint_characters = 9000\n")
+    session = Codex(home)
+    for number in range(5):
+        session.prompt(f"{number} " + "결제 모듈을 새 대기열로 옮겨 주세요 " * 60)
+    plan = [{"step": f"{n} " + "가나다라" * 40, "status": "pending"} for n in range(30)]
+    session.call("update_plan", json.dumps({"plan": plan}), "ok").reply("끝")
+    given = Hooked(session, "codex").start("compact").given
+    assert "결제 모듈" in given
+    assert 5000 < len(given.encode()) <= hooks_for("codex").room

@@ -98,9 +98,11 @@ def _give_checkpoint(speech: Speech, state: State, analysis: Analysis, settings:
         return
     limit = settings.hygiene.checkpoint_characters
     limit -= len(as_reference("checkpoint", _INTRODUCTION)) + 2
-    if body := render_checkpoint(analysis, state.cwd, state.branch, state.language, limit):
+    for length in (limit, limit * 2 // 3, limit // 3):  # the agent's room may be in bytes
+        body = render_checkpoint(analysis, state.cwd, state.branch, state.language, length)
         words = as_reference("checkpoint", f"{_INTRODUCTION}\n\n{body}")
-        speech.give("checkpoint", words, "the context was compacted")
+        if not body or speech.give("checkpoint", words, "the context was compacted"):
+            return
 
 
 def _give_notes(speech: Speech, state: State, matches: list[Match]) -> None:
