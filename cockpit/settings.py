@@ -129,6 +129,7 @@ class RecallSettings(Table, frozen=True):
     briefing: bool = False  # start a session with what the last one left unfinished
     scope: Literal["project", "all"] = "project"  # where a fix given unasked may come from
     suggest_notes: bool = True  # after a solved struggle, say how to keep it as a note
+    ask_for_notes: bool = False  # and with the next prompt, ask the model to write that note
     confine_mcp: bool = False  # keep the MCP server to the current repository
 
 

@@ -89,6 +89,7 @@ class Occasion:
     command = ""
     outcome: Outcome = "ok"
     output = ""
+    seconds = 0.0  # that it ran, if the agent says so
 
     def __init__(self, agent: str, session: str, **fields: object) -> None:
         self.agent, self.session = agent, session

@@ -94,7 +94,9 @@ class CockpitApp(OrderedApp[Launch]):
         # Textual's traceback has local variables, and so the text of transcripts.
         self.error_console.quiet = True
         self.clock = clock  # screens ask it for the time, so that tests and pictures can stop it
-        self.indexer = BackgroundIndexer(workspace, lambda s: self.post_message(self.Indexed(s)))
+        self.indexer = BackgroundIndexer(
+            workspace, lambda s: self.post_message(self.Indexed(s)), figures=True
+        )
         self.tmux = Tmux.around(workspace.places.environ)
         self.agents = AgentActions(self)
         self.preferences = Preferences(workspace)

@@ -73,6 +73,7 @@ class MainScreen(CockpitScreen[None]):
         bind("resume", "r,ctrl+r", "resume", "Continue a session that has ended", "resume"),
         bind("notes", "n,f7", "notes", "Browse the trap notes", "notes"),
         bind("lessons", "e,ctrl+e", "lessons", "Show the slips that keep coming back", "lessons"),
+        bind("overview", "v,ctrl+o", "overview", "Show where the time went", "overview"),
         bind("transcript", "o,f8", "transcript", "Open the session's transcript", "transcript"),
         bind("log", "l,f9", "log", "Show what the hook said, and why", "log"),
         bind("next_pane", "tab", "app.focus_next", "Next pane"),
@@ -324,6 +325,13 @@ STUCK  One error keeps coming back; clears when the command passes
         workspace = self.cockpit.workspace
         project = project_of(self.session.cwd if self.session else workspace.cwd)
         self.app.push_screen(LessonsScreen(workspace, project))
+
+    def action_overview(self) -> None:
+        from cockpit.widgets.overview import OverviewScreen
+
+        workspace = self.cockpit.workspace
+        project = project_of(self.session.cwd if self.session else workspace.cwd)
+        self.app.push_screen(OverviewScreen(workspace, project))
 
     def action_log(self) -> None:
         from cockpit.widgets.log import LogScreen

@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from cockpit.analysis.actions import Action
-from cockpit.model import Event, Permission, Prompt, Usage
+from cockpit.model import Call, Event, Permission, Prompt, Usage
 from cockpit.text.display import duration, plural, token_count
 
-_LONGEST_WAIT = 600  # of a longer silence, the rest is a break
+LONGEST_SILENCE = 600  # of a longer silence, the rest is a break
 _INSTANT = ("read", "edit", "search", "todo", "ask")  # any time that these take is the person's
 
 
@@ -52,7 +52,7 @@ class Clock(Struct, omit_defaults=True):
     def add(self, event: Event, action: Action | None) -> None:
         if event.time is not None:
             if self.time is not None and not _ends_a_wait(event, action):
-                self.seconds += min(max(0, event.time - self.time), _LONGEST_WAIT)
+                self.seconds += min(max(0, event.time - self.time), LONGEST_SILENCE)
             self.time = max(event.time, self.time or 0)
         if isinstance(event, Usage):
             self.tokens += max(0, event.tokens - (self.context or event.tokens))
@@ -62,7 +62,11 @@ class Clock(Struct, omit_defaults=True):
         self.prompts += isinstance(event, Prompt)
 
 
+def is_instant(call: Call) -> bool:
+    return call.kind in _INSTANT or call.plan
+
+
 def _ends_a_wait(event: Event, action: Action | None) -> bool:
     if action:
-        return action.outcome == "rejected" or action.call.kind in _INSTANT or action.call.plan
+        return action.outcome == "rejected" or is_instant(action.call)
     return isinstance(event, Prompt) or (isinstance(event, Permission) and event.answered)

@@ -27,14 +27,16 @@ from cockpit.workspace import Workspace
 
 _WAIT_FOR_OTHER_WRITER = 1800
 _LISTED = 20
+_MONTH = 31 * 86400
 
 
 @click.command()
 @click.option("--rebuild", is_flag=True, help="Build the search index anew. No session is lost.")
 @click.option("--background", is_flag=True, help="Run at a low priority.")
+@click.option("--figures", is_flag=True, help="Then find the last month's struggles, for `stats`.")
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
 @click.option("--progress", is_flag=True, help="With --json, print a line at each step too.")
-def index(rebuild: bool, background: bool, as_json: bool, progress: bool) -> None:
+def index(rebuild: bool, background: bool, figures: bool, as_json: bool, progress: bool) -> None:
     """Take new history into the archive and the index."""
     if background and sys.platform != "win32":
         os.nice(10)
@@ -52,13 +54,26 @@ def index(rebuild: bool, background: bool, as_json: bool, progress: bool) -> Non
         )
     if not background:
         outcome.problems += outcome.known_problems
+    archive = Archive(workspace.paths)
     if as_json:
         print_json(IndexStatus(False, 1, outcome.read, (*outcome.problems,), (*outcome.repairs,)))
-        return
-    report(outcome, most=len(outcome.problems))
-    archive = Archive(workspace.paths)
-    held = f"{plural(archive.count(), 'session')} archived"
-    say(nothing_archived(archive) or f"{plural(outcome.read, 'transcript')} read; {held}.")
+    else:
+        report(outcome, most=len(outcome.problems))
+        held = f"{plural(archive.count(), 'session')} archived"
+        say(nothing_archived(archive) or f"{plural(outcome.read, 'transcript')} read; {held}.")
+    if figures:
+        _keep_figures(workspace, archive)
+
+
+def _keep_figures(workspace: Workspace, archive: Archive) -> None:
+    from cockpit.history.overview import STRUGGLES
+    from cockpit.history.review.recurring import ERRORS
+    from cockpit.history.totals import own_shares
+
+    sys.stdout.flush()
+    shares = own_shares(archive, archive.select("updated >= ?", time.time() - _MONTH))
+    for figure in (STRUGGLES, ERRORS):
+        figure.of(archive, shares, workspace.settings.struggle)
 
 
 def _print_progress(share: float) -> None:

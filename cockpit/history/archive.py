@@ -73,6 +73,7 @@ class Session(msgspec.Struct, frozen=True):
 
 _decode_tally = msgspec.msgpack.Decoder(Tally).decode
 _decode_source = msgspec.msgpack.Decoder(Source).decode
+_decode_waits = msgspec.msgpack.Decoder(list[tuple[float, float, float]]).decode
 decode_folders = msgspec.json.Decoder(tuple[str, ...]).decode
 
 
@@ -183,6 +184,11 @@ class Archive:
             ORDER BY first DESC LIMIT 1"""
         chunks = self.rows(sql, transcript, position)
         return {at: x for first, data in chunks for at, x in enumerate(self._unpacked(data), first)}
+
+    def waits(self, transcript: int) -> list[tuple[float, float, float]]:
+        """Those that the hook saw in a session, as in `State.waits`."""
+        sql = "SELECT value FROM figures WHERE transcript = ? AND kind = 'waits'"
+        return [wait for (kept,) in self.rows(sql, transcript) for wait in _decode_waits(kept)]
 
     def count(self) -> int:
         counts = self.rows("SELECT count(*) FROM transcripts WHERE subagent = '' AND NOT hidden")

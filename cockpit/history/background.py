@@ -26,9 +26,14 @@ class IndexStatus(msgspec.Struct, frozen=True):
 
 class BackgroundIndexer:
     def __init__(
-        self, workspace: Workspace, on_change: Callable[[IndexStatus], object] = lambda _: None
+        self,
+        workspace: Workspace,
+        on_change: Callable[[IndexStatus], object] = lambda _: None,
+        *,
+        figures: bool = False,
     ) -> None:
-        """`on_change` is called on another thread."""
+        """`on_change` is called on another thread. `figures` prepares the overview afterwards."""
+        self._options = ["--figures"] * figures
         self.status = IndexStatus()
         self._workspace = workspace
         self._on_change = on_change
@@ -80,6 +85,7 @@ class BackgroundIndexer:
             "--json",
             "--progress",
             "--background",
+            *self._options,
         ]
         cwd = self._workspace.cwd
         with subprocess.Popen(

@@ -93,6 +93,13 @@ MIGRATIONS = (
     );
     CREATE INDEX findings_by_signature ON findings (signature);
     CREATE INDEX findings_by_transcript ON findings (transcript);
+    CREATE TABLE figures (               -- for the overview and the errors that recur
+        transcript INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,
+        kind TEXT NOT NULL,              -- timesheet, waits, struggles or errors
+        stamp TEXT NOT NULL DEFAULT '',  -- what it was worked out from
+        value BLOB NOT NULL,
+        UNIQUE (transcript, kind)
+    );
     UPDATE sources SET lacks = '[]' WHERE transcript IS NOT NULL;
     UPDATE sources SET stamp = '' WHERE transcript IS NULL;  -- old copies may hold more
     UPDATE transcripts SET rules = '', started = max(0, min(started, 4e9)),

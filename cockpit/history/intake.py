@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from cockpit.analysis import VERSION as ANALYSIS_VERSION
 from cockpit.analysis.tally import Tally
+from cockpit.analysis.timesheet import Timesheet
 from cockpit.history.chunks import Chunk, pack, unpack
 from cockpit.model import Call, Event, SessionInfo
 from cockpit.parsers import parser_for
@@ -33,11 +34,12 @@ def _finder(saved: bytes = b"") -> FixFinder:
 
 
 class Content(Struct):
-    """Redacted events and what they give. The first three cover earlier events too."""
+    """Redacted events and what they give. The first four cover earlier events too."""
 
     tally: Tally = field(default_factory=Tally)
     finder: FixFinder = field(default_factory=_finder)
     checksum: int = 0
+    timesheet: Timesheet = field(default_factory=Timesheet)
     chunks: list[Chunk] = []
     files: dict[tuple[str, bool], int] = {}  # path and whether it was edited, to the position
     findings: list[tuple[str, bytes]] = []
@@ -55,6 +57,7 @@ class Content(Struct):
         for position, event in enumerate(events, self.tally.events):
             if event.time and not 0 < event.time < LAST_TIME:
                 event.time = None
+            self.timesheet.add(event, self.tally)
             self.tally.add(event)
             for found in self.finder.add(position, event):
                 self.findings.append((found.signature, msgspec.msgpack.encode(found)))
@@ -66,10 +69,11 @@ class Content(Struct):
 
 class Job(Struct):
     source: Source
-    cursor: bytes | None = None  # these four as archived, to go on from there
+    cursor: bytes | None = None  # these five as archived, to go on from there
     tally: bytes = b""
     finder: bytes = b""
     checksum: int = 0
+    timesheet: bytes = b""
 
 
 class Intake(Struct):
@@ -112,6 +116,7 @@ def _take_in(job: Job) -> Intake:
         content.tally = msgspec.msgpack.decode(job.tally, type=Tally)
         content.finder = _finder(job.finder)
         content.checksum = job.checksum
+        content.timesheet = msgspec.msgpack.decode(job.timesheet, type=Timesheet)
     content.extend(reading.events)
     info = msgspec.structs.replace(reading.info, title=safe_line(reading.info.title))
     saved = msgspec.json.encode(redact_values(reading.cursor)) if reading.cursor else None

@@ -120,9 +120,10 @@ def _stamp(source: Source) -> str:
 
 def _job(writer: Writer, source: Source) -> Job:
     resumable = writer.archive.rows(
-        """SELECT cursor, tally, finder, checksum
-        FROM sources JOIN transcripts ON transcript = number
-        WHERE key = ? AND cursor IS NOT NULL AND stamp LIKE ?""",
+        """SELECT cursor, tally, finder, checksum, value
+        FROM sources JOIN transcripts ON sources.transcript = number
+        JOIN figures ON figures.transcript = number AND kind = 'timesheet'
+        WHERE key = ? AND cursor IS NOT NULL AND sources.stamp LIKE ?""",
         *(source_key(source), f"{parser_for(source.agent).version} %"),
     )
     return Job(source, *resumable[0]) if resumable else Job(source)

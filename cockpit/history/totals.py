@@ -4,13 +4,25 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 
+import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from cockpit.analysis.tally import Tally
+from cockpit.analysis.timesheet import Timesheet
 from cockpit.history.archive import Archive, Session
-from cockpit.history.chunks import fingerprints
 from cockpit.model import Call
+
+_decode_timesheet = msgspec.msgpack.Decoder(Timesheet).decode
+
+
+class Share(Struct, frozen=True):
+    """The part of a transcript that is its own."""
+
+    session: Session
+    start: int  # the position after what it inherited
 
 
 class Totals(Struct):
@@ -35,21 +47,47 @@ class Totals(Struct):
                 self.failed_calls = (self.failed_calls or 0) + counts.total.failed
 
 
-def own_shares(archive: Archive, transcripts: list[Session]) -> list[tuple[Session, Tally]]:
-    """Each transcript with the tally of what it did not inherit from another of them."""
-    calls: defaultdict[int, list[bytes]] = defaultdict(list)
-    for number, packed in archive.rows("SELECT transcript, calls FROM chunks ORDER BY 1, first"):
-        calls[number] += fingerprints(packed)
-    seen: set[bytes] = set()
+def own_shares(archive: Archive, transcripts: list[Session]) -> list[Share]:
+    """Each transcript, less what it inherited from an older one of the whole archive."""
+    packed: defaultdict[int, bytes] = defaultdict(bytes)
+    for number, calls in archive.rows("SELECT transcript, calls FROM chunks ORDER BY 1, first"):
+        packed[number] += calls
+    wanted = {one.transcript: one for one in transcripts}
+    holders: dict[int, int] = {}  # by a call's fingerprint, the latest transcript that has it
     shares = []
-    for transcript in sorted(transcripts, key=lambda one: (one.started, one.updated)):
-        own = calls[transcript.transcript]
-        copied = next((at for at, call in enumerate(own) if call not in seen), len(own))
-        seen.update(own)
-        shares.append(
-            (transcript, _after(archive, transcript, copied) if copied else transcript.tally)
-        )
+    order = "SELECT number FROM transcripts WHERE NOT hidden ORDER BY started, updated"
+    for (number,) in archive.rows(order):
+        own = _numbers(packed[number])
+        if transcript := wanted.get(number):
+            copied = next((at for at, call in enumerate(own) if call not in holders), len(own))
+            start = 0
+            if copied:
+                origin = holders[last := own[copied - 1]]
+                theirs = _numbers(packed[origin]).index(last) + 1
+                start = _parting(archive, (number, copied), (origin, theirs))
+            shares.append(Share(transcript, start))
+        holders |= dict.fromkeys(own, number)
     return shares
+
+
+def shares_of(archive: Archive, sessions: list[Session]) -> list[Share]:
+    """Of these sessions and their subagents."""
+    chosen = {(one.agent, one.id) for one in sessions}
+    ids = msgspec.json.encode([one.id for one in sessions]).decode()
+    families = archive.select("session IN (SELECT value FROM json_each(?))", ids)
+    return own_shares(archive, [one for one in families if (one.agent, one.id) in chosen])
+
+
+def own_tally(archive: Archive, share: Share) -> Tally:
+    return _fold(archive, share)[0] if share.start else share.session.tally
+
+
+def own_timesheet(archive: Archive, share: Share) -> Timesheet:
+    sql = "SELECT value FROM figures WHERE transcript = ? AND kind = 'timesheet'"
+    for (kept,) in () if share.start else archive.rows(sql, share.session.transcript):
+        with suppress(msgspec.DecodeError):  # another version's
+            return _decode_timesheet(kept)
+    return _fold(archive, share)[1]
 
 
 def totals_by(
@@ -64,11 +102,38 @@ def totals_by(
     return dict(sorted(groups.items(), key=lambda group: -group[1].tool_calls))
 
 
-def _after(archive: Archive, transcript: Session, calls: int) -> Tally:
-    tally = Tally()
-    for event in archive.stream(transcript.transcript):
-        if not calls:
-            tally.add(event)
-        elif isinstance(event, Call):
-            calls -= 1
-    return tally
+def _numbers(calls: bytes) -> list[int]:
+    """Fingerprints as numbers, which are far quicker to cut out than bytes."""
+    return memoryview(calls).cast("Q").tolist()
+
+
+def _parting(archive: Archive, fork: tuple[int, int], origin: tuple[int, int]) -> int:
+    """Where a fork's own events begin. Each is a transcript and its count of calls in common."""
+    start = _after_calls(archive, *fork)
+    theirs = archive.events_around(origin[0], at := _after_calls(archive, *origin))
+    ours = archive.events_around(fork[0], start)
+    while start in ours and at in theirs:
+        if replace(ours[start], time=None) != replace(theirs[at], time=None):
+            break
+        start, at = start + 1, at + 1
+        ours = ours if start in ours else archive.events_around(fork[0], start)
+        theirs = theirs if at in theirs else archive.events_around(origin[0], at)
+    return start
+
+
+def _after_calls(archive: Archive, transcript: int, count: int) -> int:
+    sql = "SELECT first, calls FROM chunks WHERE transcript = ? ORDER BY first"
+    for first, calls in archive.rows(sql, transcript):
+        if count <= (held := len(_numbers(calls))):
+            events = archive.events_around(transcript, first).items()
+            return [at for at, event in events if isinstance(event, Call)][count - 1] + 1
+        count -= held
+    return 0  # it was rewritten meanwhile
+
+
+def _fold(archive: Archive, share: Share) -> tuple[Tally, Timesheet]:
+    tally, timesheet = Tally(), Timesheet()
+    for event in archive.stream(share.session.transcript, share.start):
+        timesheet.add(event, tally)
+        tally.add(event)
+    return tally, timesheet

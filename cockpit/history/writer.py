@@ -135,12 +135,15 @@ class Writer:
         if replaces:
             for table in ("chunks", "files", "findings"):
                 execute(f"DELETE FROM {table} WHERE transcript = ?", (number,))
+            execute("DELETE FROM figures WHERE transcript = ? AND kind != 'waits'", (number,))
             # No earlier cursor fits the new events.
             execute("UPDATE sources SET cursor = NULL WHERE transcript = ?", (number,))
             execute(
                 "UPDATE transcripts SET indexed = 0, index_context = 0 WHERE number = ?", (number,)
             )
         self._add(number, content)
+        if not heading.subagent:
+            self._add_waits(number, heading.session)
         return int(number)
 
     def describe(self, number: int, heading: Heading, source: Source | None) -> None:
@@ -170,3 +173,17 @@ class Writer:
         files = [(number, *file, position) for file, position in content.files.items()]
         insert("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", files)
         insert("INSERT INTO findings VALUES (?, ?, ?)", [(number, *x) for x in content.findings])
+        self._set_figure(number, "timesheet", content.timesheet)
+
+    def _add_waits(self, number: int, session_id: str) -> None:
+        """Those that the hook saw. Its state holds only the latest, and only for a month."""
+        from cockpit.state.sessions import read_state  # not for a search that finds nothing new
+
+        if (state := read_state(self.workspace.paths.state, session_id)) and state.waits:
+            waits = {tuple(wait) for wait in state.waits if len(wait) == 3}
+            waits.update(self.archive.waits(number))
+            self._set_figure(number, "waits", sorted(waits))
+
+    def _set_figure(self, number: int, kind: str, value: object) -> None:
+        sql = "REPLACE INTO figures (transcript, kind, value) VALUES (?, ?, ?)"
+        self.connection.execute(sql, (number, kind, msgspec.msgpack.encode(value)))

@@ -33,7 +33,7 @@ def start_index(invocation: Invocation) -> None:
             "XDG_DATA_HOME": os.path.dirname(data),
             "XDG_CONFIG_HOME": os.path.dirname(os.path.dirname(config)),
         }
-    _detach(["-m", "cockpit", "index"], folders)
+    _detach(["-m", "cockpit", "index", "--figures"], folders)
 
 
 def start_digest(invocation: Invocation, session: str) -> None:

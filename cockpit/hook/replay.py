@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from cockpit.analysis.actions import Action
 from cockpit.analysis.session import analyse
 from cockpit.history.archive import Archive, Session
-from cockpit.history.totals import own_shares
+from cockpit.history.totals import shares_of
 from cockpit.hook.background import is_digest_due
 from cockpit.hook.handlers.calls import judged
 from cockpit.hook.handlers.following import publish
@@ -43,12 +43,11 @@ class Said(Struct, frozen=True):
 
 def replay(workspace: Workspace, archive: Archive, sessions: list[Session]) -> list[Said]:
     """What the hook would have said in these sessions and their subagents, oldest first."""
-    chosen = {(one.agent, one.id) for one in sessions if one.agent in HOOKED_AGENTS}
+    chosen = [one for one in sessions if one.agent in HOOKED_AGENTS]
     answers = [
         answer
-        for transcript, own in own_shares(archive, archive.select("1"))
-        if (transcript.agent, transcript.id) in chosen
-        for answer in _Replay(workspace, archive, transcript, transcript.length - own.events).run()
+        for share in shares_of(archive, chosen)
+        for answer in _Replay(workspace, archive, share.session, share.start).run()
     ]
     said: list[Said] = []
     unheeded: Unheeded = {}

@@ -6,6 +6,7 @@ from cockpit.parsers.hooks import Occasion, hooks_for
 from cockpit.state.sessions import State
 
 _LABEL_LIMIT = 80
+_WAITS_KEPT = 60
 _VIEWERS = ("cat ", "cd ", "echo ", "grep ", "head ", "ls ", "nl ", "rg ", "sed -n ", "tail ")
 _SEPARATORS = str.maketrans("|;&", "\n\n\n")
 
@@ -25,7 +26,9 @@ def identify(state: State, occasion: Occasion, environ: dict[str, str]) -> None:
 
 
 def record(state: State, occasion: Occasion, environ: dict[str, str], now: float) -> None:
-    kind = occasion.kind
+    kind, asked = occasion.kind, state.waiting
+    if kind == "prompt" and state.idle and state.idle != state.started and not occasion.subagent:
+        _note_wait(state, state.idle, now, is_mid_turn=False)
     if kind == "start" and occasion.source != "compact":
         state.started, state.idle, state.pid, state.cwd = now, now, None, occasion.cwd
     elif kind == "start":
@@ -41,12 +44,20 @@ def record(state: State, occasion: Occasion, environ: dict[str, str], now: float
         state.waiting, state.waiter, state.wants = now, occasion.subagent, ""
     elif kind not in ("call", "brief", "subagent") or occasion.subagent == state.waiter:
         state.waiting, state.wants = None, ""  # another thread's call answers no request
+    if asked and state.waiting != asked and kind in ("call", "wait", "prompt", "interrupt"):
+        _note_wait(state, asked, now - occasion.seconds, is_mid_turn=True)
     if kind in ("start", "prompt", "end"):  # a call's hook can outlast the session
         state.ended = now if kind == "end" else None
 
 
 def has_transcript(state: State) -> bool:
     return os.path.isfile(hooks_for(state.agent).file_of(state.transcript))
+
+
+def _note_wait(state: State, start: float, end: float, *, is_mid_turn: bool) -> None:
+    if end > start:
+        wait = [round(start, 1), round(end, 1), int(is_mid_turn)]
+        state.waits = [*state.waits[1 - _WAITS_KEPT :], wait]
 
 
 def forget_context(state: State) -> None:

@@ -7,9 +7,11 @@ from datetime import datetime, timedelta
 
 from cockpit.text.words import nfc
 
-EXAMPLES = "30d, 2026-04, 2026-04-14, april, 4월 or yesterday"
+EXAMPLES = "30d, 2026-04, 2026-04-14, april, 4월, monday or last week"
 _MONTHS = "january february march april may june july august september october november december"
 _DAYS_AGO = {"today": 0, "오늘": 0, "yesterday": 1, "어제": 1}
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_CALENDAR = r"(this|last|이번|지난|저번)[ _-]?(week|month|주|달)"
 _HOURS = {"h": 1, "시간": 1, "d": 24, "일": 24, "w": 168, "주": 168}
 _HOURS |= {"m": 720, "mo": 720, "개월": 720, "달": 720, "y": 8760}
 _NUMERIC = r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?"
@@ -19,7 +21,8 @@ _KOREAN = r"(?:(\d{4})년 ?)?(?:(\d\d?)월 ?(?:(\d\d?)일)?)?"
 def period(text: str, now: float) -> tuple[float, float]:
     """The start and end of what `text` names. An age such as 30d is one moment.
 
-    A month with no year is the latest such month. Raises ValueError.
+    A month with no year is the latest such month, and so is a day of the week. Weeks begin on
+    Monday. Raises ValueError.
     """
     try:
         start, end = _period(nfc(text).strip().lower(), datetime.fromtimestamp(now))
@@ -52,6 +55,19 @@ def _period(text: str, now: datetime) -> tuple[datetime, datetime]:
     if text in _DAYS_AGO:
         then = now - timedelta(days=_DAYS_AGO[text])
         return _span(then.year, then.month, then.day)
+    if named := re.fullmatch(_CALENDAR, text):
+        is_past = named[1] not in ("this", "이번")
+        if named[2] in ("month", "달"):
+            then = now.replace(day=1) - timedelta(days=is_past)
+            return _span(then.year, then.month, None)
+        then = now - timedelta(days=now.weekday() + 7 * is_past)
+        monday = datetime(then.year, then.month, then.day)
+        return monday, monday + timedelta(days=7)
+    weekday = re.sub("^last[ _-]?", "", text)
+    for number, (name, korean) in enumerate(zip(_WEEKDAYS.split(), "월화수목금토일", strict=True)):
+        if (len(weekday) >= 3 and name.startswith(weekday)) or text == f"{korean}요일":
+            then = now - timedelta(days=(now.weekday() - number) % 7 or 7 * (weekday != text))
+            return _span(then.year, then.month, then.day)
     if (age := re.fullmatch(r"(\d{1,5}) ?(\D+)", text)) and age[2] in _HOURS:
         then = now - timedelta(hours=int(age[1]) * _HOURS[age[2]])
         return then, then

@@ -42,6 +42,7 @@ class State:
     waiter: str = ""  # the subagent that asks; empty for the main thread
     wants: str = ""  # what for, redacted
     idle: float | None = None  # since when it is at its prompt; None while it works
+    waits: list[list[float]]  # the latest for the person: start, end, and 1 if within a turn
 
     calls: int = 0  # of the main thread, since the start or the last compaction
     precounted: list[str]  # ids of calls that it took from the transcript, ahead of their events
@@ -82,6 +83,7 @@ class State:
         self.zones = {"declining": "25%", "collapse": "73%"}
         self.advice, self.told, self.given, self.precounted = {}, [], [], []
         self.quotas, self.messages, self.held = [], [], []
+        self.waits = []
         vars(self).update(fields)
 
     def __eq__(self, other: object) -> bool:

@@ -44,14 +44,16 @@ def clip_middle(text: str, limit: int) -> str:
 
 
 def token_count(tokens: int) -> str:
-    """950, 8.2k, 136k, 1M."""
+    """950, 8.2k, 136k, 1M, 2.5B."""
     if tokens < 1000:
         return str(tokens)
     if tokens < 9950:
         return f"{round(tokens / 1000, 1):g}k"
     if tokens < 999_500:
         return f"{round(tokens / 1000)}k"
-    return f"{round(tokens / 1e6, 1):g}M"
+    if tokens < 999_950_000:
+        return f"{round(tokens / 1e6, 1):g}M"
+    return f"{round(tokens / 1e9, 1):g}B"
 
 
 def duration(seconds: float) -> str:

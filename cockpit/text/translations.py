@@ -19,6 +19,14 @@ _TEXTS = {
         "고생 끝에 해결했습니다: {subject}. 노트로 남기려면 cockpit에서 {review}, {draft} 키를 "
         "차례로 누르거나 `cockpit notes add --from-review`를 실행하세요.",
     ),
+    "note_request": (
+        "Please record the trap below, which you solved in this session, with cockpit's "
+        "`record_note` tool: the exact error as the symptom, its real cause, and what resolved it. "
+        "End the evidence with `{link}`. Write one short note, and then carry on as before.",
+        "이 세션에서 해결한 아래 함정을 cockpit의 `record_note` 도구로 기록해 주세요. 증상에는 "
+        "정확한 오류를 적고, 실제 원인과 해결 방법도 적어 주세요. 근거는 `{link}`로 끝내세요. "
+        "짧은 노트 하나만 쓰고 하던 일을 계속하세요.",
+    ),
     # Lessons. Each value is a code span.
     "lessons": (
         "The user keeps these lessons from earlier sessions in this project:",

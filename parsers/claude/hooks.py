@@ -49,6 +49,7 @@ class ClaudeHooks(Hooks):
         is_guest = _GUEST_FIELDS & payload.raw.keys() or any(x in environ for x in _GUEST_VARIABLES)
         if is_guest and environ.get("CLAUDE_CODE_SESSION_ID") != occasion.session:
             occasion.kind = ""
+        occasion.seconds = (payload.number("duration_ms") or 0) / 1000
         occasion.project = environ.get("CLAUDE_PROJECT_DIR", "")
         occasion.pid = process_id(environ.get("CLAUDE_PID", ""))
         occasion.window = int(payload.within("context_window").number("context_window_size") or 0)

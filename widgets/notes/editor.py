@@ -211,6 +211,29 @@ Secrets  Are redacted when the note is saved.
         return False
 
 
+class AgentNoteScreen(NoteEditor):
+    """The note that an agent has saved, for the person to keep or discard."""
+
+    BINDINGS = [
+        bind("draft.keep", "ctrl+s,f2", "save", "Keep the agent's note", "keep"),
+        bind("draft.discard", "ctrl+r,f8", "discard", "Delete the agent's note", "discard"),
+    ]
+
+    def __init__(self, workspace: Workspace, note: Note, text: str, error: str) -> None:
+        super().__init__(workspace, note, text)
+        self._error = error
+
+    def action_discard(self) -> None:
+        try:
+            if self._note:
+                self._library.delete(self._note)
+        except FAULTS as error:
+            self.cockpit.say(f"Not discarded: {error}.", problem=True)
+        else:
+            self.cockpit.say("Discarded the agent's note.")
+            self.dismiss(None)
+
+
 class DraftScreen(NoteEditor):
     """A note drafted from a struggle, with the cursor where the cause goes."""
 

@@ -18,12 +18,14 @@ from cockpit.history.review.details import CLEAN, activity, facts
 from cockpit.history.review.marks import Marks
 from cockpit.history.review.reports import review_markdown
 from cockpit.history.review.session import Review, review_latest
+from cockpit.notes.note import Note
 from cockpit.text.display import inert, one_line
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
 from cockpit.widgets.common.lines import MUTED
 from cockpit.widgets.common.parts import Choices
 from cockpit.widgets.common.screen import FAULTS, CockpitScreen
+from cockpit.widgets.review.asking import NoteRequest
 from cockpit.widgets.review.problem import Details, summary
 from cockpit.widgets.review.timeline import TimelineView
 from cockpit.workspace import Workspace
@@ -35,6 +37,7 @@ class ReviewScreen(CockpitScreen[None]):
     CSS_PATH = "review.tcss"
     BINDINGS = [
         bind("review.note", "t,f2", "note", "Draft a trap note from the problem", "note"),
+        bind("review.ask", "w,f3", "ask", "Have the agent write the note, or see it", "ask agent"),
         bind("review.dismiss", "d,delete", "dismiss_problem", "Mark it as seen", "dismiss"),
         bind("review.undo", "u,ctrl+z", "undo", "Take the last dismissal back", "undo"),
         bind("review.close", "escape,q", "dismiss", "Go back", "back"),
@@ -60,8 +63,12 @@ class ReviewScreen(CockpitScreen[None]):
 -  Dismissed
 """
 
-    def __init__(self, workspace: Workspace, agent: str, session_id: str) -> None:
+    def __init__(
+        self, workspace: Workspace, agent: str, session_id: str, at: float | None = None
+    ) -> None:
+        """It opens at the problem that began at the time `at`."""
         super().__init__()
+        self._at = at
         self._workspace, self._session = workspace, (agent, session_id)
         self._marks = Marks(workspace.paths, agent, session_id)
         self._review: Review | None = None
@@ -88,6 +95,9 @@ class ReviewScreen(CockpitScreen[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         review = self._review
+        if action == "ask":
+            problem = self.problem if review else None
+            return problem is not None and problem.major and problem.lead.resolved
         if action == "undo":
             return review is not None and len(review.waiting) < len(review.problems)
         return bool(review and review.problems) or action not in _ON_A_PROBLEM
@@ -95,6 +105,7 @@ class ReviewScreen(CockpitScreen[None]):
     async def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if self._review:
             self.query_one(TimelineView).selected = event.option_index + 1
+            self.refresh_bindings()
             problem = self._review.problems[event.option_index]
             await self.query_one(Details).explain(problem, self._review.cwd)
 
@@ -117,6 +128,26 @@ class ReviewScreen(CockpitScreen[None]):
 
         if problem := self.problem:
             self.app.push_screen(DraftScreen(self._workspace, *self._session, problem.lead), settle)
+
+    async def action_ask(self) -> None:
+        if not (self._review and (problem := self.problem)):
+            return
+        request = NoteRequest(self.cockpit, self._review, problem)
+
+        async def settle(kept: object) -> None:
+            if kept:
+                await self._change_marks(lambda: self._marks.dismiss([problem]))
+
+        def offer(note: Note) -> None:
+            if self in self.app.screen_stack[-1:]:
+                request.show(note, settle)
+            else:
+                self.cockpit.say("The agent wrote the note. It waits in the session's review.")
+
+        if note := await asyncio.to_thread(request.answer):
+            offer(note)
+        else:
+            request.send(offer)
 
     def action_copy(self) -> None:
         if self._review:
@@ -161,9 +192,18 @@ class ReviewScreen(CockpitScreen[None]):
         except FAULTS as error:
             self.query_one("#notice", Static).update(Content(inert(f"No review: {error}.")))
         else:
-            self._show(
-                review, next(iter(review.to_review + review.waiting + review.problems), None)
-            )
+            wanted = [x for x in review.problems if self._at and x.lead.time == self._at]
+            written = await asyncio.to_thread(self._written, review)
+            order = wanted + written + review.to_review + review.waiting + review.problems
+            self._show(review, next(iter(order), None))
+            if written and self.problem == written[0]:
+                key = self.cockpit.key_for("review.ask")
+                self.cockpit.say(f"The agent wrote a note on this. {key} shows it.")
+
+    def _written(self, review: Review) -> list[Problem]:
+        """Those that still wait, though the agent has written their note."""
+        solved = [problem for problem in review.to_review if problem.lead.resolved]
+        return [x for x in solved if NoteRequest(self.cockpit, review, x).answer()]
 
     def _show(self, review: Review, cursor: Problem | None) -> None:
         self._review = self.query_one(TimelineView).review = review

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import Counter, defaultdict
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 from msgspec import Struct
@@ -111,6 +112,22 @@ class LessonBook:
         with suppress(CockpitError):
             own = (x for x in self.lessons(session.project) if session.id in x.sessions)
             return [lesson for lesson in own if lesson.decision.status != "dismissed"]
+        return []
+
+    def struck(
+        self, sessions: list[Session], since: float | None, until: float | None
+    ) -> list[Lesson]:
+        """Those whose slip one of these sessions made in the period, the most frequent first."""
+        ids, projects = {one.id for one in sessions}, {one.project for one in sessions}
+
+        def count(lesson: Lesson) -> int:
+            times = (one.time for one in lesson.failures if one.session in ids)
+            return sum((since or 0) <= time < (until or inf) for time in times)
+
+        with suppress(CockpitError):
+            found = self.lessons(projects.pop() if len(projects) == 1 else None) if ids else []
+            found = [x for x in found if x.decision.status != "dismissed" and count(x)]
+            return sorted(found, key=count, reverse=True)
         return []
 
     def find(self, id_or_prefix: str, project: str) -> Lesson:

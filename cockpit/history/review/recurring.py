@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,16 +12,18 @@ from cockpit.analysis.clock import Cost
 from cockpit.analysis.session import analyse
 from cockpit.analysis.signature import gist, line_signature
 from cockpit.history.archive import Archive, Session
+from cockpit.history.figures import Figure
 from cockpit.history.totals import own_shares
+from cockpit.model import Event
 from cockpit.settings import StruggleSettings
 
 
 class _Sighting(Struct):
     """One error in one episode."""
 
-    session: Session
+    signature: str
     error: str
-    time: float
+    time: float | None
     failures: int
     cost: Cost
     resolved: bool
@@ -39,37 +42,43 @@ class Recurring(Struct, frozen=True):
         return gist(self.error)
 
 
+def _sightings(events: Iterable[Event], settings: StruggleSettings, start: int) -> list[_Sighting]:
+    every_failure = replace(settings, failure_loop=1, failures_in_a_row=0)
+    return [
+        _Sighting(signature, error, e.last_time, count, e.cost.share(count / e.count), e.resolved)
+        for e in analyse(events, every_failure, start).struggle.episodes
+        for error, count in e.errors
+        if (signature := line_signature(error))
+    ]
+
+
+ERRORS = Figure("errors", list[_Sighting], _sightings)
+
+
 def recurring_errors(
     archive: Archive, since: float, settings: StruggleSettings, among: list[int] | None = None
 ) -> list[Recurring]:
     """Costliest first, of the transcripts `among` or of all. What a fork copied counts once."""
     wanted = None if among is None else set(among)
-    found: defaultdict[str, list[_Sighting]] = defaultdict(list)
-    every_failure = replace(settings, failure_loop=1, failures_in_a_row=0)
-    for session, own in own_shares(archive, archive.select("1")):
-        if session.updated < since or (wanted is not None and session.transcript not in wanted):
-            continue
-        start = session.length - own.events
-        analysis = analyse(archive.stream(session.transcript, start), every_failure, start)
-        for episode in analysis.struggle.episodes:
-            time = episode.last_time or session.updated
-            for error, count in episode.errors if time >= since else ():
-                if signature := line_signature(error):
-                    cost = episode.cost.share(count / episode.count)
-                    found[signature].append(
-                        _Sighting(session, error, time, count, cost, episode.resolved)
-                    )
+    recent = archive.select("updated >= ?", since)
+    shares = own_shares(archive, [x for x in recent if wanted is None or x.transcript in wanted])
+    sightings = ERRORS.of(archive, shares, settings)
+    found: defaultdict[str, list[tuple[float, Session, _Sighting]]] = defaultdict(list)
+    for session in (share.session for share in shares):
+        for one in sightings.get(session.transcript, ()):
+            if (time := one.time or session.updated) >= since:
+                found[one.signature].append((time, session, one))
     errors = [error for error in map(_summed, found.values()) if len(error.sessions) > 1]
     return sorted(errors, key=lambda e: (-e.cost.seconds, -e.cost.tokens, -e.cost.calls, e.error))
 
 
-def _summed(sightings: list[_Sighting]) -> Recurring:
-    sightings.sort(key=lambda one: -one.time)
+def _summed(seen: list[tuple[float, Session, _Sighting]]) -> Recurring:
+    times, sessions, sightings = zip(*sorted(seen, key=lambda one: -one[0]), strict=True)
     return Recurring(
         error=sightings[0].error,
         failures=sum(one.failures for one in sightings),
         cost=sum((one.cost for one in sightings), Cost()),
-        last_seen=sightings[0].time,
+        last_seen=times[0],
         resolved=any(one.resolved for one in sightings),
-        sessions=list({(s.session.agent, s.session.id): s.session for s in sightings}.values()),
+        sessions=list({(one.agent, one.id): one for one in sessions}.values()),
     )
