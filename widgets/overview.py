@@ -150,8 +150,11 @@ READ  The context of every request, cached or not
         worker, archive, workspace = get_current_worker(), self._archive, self._workspace
         bounds = filters.since, filters.until
 
-        def show(found: Overview, lessons: list[Lesson]) -> None:
-            self.call_later(lambda: worker.is_cancelled or self._show(view, found, lessons))
+        def show_if_wanted(found: Overview, lessons: list[Lesson]) -> None:
+            if not worker.is_cancelled:
+                self._show(view, found, lessons)
+
+        show = partial(self.call_later, show_if_wanted)
 
         try:
             sessions = archive.latest(filters.transcripts(archive, workspace.cwd), *bounds)

@@ -58,6 +58,15 @@ def test_a_solved_struggle_is_mentioned_once_and_forces_no_turn(home, configure)
     assert hook.stop().json == {}
 
 
+def test_a_setting_asks_for_the_note_once_and_never_at_a_stop(home, configure):
+    hook = Hooked(struggle(home))
+    assert "record_note" not in hook.prompt("Next task").given
+    configure("[recall]\nask_for_notes = true")
+    assert list(hook.stop().json) == ["systemMessage"]
+    assert "record_note" in hook.prompt("Next task").given
+    assert "record_note" not in hook.prompt("Another").given
+
+
 def test_a_fork_does_not_mention_the_struggle_that_it_inherited(home):
     hook = Hooked(struggle(home))
     assert hook.start("fork").json == hook.stop().json == {}

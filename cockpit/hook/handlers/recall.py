@@ -31,6 +31,7 @@ class Recalled:
         self.lessons: list[Decision] = []
         self.briefing: tuple[str, list[str]] = "", []  # with the sessions that it quotes
         self.unnoted: list[Problem] = []  # newly solved, not dismissed, and in no note
+        self.to_record: list[Problem] = []  # the same, for the model to be asked about
         self.warnings: list[BriefWarning] = []
 
 
@@ -48,6 +49,8 @@ def recall(
     is_briefed = settings.briefing and not state.off_record and before is None
     if occasion.kind == "prompt":
         found.notes = _notes(workspace, state, occasion.prompt, error=False)
+        if analysis and settings.ask_for_notes and not state.off_record:
+            found.to_record = _unnoted(workspace, state, newly_solved(state, analysis, "ask"))
     elif action and action.verdict == "failed":
         from cockpit.analysis.own_calls import is_own_call
 
@@ -73,15 +76,15 @@ def recall(
         found.lessons = private_lessons(workspace.paths, project_of(state.cwd), before)
 
 
-def newly_solved(state: State, analysis: Analysis) -> list[Problem]:
-    """The solved major problems that the person has not been told of."""
+def newly_solved(state: State, analysis: Analysis, purpose: str = "review") -> list[Problem]:
+    """The solved major problems that the person was not told of, or the model not asked about."""
     solved = [x for x in analysis.struggle.major_problems if x.lead.resolved]
     worth = [x for x in solved if x.lead.error or x.lead.fix]
-    return [problem for problem in worth if review_key(problem) not in state.told]
+    return [problem for problem in worth if review_key(problem, purpose) not in state.told]
 
 
-def review_key(problem: Problem) -> str:
-    return f"review:{problem.lead.key}"
+def review_key(problem: Problem, purpose: str = "review") -> str:
+    return f"{purpose}:{problem.lead.key}"
 
 
 def _notes(workspace: Workspace, state: State, text: str, *, error: bool) -> list[Match]:

@@ -70,6 +70,9 @@ def speak(
         _suggest_note(speech, state, recalled.unnoted, settings)
         for problem in newly_solved(state, analysis):  # what a fork inherits is old news
             is_first_time(state.told, review_key(problem))
+    may_ask = occasion.kind == "prompt" or occasion.source == "fork"
+    if analysis and may_ask and settings.recall.ask_for_notes:
+        _ask_for_note(speech, state, analysis, recalled.to_record)
     for warning in recalled.warnings:
         speech.tell("brief", warning.message, warning.kind)
 
@@ -140,6 +143,18 @@ def _suggest_note(speech: Speech, state: State, solved: list[Problem], settings:
         subject = one_line(episode.subject, 70)
         line = text("review", state.language, subject=subject, review=review, draft=draft)
         speech.tell("review", line, episode.kind)
+
+
+def _ask_for_note(speech: Speech, state: State, analysis: Analysis, solved: list[Problem]) -> None:
+    """For the latest problem alone. What does not fit waits for the next prompt."""
+    if solved and review_key(solved[-1], "ask") not in state.told:
+        from cockpit.notes.request import note_request
+
+        words = note_request(solved[-1].lead, state.id, state.language)
+        if not speech.give("review", words, "recall.ask_for_notes is on"):
+            return
+    for problem in newly_solved(state, analysis, "ask"):
+        is_first_time(state.told, review_key(problem, "ask"))
 
 
 def _safe(words: str) -> str:
