@@ -113,4 +113,5 @@ def _forks(archive: Archive, doomed: list[Session]) -> list[Session]:
         call for number, packed in chunks if number in numbers for call in fingerprints(packed)
     }
     sharing = {number for number, packed in chunks if not calls.isdisjoint(fingerprints(packed))}
-    return [one for number in sorted(sharing - numbers) if (one := archive.owner(number))]
+    owners = filter(None, map(archive.owner, sorted(sharing - numbers)))
+    return list({one.transcript: one for one in owners}.values())

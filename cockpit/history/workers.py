@@ -33,7 +33,7 @@ def take_in_each(jobs: list[Job]) -> Iterator[Intake]:
     running: deque[Future[list[Intake]]] = deque()
     try:
         for task in _tasks(jobs):
-            running.append(pool.submit(take_in_all, task))
+            running.append(pool.submit(_run_task, task))
             if len(running) > 3 * workers:
                 yield from running.popleft().result()
         while running:
@@ -68,6 +68,13 @@ def _tasks(jobs: list[Job]) -> Iterator[list[Job]]:
     yield task
 
 
+def _run_task(jobs: list[Job]) -> list[Intake]:
+    intakes = take_in_all(jobs)
+    # A decoder is a cycle that holds all its events. Those do not count toward a collection.
+    gc.collect()
+    return intakes
+
+
 def _start_worker() -> None:
     from multiprocessing import parent_process
 
@@ -76,6 +83,6 @@ def _start_worker() -> None:
             parent.join()
             os._exit(0)
 
-    gc.set_threshold(50_000)  # parsing makes many objects, and next to no cycles
+    gc.freeze()  # so that a collection looks only at what a task left
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

@@ -23,7 +23,7 @@ from cockpit.parsers import parser_for
 from cockpit.paths import Paths
 from cockpit.search.engine import Searcher
 from cockpit.text.events import text_of
-from support.history import everything, exactly
+from support.history import ask, everything, exactly
 from support.transcripts import APRIL, Claude, Codex
 
 # Dies without any clean-up as SQLite begins the given statement.
@@ -166,6 +166,16 @@ def test_a_rewound_turn_is_kept_out_of_sight(home, workspace, cockpit, is_read_b
     assert "walrus" in cockpit("show", talk.id, "--replaced").stdout
     cockpit("forget", talk.id)
     assert prompts(workspace) == {}
+
+
+def test_a_session_that_is_rewound_to_nothing_can_go_on(home, workspace):
+    talk = turns(Codex(home), "walrus")
+    catch_up(workspace)
+    talk.line("event_msg", type="thread_rolled_back", num_turns=1)
+    assert prompts(workspace) == {"~replaced": "walrus"}
+    assert ask(workspace, "walrus").match == "none"
+    turns(talk, "narwhal")
+    assert prompts(workspace) == {"": "narwhal", "~replaced": "walrus"}
 
 
 def test_a_rewrite_in_place_keeps_each_earlier_text(home, workspace):
