@@ -5,6 +5,7 @@ import pytest
 
 from cockpit.errors import CockpitError
 from cockpit.history.catch_up import catch_up
+from cockpit.hook.speech import given_mark
 from cockpit.live import following, watch
 from cockpit.live.monitor import Monitor
 from cockpit.live.panes import current, nearest_session
@@ -288,6 +289,9 @@ def test_a_fix_is_offered_at_the_first_failure_once_it_is_indexed(workspace, hom
     (trouble,) = look(monitor).find(("claude", talk.id)).troubles
     assert (trouble.fix.agent, trouble.fix.project, trouble.is_stuck) == ("codex", "billing", False)
     assert "+prepare = False" in trouble.fix.text
+    assert not trouble.fix.is_given
+    hook_says(workspace, talk, given=[given_mark("fix", trouble.fix.signature)])
+    assert look(monitor).find(("claude", talk.id)).troubles[0].fix.is_given
     fail(talk, 3)
     (trouble,) = look(monitor).find(("claude", talk.id)).troubles
     assert (trouble.count, trouble.is_stuck, trouble.fix.session) == (4, True, old.id)
