@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import locale
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -57,4 +59,6 @@ class Workspace(Struct, frozen=True):
         if self.settings.language != "auto":
             return self.settings.language
         names = map(self.places.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))
-        return "ko" if next(filter(None, names), "").lower().startswith("ko") else "en"
+        # Windows sets none of them, and says Korean_Korea or ko-KR when asked.
+        name = next(filter(None, names), "") or locale.setlocale(locale.LC_CTYPE)
+        return "ko" if re.match(r"(?i)ko(rean)?(?![a-z])", name) else "en"

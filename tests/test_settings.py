@@ -1,3 +1,4 @@
+import locale
 import re
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 
 from cockpit.errors import CockpitError
 from cockpit.settings import Settings, load_settings
+from cockpit.workspace import Workspace
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -49,3 +51,21 @@ def test_settings_that_are_nested_too_deeply_are_refused_in_one_line(workspace, 
     workspace.paths.config.parent.mkdir(parents=True, exist_ok=True)
     workspace.paths.config.write_text("a = " + "[" * 5000 + "]" * 5000)
     assert "nested too deeply" in cockpit("sessions", exit_code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("variable", "system", "language"),
+    [
+        ("ko_KR.UTF-8", "C", "ko"),
+        ("en_US.UTF-8", "Korean_Korea.949", "en"),
+        ("", "Korean_Korea.949", "ko"),
+        ("", "ko-KR", "ko"),
+        ("", "English_United States.1252", "en"),
+        ("", "Konkani_India.utf8", "en"),
+        ("kok_IN", "C", "en"),
+    ],
+)
+def test_the_language_follows_the_locale(monkeypatch, variable, system, language):
+    monkeypatch.setenv("LANG", variable)
+    monkeypatch.setattr(locale, "setlocale", lambda _: system)
+    assert Workspace.load().language == language
