@@ -42,7 +42,7 @@ async def test_the_agent_is_asked_and_keeping_its_note_settles_the_problem(works
         assert "record_note" in message["text"]
         assert "libvips.so.42" in message["text"]
         write_note(workspace, None, message["text"].split("`")[3])
-        await shows(pilot, r"(?s)pyvips needs libvips.*✓.*keep.*discard")
+        await shows(pilot, r"(?s)keeps.*discards.*pyvips needs libvips.*✓")
         await pilot.press("ctrl+s")
         await shows(pilot, "All reviewed")
     assert len(Library(workspace).notes()) == 1

@@ -215,13 +215,18 @@ class AgentNoteScreen(NoteEditor):
     """The note that an agent has saved, for the person to keep or discard."""
 
     BINDINGS = [
-        bind("draft.keep", "ctrl+s,f2", "save", "Keep the agent's note", "keep"),
         bind("draft.discard", "ctrl+r,f8", "discard", "Delete the agent's note", "discard"),
     ]
 
     def __init__(self, workspace: Workspace, note: Note, text: str, error: str) -> None:
         super().__init__(workspace, note, text)
         self._error = error
+
+    def compose(self) -> ComposeResult:
+        keep, discard = map(self.cockpit.key_for, ("draft.save", "draft.discard"))
+        heading = f" The agent's note: {keep} keeps it, {discard} discards it"
+        yield Static(Content.styled(heading, "bold"))
+        yield from super().compose()
 
     def action_discard(self) -> None:
         try:
