@@ -46,7 +46,7 @@ SHOTS = [
     Shot("review", WIDE, (_REVIEW,)),
     Shot("notes", (110, 18), (("n", "prepare_threshold"),)),
     Shot("lessons", (80, 14), (("e", "4 failures"),)),
-    Shot("overview", (80, 40), (("v p p", r"(?s)30 days.*calls +\n.*Lessons.*Costliest"),)),
+    Shot("overview", (80, 36), (("v", r"(?s)Lessons.*Costliest.*ERR_REQUIRE"),)),
     Shot("log", (80, 18), (("l", "Why:"),)),
 ]
 

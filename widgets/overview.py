@@ -81,7 +81,7 @@ READ  The context of every request, cached or not
         self._workspace, self._project = workspace, project
         self._archive = Archive(workspace.paths)
         self._is_wide, self._period = True, _PERIODS[0]
-        self._found = Overview()
+        self._view, self._found = ("", ""), Overview()
         self._lessons: list[Lesson] = []
 
     def compose(self) -> ComposeResult:
@@ -160,7 +160,7 @@ READ  The context of every request, cached or not
             sessions = archive.latest(filters.transcripts(archive, workspace.cwd), *bounds)
             shares = shares_of(archive, sessions)
             read = partial(overview, archive, shares, workspace.settings.struggle, bounds)
-            show(found := read(0), [])
+            show(found := read(0), self._lessons if view == self._view else [])
             show(found, lessons := LessonBook(workspace, archive).struck(sessions, *bounds))
             seconds = _DRAW_SECONDS
             while found.pending and not worker.is_cancelled:
@@ -171,7 +171,7 @@ READ  The context of every request, cached or not
             self.call_later(self.query_one(Figures).update, Content(inert(str(error))))
 
     def _show(self, view: tuple[str, str], found: Overview, lessons: list[Lesson]) -> None:
-        self._found, self._lessons = found, lessons
+        self._view, self._found, self._lessons = view, found, lessons
         facts = chart.size(found) if found.sessions else "No session in this period."
         facts += f" · {plural(found.pending, 'transcript')} to go" * bool(found.pending)
         heading = Content.assemble(("Overview", "bold"), f"  {' · '.join(view)}\n", (facts, MUTED))
@@ -212,9 +212,10 @@ def _bounds(name: str, now: float) -> tuple[float | None, float | None]:
 
 def _lines(found: Overview, width: int) -> Iterator[Content]:
     if rows := chart.chart(found.days, width):
+        yield from flowed(map(_coloured, chart.legend(found)), width, 4)
+        yield Content("")
         yield muted(rows[0])
         yield from map(_coloured, rows[1:])
-        yield from flowed(map(_coloured, chart.legend(found)), width, 4)
     for kind, groups in found.groups.items():
         header, *table = chart.usage_table(kind, groups)
         if table:

@@ -119,6 +119,8 @@ def slipping(home: str) -> list[Script]:
         Run("uv run pytest", "48 passed in 3.02s"),
         Say("Done, and the tests pass."),
     ]
+    for wish in ("Now the schema.", "Mention it in the changelog.", "Is anything left?"):
+        steps += [Ask(wish), Run("git status --short", " M app/routes.py"), Say("That is in hand.")]
     return [Script("claude", "api", task, [Ask(f"{task}."), *steps], home=home) for task in tasks]
 
 

@@ -58,8 +58,8 @@ class Stage:
         for script, days in history.OLDER:
             self._act(script, until=now - days * _DAY)
         write_atomically(self._home / "api/CLAUDE.md", "# The shop's API\n\nFastAPI on Postgres.\n")
-        for weeks, script in enumerate(history.slipping(self._home.as_posix()), 2):
-            self._act(script, until=now - 7 * weeks * _DAY)
+        for days, script in zip((5, 4, 2, 1), history.slipping(self._home.as_posix()), strict=True):
+            self._act(script, until=now - days * _DAY, pace=140 + 30 * days)
         to_review = self._act(history.TO_REVIEW, until=now - 190 * _MINUTE, pace=100)
         self._hook(to_review, "storefront", ended=True)
         note = self.workspace.paths.notes / "entries" / "postgres" / f"{history.NOTE_ID}.md"

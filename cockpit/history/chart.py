@@ -46,7 +46,10 @@ def chart(days: dict[date, Time], width: int) -> list[str]:
     room = max(4, width - 31)
     longest = max(time.worked + time.waited for _, time in rows) or 1
     lines = [f"{'':{11 + room}}{'work':>6}{'strug':>7}{'wait':>7}"]
-    for label, time in rows:
+    for at, (label, time) in enumerate(rows):
+        if time == Time() and at and rows[at - 1][1] == time:  # several idle rows make one
+            lines[-1] = "    ⋮"
+            continue
         plain, worked, whole = (
             round(room * seconds / longest)
             for seconds in (time.worked - time.struggled, time.worked, time.worked + time.waited)

@@ -1,7 +1,7 @@
 import json
 import random
 import time
-from datetime import datetime
+from datetime import date, datetime
 
 import pytest
 
@@ -176,6 +176,18 @@ def test_what_is_excluded_or_forgotten_is_gone(home, workspace, cockpit, stats, 
 def test_weeks_and_their_days_are_dates(text, first, days):
     start, end = map(datetime.fromtimestamp, period(text, NOON))
     assert (start, (end - start).days) == (datetime(2026, 4, first), days)
+
+
+def test_a_long_period_is_charted_by_week_and_idle_rows_fold():
+    days = {
+        date(2026, 4, 14): overview.Time(7200, 60, 1800, 9),
+        date(2026, 6, 2): overview.Time(60),
+    }
+    assert chart.chart(days, 50)[1:] == [
+        "wk Apr 13  ██████████████▚░░░░  2.0h     1m   ~30m",
+        "    ⋮",
+        "wk Jun 01  ▏                      1m      -      -",
+    ]
 
 
 async def test_the_screen_fits_a_side_pane_and_opens_the_evidence(home, workspace, cockpit):
