@@ -62,7 +62,7 @@ class Timesheet(Struct, omit_defaults=True):
             self.waited += counted_wait(start, end, is_mid_turn=True)
         elif before.activity == "idle" and not event.subagent and before.prompts:
             return  # a task in the background woke it
-        elif seconds <= BREAK_SECONDS or (type(event) is Result and event.outcome != "unknown"):
+        elif seconds <= BREAK_SECONDS or (not is_prompt and before.activity != "replied"):
             end = min(end, start + LONGEST_SILENCE)
             if self.worked and self.worked[-1][1] == start:
                 start = self.worked.pop()[0]

@@ -12,8 +12,7 @@ import msgspec
 from msgspec import Struct, field
 
 from cockpit.analysis.clock import Cost
-from cockpit.analysis.session import Analysis
-from cockpit.analysis.tally import Tally
+from cockpit.analysis.session import analyse
 from cockpit.analysis.timesheet import Span, Timesheet, Use, counted_wait, united, without
 from cockpit.history.archive import Archive, Session
 from cockpit.history.figures import Figure
@@ -30,7 +29,7 @@ class Struggle(Struct, frozen=True):
     title: str
     position: int
     time: float | None
-    span: Span | None  # of its longest episode
+    cost_from: float | None  # when its longest episode began
     cost: Cost
     resolved: bool
 
@@ -75,18 +74,12 @@ class Overview(Struct):
 
 
 def _struggles(events: Iterable[Event], settings: StruggleSettings, start: int) -> Struggles:
-    analysis, times, major = Analysis(settings, Tally(events=start)), [], []
-    for event in events:
-        analysis.add(event)
-        times.append(analysis.tally.updated)
-    problems = analysis.struggle.problems
+    problems, major = analyse(events, settings, start).struggle.problems, []
     for problem in (problem for problem in problems if problem.major):
         lead, longest = problem.lead, next(e for e in problem.episodes if e.cost == problem.cost)
-        end = times[min(longest.end - start, len(times) - 1)]
-        span = (longest.time, max(end, longest.last_time or 0)) if longest.time and end else None
         title = msgspec.structs.replace(lead, subagent="").title
         major.append(
-            Struggle(title, problem.position, lead.time, span, problem.cost, lead.resolved)
+            Struggle(title, problem.position, lead.time, longest.time, problem.cost, lead.resolved)
         )
     return Struggles(major, len(problems))
 
@@ -112,19 +105,19 @@ def overview(
     days: defaultdict[date, Time] = defaultdict(Time)
     groups = {kind: defaultdict[str, Group](Group) for kind in ("agent", "model", "team")}
     for key, family in families.items():
-        owner, spans = family[0].session, []
+        owner, major = family[0].session, []
         sheets = [own_timesheet(archive, share) for share in family]
         for share in family:
             found = struggles.get(share.session.transcript, Struggles([], 0))
             whole.problems[owner.team] += found.problems
-            spans += [one.span for one in found.major if one.span]
+            major += found.major
             whole.struggles += [
                 (share.session, one)
                 for one in found.major
                 if since <= (one.time or share.session.updated) < until
             ]
         is_active = since <= owner.updated < until
-        for name, spent in _spent(sheets, archive.waits(owner.transcript), spans).items():
+        for name, spent in _spent(sheets, archive.waits(owner.transcript), major).items():
             for day, length in _by_day(spent, since, until):
                 setattr(days[day], name, getattr(days[day], name) + length)
                 is_active = True
@@ -147,7 +140,7 @@ def overview(
 
 
 def _spent(
-    sheets: list[Timesheet], seen: list[tuple[float, float, float]], struggles: list[Span]
+    sheets: list[Timesheet], seen: list[tuple[float, float, float]], struggles: list[Struggle]
 ) -> dict[str, list[Span]]:
     """The fields of Time for a session and its subagents. What the hook saw overrules a guess."""
     held_up = united((start, end) for start, end, is_mid_turn in seen if is_mid_turn)
@@ -162,10 +155,19 @@ def _spent(
     known = [x for start, end, mid in seen for x in counted_wait(start, end, is_mid_turn=mid > 0)]
     return {
         "worked": worked,
-        "struggled": without(worked, without(worked, united(struggles))) if struggles else [],
+        "struggled": united(span for one in struggles for span in _work_on(one, worked)),
         "waited": without(united([*guessed, *known]), worked),
         "estimated": without(guessed, worked),
     }
+
+
+def _work_on(struggle: Struggle, worked: list[Span]) -> Iterator[Span]:
+    """As much work as it cost, from its start on, so that the chart agrees with its review."""
+    since, left = struggle.cost_from or inf, struggle.cost.seconds
+    for start, end in worked:
+        if left > 0 and (start := max(start, since)) < end:
+            yield start, min(end, start + left)
+            left -= end - start
 
 
 def _by_day(spans: list[Span], since: float, until: float) -> Iterator[tuple[date, float]]:
