@@ -1,10 +1,12 @@
 """Checks cockpit beside the real agents: `python tests/end_to_end [AGENT...]`.
 
-Installs each agent from its maker's npm package, and then runs checks.py in a sandbox, against a
-scripted model. Needs Linux, `unshare`, iproute2, tmux and npm; Qwen Code needs Node 22.
+Installs each agent from its maker's npm package, unless the folder of programs has it, and runs
+checks.py in a sandbox, against a scripted model.
+Needs Linux, `unshare`, iproute2, tmux and npm; Qwen Code needs Node 22.
 """
 
 import argparse
+import json
 import shutil
 import subprocess
 import sys
@@ -26,17 +28,20 @@ tools = {name: shutil.which(name) for name in ("node", "npm", "unshare", "ip", "
 if missing := [name for name, path in tools.items() if not path]:
     parser.error(f"not on PATH: {', '.join(missing)}")
 
-programs = arguments.programs.resolve()
-packages = [f"{AGENTS[name].package}@latest" for name in arguments.agents]
-# No script of a package runs outside the sandbox.
-install = ["npm", "install", "--ignore-scripts", "--no-audit", "--prefix", programs, *packages]
-subprocess.run(install, check=True)
-subprocess.run(["npm", "list", "--prefix", programs], check=False)
+programs, commands = arguments.programs.resolve(), []
+for name in arguments.agents:
+    agent, folder = AGENTS[name], programs / name
+    if not (folder / "package-lock.json").exists():
+        # No script of a package runs outside the sandbox.
+        install = ["npm", "install", "--ignore-scripts", "--no-audit", "--prefix", folder]
+        subprocess.run([*install, f"{agent.package}@latest"], check=True)
+    package = json.loads((folder / "node_modules" / agent.package / "package.json").read_bytes())
+    print(agent.package, package["version"], flush=True)
+    commands += (folder / "node_modules").glob(agent.commands)
 
 node = Path(tools["node"]).resolve().parent
 folders = [Path(sys.executable).parent, node, *(Path(x).parent for x in tools.values())]
-natives = [x for name in arguments.agents for x in programs.glob(AGENTS[name].native)]
-path = [*natives, programs / "node_modules/.bin", *folders, "/usr/bin", "/bin"]
+path = [*commands, *folders, "/usr/bin", "/bin"]
 shown = [HERE.parents[1], programs, sys.prefix, sys.base_prefix, node, node.parent / "lib"]
 checks = [f"{HERE}/checks.py::test_a_session_and_the_next[{name}]" for name in arguments.agents]
 pytest = [sys.executable, "-m", "pytest", "-v", "--tb=short", "-p", "no:cacheprovider", *checks]

@@ -17,7 +17,7 @@ _PATIENCE = 300  # seconds
 class Agent:
     name = ""
     package = ""
-    native = "none"  # the folder of its program, if only an install script would link to that
+    commands = ".bin"  # the folder of its program, as it is when no install script has run
     meter = ""  # how its screen shows the share of the context that is used
     dialogs = ()  # what it may ask first, each with the keys that answer it
 
@@ -73,7 +73,7 @@ class Agent:
 class Claude(Agent):
     name, package = "claude", "@anthropic-ai/claude-code"
     meter = r"\b{}% .* 4 calls"  # our status line, which is given the agent's own figure
-    native = "node_modules/@anthropic-ai/claude-code-linux-*[0-9]"
+    commands = "@anthropic-ai/claude-code-linux-*[0-9]"
 
     def prepare(self):
         self.environ |= {"ANTHROPIC_BASE_URL": self.url, "ANTHROPIC_API_KEY": _KEY}
@@ -130,7 +130,7 @@ class Copilot(Agent):
 class Opencode(Agent):
     name, package = "opencode", "opencode-ai"
     meter = r"\b{}% used"
-    native = "node_modules/opencode-linux-*[0-9]/bin"
+    commands = "opencode-linux-*[0-9]/bin"
 
     def prepare(self):
         self.environ["OPENCODE_DISABLE_MODELS_FETCH"] = "1"

@@ -1,5 +1,6 @@
 """Namespaces in which an agent reaches nothing but loopback, and sees no real home folder."""
 
+import json
 import os
 import pwd
 import socket
@@ -26,7 +27,8 @@ def breaches():
     if sys.platform != "linux":
         return ["this is not Linux"]
     mounts = [line.split()[:2] for line in Path("/proc/mounts").read_text().splitlines()]
-    found = [f"the network {name} is there" for _, name in socket.if_nameindex() if name != "lo"]
+    links = json.loads(subprocess.check_output(["ip", "-json", "link"]))
+    found = [f"{x['ifname']} is up" for x in links if "UP" in x["flags"] and x["ifname"] != "lo"]
     found += [
         f"{x} is not hidden" for x in _HIDDEN if Path(x).exists() and [_COVER, x] not in mounts
     ]

@@ -231,3 +231,9 @@ def test_a_checkpoint_is_shortened_to_a_room_in_bytes(home, configure):
     given = Hooked(session, "codex").start("compact").given
     assert "결제 모듈" in given
     assert 5000 < len(given.encode()) <= hooks_for("codex").room
+
+
+def test_a_sent_text_is_escaped_for_gemini_with_no_library_at_hand(gemini, workspace):
+    gemini.start()
+    queue_message(workspace.paths, "gemini", "g1", "add 2>&1")
+    assert "add 2&gt;&1\nAbove, &lt; and &gt; stand for" in after_tool(gemini, "ok").given
