@@ -50,6 +50,10 @@ class Paths(Struct, frozen=True):
         return self.data / "logs"
 
     @property
+    def app_fault(self) -> Path:
+        return self.logs / "app-fault.txt"
+
+    @property
     def notes(self) -> Path:
         return self.data / "notes"
 

@@ -30,6 +30,16 @@ def project_of(cwd: str) -> str:
     return unicodedata.normalize("NFC", start)
 
 
+def checkout_of(cwd: str) -> str:
+    """The root of the working tree around `cwd`, which may be a worktree. Else `cwd`."""
+    folder, home = cwd, os.path.expanduser("~")
+    while os.path.isdir(folder) and folder not in (os.path.dirname(folder), home):
+        if os.path.exists(os.path.join(folder, ".git")):
+            return folder
+        folder = os.path.dirname(folder)
+    return cwd
+
+
 def project_name(project: str) -> str:
     """The last part of a path that any system wrote."""
     return re.split(r"[\\/]", project.rstrip("\\/"))[-1]
@@ -38,6 +48,10 @@ def project_name(project: str) -> str:
 def folder_key(path: str) -> str:
     """The same for every spelling of one folder, whichever system wrote it."""
     return _spellings(path)[-1]
+
+
+def is_same_folder(first: str, second: str) -> bool:
+    return folder_key(first) == folder_key(second)
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -16,6 +16,7 @@ from cockpit.model import Usage
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Places
 from cockpit.paths import Paths
+from cockpit.projects import fits, project_of
 from cockpit.settings import Settings, load_settings
 
 
@@ -46,6 +47,12 @@ class Workspace(Struct, frozen=True):
             usage = replace(usage, window=reported.size)
         scale = parser_for(agent).scale(usage, self.places, cwd)
         return measure_context(agent, usage, scale, self.settings.context, reported)
+
+    def excludes(self, *folders: str) -> bool:
+        """Whether the settings keep any of these folders, or its project, out of history."""
+        rules = self.settings.history.exclude
+        places = {x for folder in folders if folder and rules for x in (folder, project_of(folder))}
+        return any(fits(place, rule) for place in places for rule in rules)
 
     @property
     def host(self) -> str:

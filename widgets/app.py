@@ -146,10 +146,6 @@ class CockpitApp(OrderedApp[Launch]):
 
         self.run_worker(copy_elsewhere, thread=True, group="copy")
 
-    def paste_to_agent(self, text: str, quotes: str = "") -> None:
-        """Hands it to a running agent in the best way that there is, and says which."""
-        self.agents.tell(text, quotes=quotes)
-
     def launch(self, command: list[str], cwd: str) -> None:
         """In a new tmux window, else in the app's place. Says so if it cannot run."""
         launch = Launch(command, cwd)

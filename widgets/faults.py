@@ -6,16 +6,15 @@ import traceback
 
 from cockpit.files import write_atomically
 from cockpit.paths import Paths
-from cockpit.text.display import one_line
-from cockpit.text.secrets import redact
+from cockpit.text.secrets import safe_line
 
 
 def record_fault(paths: Paths, error: BaseException) -> str:
     """The file holds the code's frames alone: a message may quote a session, later forgotten."""
     cause = getattr(error, "error", error)  # a worker wraps what it raised
-    line = one_line(redact(one_line(f"{type(cause).__name__}: {cause}", 2000)))
+    line = safe_line(f"{type(cause).__name__}: {cause}", 120)
     frames = "".join(traceback.format_tb(cause.__traceback__))
-    file = paths.logs / "app-fault.txt"
+    file = paths.app_fault
     try:
         write_atomically(file, f"{frames}{type(cause).__name__}\n")
     except OSError:

@@ -23,6 +23,7 @@ Verdict = Literal["passed", "failed", "neither"]
 _OPEN_CALLS_KEPT = 32
 _EDITS_KEPT = 12
 _LONGEST_LABEL = 70
+_PROSE = (".md", ".mdx", ".txt", ".rst")
 _SPEAKER = r"(?m)^(?:/\S*/)?([\w()-]+): ?\S"
 _COMPLAINERS = frozenset(("bash", "zsh", "sh", "(eval)", "fatal", "error", "Error", "ERROR"))
 
@@ -83,6 +84,11 @@ class Action(Struct, gc=False):
             return self.call.edits if self.verdict == "passed" else ()
         went_on = self.outcome == "failed" and len(self.command.runs) > 1
         return self.command.edits if went_on or self.outcome in ("ok", "unknown") else ()
+
+    @property
+    def edits_code(self) -> bool:
+        """Whether it edited more than prose, which outdates no check and ends no research."""
+        return any(not edit.path.endswith(_PROSE) for edit in self.edits)
 
     @property
     def steps(self) -> list[Step]:

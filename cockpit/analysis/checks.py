@@ -18,7 +18,6 @@ from cockpit.model import REFUSALS, Event
 
 CheckVerdict = Literal["passed", "failed", "unknown"]
 
-_PROSE = (".md", ".mdx", ".txt", ".rst")  # an edit to these outdates no check
 _LINES_OF_USAGE = 60
 _HEAD = r"\| *head(?: +-n? ?(\d+))?\s*$"
 _TYPE_ERROR = r"error TS\d|(?m:^\S+:\d+(?::\d+)?(?::| -) error: )"
@@ -42,7 +41,7 @@ class Checks(Struct, omit_defaults=True):
     def add(self, event: Event, action: Action | None) -> None:
         if not action:
             return
-        if any(not edit.path.endswith(_PROSE) for edit in action.edits):
+        if action.edits_code:
             for check in self.latest.values():
                 check.edits_since += 1
         for check in checks_in(action, event.time):

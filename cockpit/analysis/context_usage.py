@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from cockpit.analysis.actions import Action, file_name
+from cockpit.analysis.activity import keep_latest
 from cockpit.model import Compaction, Event
 from cockpit.text.display import one_line
 
@@ -49,11 +50,10 @@ class ContextUsage(Struct):
             self.largest.sort(key=lambda filler: -filler.tokens)
             del self.largest[_LARGEST_KEPT:]
         if action.outcome in ("ok", "unknown") and (path := _file_read(action)):
-            before = self.files.pop(path, Filler("", "", 0, 0, reads=0))
+            before = self.files.get(path, Filler("", "", 0, 0, reads=0))
             total, reads = before.tokens + tokens, before.reads + 1
-            self.files[path] = Filler(call.name, path, total, action.position, reads)
-            if len(self.files) > _FILES_KEPT:
-                del self.files[next(iter(self.files))]
+            read = Filler(call.name, path, total, action.position, reads)
+            keep_latest(self.files, path, read, _FILES_KEPT)
 
 
 def _file_read(action: Action) -> str:

@@ -15,8 +15,6 @@ from cockpit.text.translations import text
 Why = Literal["tests_passed", "committed", "idle", "failing"]
 
 _RESEARCH_TOOLS = ("read", "search", "web_search", "web_fetch", "agent")
-_PROSE = (".md", ".txt", ".rst")  # writing findings down is still research
-_TEST_WORDS = ("test", "spec", "jest", "mocha", "tox", "nox", "phpunit", "playwright", "cypress")
 _TURN_LASTS = 40  # calls, after which the turn to implementation is no longer news
 
 
@@ -66,7 +64,7 @@ class Phase(Struct):
         self.calls_since_turn += 1
         if self.calls_since_turn > _TURN_LASTS:
             self.research_before_edits = 0
-        if any(not edit.path.endswith(_PROSE) for edit in action.edits):
+        if action.edits_code:
             self._add_edit()
         looks = action.command and action.command.main.purpose in ("look", "probe")
         if looks or action.call.kind in _RESEARCH_TOOLS:
@@ -84,15 +82,9 @@ class Phase(Struct):
             self.latest = None
 
     def _add_pass(self, command: Command) -> None:
-        checks = " ".join(
-            word
-            for run in command.runs
-            if run.purpose == "check"
-            for word in (run.name, *run.targets)
-        )
         if any(run.name == "git commit" for run in command.runs):
             self.latest = "committed"
-        elif any(word in checks.lower() for word in _TEST_WORDS):
+        elif any(run.kind == "tests" for run in command.runs):
             self.latest = "tests_passed"
         elif self.latest == "failing" and not command.edits:
             self.latest = None

@@ -8,7 +8,7 @@ import time
 
 import click
 
-from cockpit.cli.output import print_json, say, warn
+from cockpit.cli.output import print_json, say, warn, yes_option
 from cockpit.cli.reading import (
     current_archive,
     nothing_archived,
@@ -97,7 +97,7 @@ def period_option(
 @click.option("--until", metavar="DATE", callback=period_option, help="Up to the end of then.")
 @click.option("--before", metavar="DATE", callback=period_option, help="Up to the start of then.")
 @click.option("--dry-run", is_flag=True, help="Only list what would go.")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@yes_option
 def forget(
     ids: tuple[str, ...],
     more_ids: tuple[str, ...],

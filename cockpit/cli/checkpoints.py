@@ -14,7 +14,7 @@ from cockpit.guidance.checkpoint_file import checkpoint_path, session_of
 from cockpit.guidance.handoff import handoff_command, handoff_prompt
 from cockpit.guidance.saving import Checkpoint, write_checkpoint
 from cockpit.parsers import AGENTS, all_parsers
-from cockpit.projects import project_of
+from cockpit.projects import is_same_folder, project_of
 from cockpit.state.sessions import read_states
 from cockpit.terminal.launch import Launch
 from cockpit.terminal.tmux import Tmux
@@ -102,7 +102,7 @@ def _choose_session(workspace: Workspace, wanted: str) -> tuple[str, str]:
     here = [(x.updated, x.agent, x.id) for x in archive.sessions(project, limit=1)] + [
         (os.path.getmtime(state.transcript), state.agent, state.id)
         for state in states
-        if project_of(state.cwd) == project
+        if is_same_folder(project_of(state.cwd), project)
         and (state.calls or state.compactions)
         and not archive.get(state.agent, state.id)
     ]

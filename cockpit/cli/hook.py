@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import textwrap
 import time
 from collections import Counter
@@ -10,7 +9,7 @@ from collections import Counter
 import click
 from msgspec.structs import asdict
 
-from cockpit.cli.output import json_option, print_json, say, warn
+from cockpit.cli.output import json_option, print_json, read_stdin, say, warn
 from cockpit.cli.reading import current_archive, filter_options
 from cockpit.errors import CockpitError
 from cockpit.paths import Paths
@@ -22,8 +21,6 @@ from cockpit.text.display import plural, rfc3339
 from cockpit.text.saved import plain_text
 from cockpit.text.secrets import redact
 from cockpit.workspace import Workspace
-
-_MOST_BYTES = 2**20  # far more than any agent takes
 
 
 @click.command()
@@ -98,9 +95,7 @@ def send(session: str, words: tuple[str, ...], withdraws: bool) -> None:
     if withdraws:
         say(f"Withdrew {plural(withdraw(paths, state.id), 'text')}.")
     elif words:
-        text = (
-            plain_text(sys.stdin.buffer.read(_MOST_BYTES)) if words == ("-",) else " ".join(words)
-        )
+        text = plain_text(read_stdin()) if words == ("-",) else " ".join(words)
         queue_message(paths, state.agent, state.id, text)
         if redact(text) != text:
             warn("What looked like a secret was redacted.")

@@ -11,6 +11,7 @@ from cockpit.errors import CockpitError
 from cockpit.text.display import inert
 from cockpit.text.saved import read_input
 
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

@@ -14,7 +14,7 @@ from cockpit.cli.output import json_option, print_json, say, warn
 from cockpit.errors import CockpitError
 from cockpit.guidance.rules import full_rules, short_rules
 from cockpit.text.display import plural
-from cockpit.text.saved import SavedText, plain_text
+from cockpit.text.saved import SavedText, plain_text, read_input
 from cockpit.text.section import RULES
 from cockpit.workspace import Workspace
 
@@ -87,9 +87,7 @@ def brief(file: str, inject: bool, task: str, strict: bool, as_json: bool) -> No
 
 
 def _read(stream: IO[bytes], name: str) -> str:
-    data = stream.read(_LARGEST_BRIEF + 1)
-    if len(data) > _LARGEST_BRIEF:
-        raise CockpitError(f"{name} is over {_LARGEST_BRIEF >> 20} MB, too large for a brief")
+    data = read_input(stream, name, _LARGEST_BRIEF)
     if "\0" in (text := plain_text(data, name)):
         raise CockpitError(f"{name} is not text; save it as UTF-8")
     return text

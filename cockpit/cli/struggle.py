@@ -24,7 +24,7 @@ from cockpit.history.review.recurring import recurring_errors
 from cockpit.history.review.session import review_archived
 from cockpit.projects import project_name, project_of
 from cockpit.search.filters import Filters
-from cockpit.text.display import clip_middle, day, rfc3339
+from cockpit.text.display import clip_middle, day, rfc3339, without_surrogates
 from cockpit.text.events import TOOL_TEXT_LIMIT
 from cockpit.text.saved import decode
 from cockpit.text.secrets import redact
@@ -118,7 +118,7 @@ def fix(words: tuple[str, ...], limit: int, wrong: str | None, as_json: bool) ->
     if not error.strip():
         raise click.UsageError("Give the error as an argument or on stdin.")
     # Fixes are stored under redacted text.
-    error = redact(error.encode(errors="replace").decode())
+    error = redact(without_surrogates(error))
     workspace = Workspace.load()
     archive = current_archive(workspace)
     found = known_fixes(workspace.paths, error, limit=limit)

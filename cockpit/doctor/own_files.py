@@ -20,7 +20,6 @@ from cockpit.workspace import Workspace
 
 _LITTLE_ROOM = 100 * 2**20
 _FAULT_DAYS = 7
-_APP_FAULT = "app-fault.txt"
 
 
 def check_data_folder(workspace: Workspace) -> Iterator[Finding]:
@@ -81,7 +80,7 @@ def check_hook_log(workspace: Workspace) -> Iterator[Finding]:
 
 def check_app_fault(workspace: Workspace) -> Iterator[Finding]:
     """The app keeps the traceback of its last fault, whose last line is the kind of error."""
-    file = workspace.paths.logs / _APP_FAULT
+    file = workspace.paths.app_fault
     if file.is_file() and (age := time.time() - file.stat().st_mtime) < _FAULT_DAYS * 86400:
         kind = one_line(read_optional(file).strip().rpartition("\n")[2]) or "a fault"
         mend = f"If it goes on, report it with {file}; deleting that file clears this."

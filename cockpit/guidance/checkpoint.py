@@ -11,7 +11,8 @@ from cockpit.analysis.struggle.episodes import Problem
 from cockpit.parsers import parser_for
 from cockpit.projects import relative_path
 from cockpit.text.display import one_line
-from cockpit.text.secrets import redact
+from cockpit.text.markdown import inline_code
+from cockpit.text.secrets import safe_line
 from cockpit.text.translations import text
 
 _ATTEMPTS_KEPT = 6
@@ -49,7 +50,7 @@ def render_checkpoint(
     ends = reversed(progress.dead_ends.items())
     items = {
         "goal": [progress.goal, origin and text("origin", language, request=origin)],
-        "branch": [branch and _code(one_line(redact(branch)))],
+        "branch": [branch and inline_code(safe_line(branch, 120))],
         "requests": [
             line
             for line in reversed(progress.requests)
@@ -61,8 +62,8 @@ def render_checkpoint(
             *(_dead_end(label, end, language) for label, end in ends),
             *list(_failed_attempts(unsolved, cwd, language))[:_ATTEMPTS_KEPT],
         ],
-        "files": [_code(relative_path(path, cwd)) for path in reversed(files)],
-        "worked": [_code(command) for command in reversed(progress.worked.values())],
+        "files": [inline_code(relative_path(path, cwd)) for path in reversed(files)],
+        "worked": [inline_code(command) for command in reversed(progress.worked.values())],
         "last_reply": [progress.last_reply],
     }
     kept = {name: list(dict.fromkeys(filter(None, lines))) for name, lines in items.items()}
@@ -99,7 +100,7 @@ def _fitted(sections: list[_Section], language: str, limit: int) -> str:
 def _dead_end(label: str, end: DeadEnd, language: str) -> str:
     times = f" {end.count}x" if end.count > 1 else ""
     why = f": {end.why}" if end.why else ""
-    return f"{_code(label)} ({text(end.outcome, language)}{times}){why}"
+    return f"{inline_code(label)} ({text(end.outcome, language)}{times}){why}"
 
 
 def _failed_attempts(unsolved: Iterable[Problem], cwd: str, language: str) -> Iterator[str]:
@@ -111,9 +112,5 @@ def _failed_attempts(unsolved: Iterable[Problem], cwd: str, language: str) -> It
 
 
 def _step(step: Step, cwd: str) -> str:
-    subject = _code(one_line(relative_path(step.subject, cwd), 100))
-    return f"{subject} → {_code(one_line(step.new, 80))}" if step.new.strip() else subject
-
-
-def _code(words: str) -> str:
-    return f"`` {words} ``" if "`" in words else f"`{words}`"
+    subject = inline_code(one_line(relative_path(step.subject, cwd), 100))
+    return f"{subject} → {inline_code(one_line(step.new, 80))}" if step.new.strip() else subject

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 
 from cockpit.errors import CockpitError
 from cockpit.paths import Paths
+from cockpit.projects import checkout_of
 from cockpit.state.sessions import file_name
 from cockpit.text.saved import SavedText, line_end_of, plain_text, read_text
 from cockpit.text.words import nfc
@@ -34,7 +35,7 @@ def checkpoint_path(workspace: Workspace, cwd: str, session_id: str, task: str =
     path = Path(template.replace("{task_id}", task or plain).replace("{session_id}", plain))
     path = Path(os.path.expanduser(path))
     if cwd and Path(cwd).is_dir():
-        checkout = _checkout_of(Path(cwd))
+        checkout = Path(checkout_of(cwd))
         _refuse_link_out(checkout, checkout / path)
         return checkout / path
     if not path.is_absolute():
@@ -104,9 +105,3 @@ def _refuse_link_out(checkout: Path, path: Path) -> None:
     is_linked = real != Path(os.path.normpath(root / path.relative_to(checkout)))
     if is_linked and (not real.is_relative_to(root) or ".git" in real.relative_to(root).parts):
         raise CockpitError(f"{path} leads by a link out of the project's files, to {real}")
-
-
-def _checkout_of(folder: Path) -> Path:
-    """A worktree keeps its own checkpoints. A home folder kept in git is no project."""
-    folders = [folder, *(parent for parent in folder.parents if parent != Path.home())]
-    return next((place for place in folders if (place / ".git").exists()), folder)

@@ -19,7 +19,6 @@ from cockpit.guidance.saving import write_checkpoint
 from cockpit.history.archive import Archive, Session
 from cockpit.history.discovery import discover
 from cockpit.history.sync import Remote, remote_of
-from cockpit.model import SessionInfo
 from cockpit.parsers import AGENTS, parser_for
 from cockpit.parsers.base import Source
 from cockpit.terminal.launch import Launch
@@ -98,8 +97,7 @@ def _on_its_host(workspace: Workspace, session: Session) -> Way | None:
 
 
 def _restoring(workspace: Workspace, session: Session, launch: Launch, reason: str) -> Way | None:
-    info = SessionInfo(session.id, cwd=session.cwd, title=session.title, branch=session.branch)
-    parser = parser_for(session.agent)
+    parser, info = parser_for(session.agent), session.info
     path = parser.restore_path(workspace.places, info, launch.cwd, session.started)
     if path is None or os.path.lexists(path):
         return None

@@ -11,9 +11,10 @@ from cockpit.analysis.session import analyse
 from cockpit.errors import CockpitError
 from cockpit.guidance.checkpoint import compact_prompt, render_checkpoint
 from cockpit.guidance.checkpoint_file import checkpoint_path, save_checkpoint
-from cockpit.history.current_events import freshest_events
+from cockpit.history.current_events import current_events
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
+from cockpit.text.display import minute
 from cockpit.text.translations import text
 from cockpit.workspace import Workspace
 
@@ -30,7 +31,7 @@ def write_checkpoint(
     workspace: Workspace, agent: str, session_id: str, task: str = "", source: Source | None = None
 ) -> Checkpoint:
     """From the transcript as it is now, else from the archive. Raises CockpitError or OSError."""
-    info, events = freshest_events(workspace, agent, session_id, source)
+    info, events = current_events(workspace, agent, session_id, source)
     cwd = info.cwd
     path = checkpoint_path(workspace, cwd, session_id, task)
     analysis = analyse(events, workspace.settings.struggle)
@@ -39,7 +40,7 @@ def write_checkpoint(
     if not (body := render_checkpoint(analysis, cwd, info.branch, language)):
         raise CockpitError("the session has done nothing yet that a checkpoint could hold")
     title = " ".join(filter(None, (text("checkpoint", language), task)))
-    origin = f"{parser_for(agent).label} {session_id}, {time.strftime('%Y-%m-%d %H:%M')}"
+    origin = f"{parser_for(agent).label} {session_id}, {minute(time.time())}"
     markdown = f"# {title}\n\n{origin}\n\n{body}"
     save_checkpoint(path, agent, session_id, markdown)
     return Checkpoint(path, cwd, progress.goal, markdown, compact_prompt(agent, progress, language))

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cockpit.history.admission import moves
-from cockpit.history.archive import DIVERGED, REPLACED
+from cockpit.history.archive import DIVERGED, PARTS, REPLACED
 from cockpit.history.intake import Content
 from cockpit.history.merge import Merged, Origin, Spans, Version, merge
 from cockpit.history.writer import Heading, Held, Writer
@@ -32,7 +32,7 @@ def absorb(
     source: Source | None = None,
 ) -> Absorbed:
     """Joins a whole transcript, whose events are redacted, to what the archive has of it."""
-    rows = [writer.held(heading.beside(suffix)) for suffix in ("", DIVERGED, REPLACED)]
+    rows = [writer.held(heading.beside(suffix)) for suffix in PARTS]
     held = rows[0]
     if not any(rows) and content.chunks:
         number = writer.save(heading, content, source)

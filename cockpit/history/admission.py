@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from cockpit.history.archive import DIVERGED, EXCLUDED_BIT, REPLACED
-from cockpit.history.discovery import is_excluded
-from cockpit.history.tombstones import hashed, is_buried
+from cockpit.history.archive import EXCLUDED_BIT, PARTS
+from cockpit.history.tombstones import has_tombstone, hashed
 from cockpit.history.writer import Heading, Writer
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
@@ -18,7 +17,7 @@ def refusal(writer: Writer, heading: Heading) -> str:
         return "excluded"
     names = {heading.session, name_everywhere(heading.agent, heading.session, heading.started)}
     is_forgotten = any(
-        is_buried(writer.connection, name, project, heading.started, heading.updated)
+        has_tombstone(writer.connection, name, project, heading.started, heading.updated)
         for name in names
         for project in (heading.project, *map(writer.project_of, heading.moved_to))
     )
@@ -35,14 +34,14 @@ def hide_if_excluded(writer: Writer, heading: Heading) -> bool:
     held = writer.held(heading)
     known = (heading, held.heading) if held else (heading,)
     folders = [x for one in known for x in (one.cwd, one.project, *one.moved_to)]
-    is_own_fault = is_excluded(writer.workspace, *folders)
+    is_own_fault = writer.workspace.excludes(*folders)
     if not is_own_fault and _parents_refusal(writer, heading) != "excluded":
         return False
     _refuse(writer, heading, "excluded")
     if held:  # so that it stays hidden when the rules are next applied
         moved_to = moves(held.heading.cwd, *held.heading.moved_to, heading.cwd, *heading.moved_to)
         writer.describe(held.number, replace(held.heading, moved_to=moved_to), None)
-    own = [heading.subagent + suffix for suffix in ("", DIVERGED, REPLACED)]
+    own = [heading.subagent + suffix for suffix in PARTS]
     writer.connection.execute(
         f"""UPDATE transcripts SET hidden = hidden | {EXCLUDED_BIT}
         WHERE session = ?1 AND agent = ?2 AND (?3 = '' OR subagent IN (?3, ?4, ?5))""",

@@ -22,12 +22,13 @@ from cockpit.history.database import (
     open_for_reading,
     refuse_newer,
 )
-from cockpit.model import Event
+from cockpit.model import Event, SessionInfo
 from cockpit.parsers.base import Source
 from cockpit.paths import Paths
 
 # What stands beside a transcript is kept as one of its own, with these added to its `subagent`.
 DIVERGED, REPLACED = "~diverged", "~replaced"
+PARTS = ("", DIVERGED, REPLACED)
 EXCLUDED_BIT, REPLACED_BIT = 1, 2  # of the column `hidden`
 UNTITLED = "(no prompt)"
 _COLUMNS = f"""session, agent, coalesce(nullif(title, ''), '{UNTITLED}'), cwd, project, started,
@@ -58,6 +59,10 @@ class Session(msgspec.Struct, frozen=True):
     name: str = ""
     internal: bool = False
     moved_to: tuple[str, ...] = ()
+
+    @property
+    def info(self) -> SessionInfo:
+        return SessionInfo(self.id, cwd=self.cwd, title=self.title, branch=self.branch)
 
     @property
     def is_diverged(self) -> bool:

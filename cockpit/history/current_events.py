@@ -18,7 +18,7 @@ from cockpit.workspace import Workspace
 _NEW_SOURCES_TRIED = 30
 
 
-def freshest_events(
+def current_events(
     workspace: Workspace, agent: str, session_id: str, known: Source | None = None
 ) -> tuple[SessionInfo, Iterable[Event]]:
     """Reads the transcript if it has changed, else the archive. Raises CockpitError."""
@@ -33,8 +33,7 @@ def freshest_events(
                 return reading.info, map(redacted, reading.events)
     if archived is None:
         raise CockpitError("this session has no transcript yet, and is not in the archive")
-    info = SessionInfo(archived.id, cwd=archived.cwd, title=archived.title, branch=archived.branch)
-    return info, archive.stream(archived.transcript)
+    return archived.info, archive.stream(archived.transcript)
 
 
 def _candidates(

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from cockpit.parsers import all_parsers, parser_for
 from cockpit.parsers.base import Parser, Places, Source
 from cockpit.parsers.installed import is_installed
-from cockpit.projects import fits, project_of
 from cockpit.workspace import Workspace
 
 
@@ -44,13 +43,6 @@ def discover_installed(
     places = _places(workspace, folders, with_copies=True)
     installed = (agent for agent in agents if any(is_installed(agent, place) for place in places))
     return [_store(parser_for(agent), places) for agent in installed]
-
-
-def is_excluded(workspace: Workspace, *folders: str) -> bool:
-    """Whether the settings keep any of these folders, or its project, out of history."""
-    rules = workspace.settings.history.exclude
-    places = {x for folder in folders if folder and rules for x in (folder, project_of(folder))}
-    return any(fits(place, rule) for place in places for rule in rules)
 
 
 def _places(workspace: Workspace, folders: Iterable[str], *, with_copies: bool) -> list[Places]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import sqlite3
 from contextlib import closing
@@ -14,6 +13,7 @@ from cockpit.analysis.fixes import Failure, Finding, Fix, Harmless
 from cockpit.errors import CockpitError
 from cockpit.history.database import open_for_reading
 from cockpit.paths import Paths
+from cockpit.projects import checkout_of
 
 _Kind = TypeVar("_Kind", Failure, Fix, Harmless)
 _decode = msgspec.msgpack.Decoder(Finding).decode
@@ -83,19 +83,6 @@ def read_findings(
         return sorted(causes, key=lambda one: one.time)
 
     return Findings(kept(findings.failures), kept(findings.fixes))
-
-
-def checkout_of(cwd: str) -> str:
-    """The root of the working tree around a folder, or the folder itself."""
-    folder = cwd
-    while os.path.isdir(folder) and folder not in (
-        os.path.dirname(folder),
-        os.path.expanduser("~"),
-    ):
-        if os.path.exists(os.path.join(folder, ".git")):
-            return folder
-        folder = os.path.dirname(folder)
-    return cwd
 
 
 def _rows(paths: Paths, signatures: list[str] | None, project: str | None) -> list[Any]:

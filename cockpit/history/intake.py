@@ -15,10 +15,9 @@ from cockpit.history.chunks import Chunk, pack, unpack
 from cockpit.model import Call, Event, SessionInfo
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source, UnreadableError
-from cockpit.text.display import one_line
 from cockpit.text.events import redacted
 from cockpit.text.secret_rules import RULES_VERSION
-from cockpit.text.secrets import redact, redact_values
+from cockpit.text.secrets import redact_values, safe_line
 
 if TYPE_CHECKING:
     from cockpit.analysis.fixes import FixFinder
@@ -102,10 +101,6 @@ def take_in(job: Job) -> Intake:
 
 def take_in_all(jobs: list[Job]) -> list[Intake]:
     return [take_in(job) for job in jobs]
-
-
-def safe_line(text: str) -> str:
-    return one_line(redact(text.encode(errors="replace").decode()), 200)
 
 
 def _take_in(job: Job) -> Intake:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
 
 from cockpit.history.archive import Session
@@ -17,7 +16,7 @@ from cockpit.model import (
     Thought,
     TurnEnd,
 )
-from cockpit.text.display import clip_middle, day, inert, one_line
+from cockpit.text.display import clip_middle, day, inert, minute, one_line
 from cockpit.text.events import as_diff
 from cockpit.text.markdown import fenced, inline_code, prose
 
@@ -53,8 +52,7 @@ def _turns(events: Iterable[Event], full: bool) -> Iterator[str]:
             now_speaking = "Subagent's task" if isinstance(event, Prompt) else "Subagent"
         if now_speaking != speaker or isinstance(event, Prompt):
             speaker = now_speaking
-            clock = time.strftime(" · %Y-%m-%d %H:%M", time.localtime(event.time))
-            yield f"## {speaker}{clock if event.time else ''}"
+            yield f"## {speaker} · {minute(event.time)}".removesuffix(" · ")
         yield inert(block)
 
 

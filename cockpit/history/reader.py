@@ -67,7 +67,7 @@ class Changes:
         self._archive = archive
         self._seen = self._version()
 
-    def are_there(self) -> bool:
+    def have_come(self) -> bool:
         """Since it was last asked."""
         before, self._seen = self._seen, self._version()
         return before != self._seen

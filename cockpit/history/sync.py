@@ -20,7 +20,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cockpit.errors import CockpitError
-from cockpit.history.archive import DIVERGED, REPLACED, Archive
+from cockpit.history.archive import PARTS, Archive
 from cockpit.history.tombstones import hashed
 from cockpit.history.transfer import LINE_LIMIT, Importer, exportable, is_sound, write_export
 from cockpit.history.writer import Heading, Writer
@@ -251,7 +251,7 @@ def _is_wanted(writer: Writer, importer: Importer, host: str, offer: _Offer) -> 
     heading = importer.admitted(writer, offer.heading) if is_sound(offer.heading) else None
     if heading is None:
         return False
-    held = (writer.held(heading.beside(suffix)) for suffix in ("", DIVERGED, REPLACED))
+    held = (writer.held(heading.beside(suffix)) for suffix in PARTS)
     sql = "SELECT 1 FROM sources WHERE key = ? AND stamp = ?"
     is_same = [one.checksum if one else 0 for one in held] == offer.checksums
     return not is_same and not writer.archive.rows(sql, *_receipt(host, offer))

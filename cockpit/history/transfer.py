@@ -20,18 +20,18 @@ from msgspec.structs import replace
 from cockpit.errors import CockpitError
 from cockpit.history.absorb import absorb
 from cockpit.history.admission import refusal, with_own_id
-from cockpit.history.archive import DIVERGED, EXCLUDED_BIT, REPLACED, Archive
+from cockpit.history.archive import DIVERGED, EXCLUDED_BIT, PARTS, REPLACED, Archive
 from cockpit.history.catch_up import sound_writer
-from cockpit.history.intake import LAST_TIME, Content, safe_line
+from cockpit.history.intake import LAST_TIME, Content
 from cockpit.history.merge import Origin
 from cockpit.history.writer import HEADING_COLUMNS, Heading, Writer, writer_lock
 from cockpit.model import Event
 from cockpit.text.events import redacted
+from cockpit.text.secrets import safe_line
 from cockpit.workspace import Workspace
 
 _FORMAT = 2
 _LOCK_WAIT = 120
-_PARTS = ("", DIVERGED, REPLACED)
 # What an import may hold: in one line, and in one transcript.
 LINE_LIMIT = 64 * 2**20
 _TRANSCRIPT_LIMIT = 256 * 2**20
@@ -71,8 +71,8 @@ def exportable(archive: Archive, since: float = 0) -> list[Exported]:
         since,
     ):
         heading = Heading.of_row(fields)
-        part = max(at for at, suffix in enumerate(_PARTS) if heading.subagent.endswith(suffix))
-        heading = replace(heading, subagent=heading.subagent.removesuffix(_PARTS[part]))
+        part = max(at for at, suffix in enumerate(PARTS) if heading.subagent.endswith(suffix))
+        heading = replace(heading, subagent=heading.subagent.removesuffix(PARTS[part]))
         one = found.setdefault(_name(heading), Exported(heading, [0, 0, 0], [0, 0, 0]))
         one.numbers[part], one.checksums[part] = number, checksum
     return list(found.values())

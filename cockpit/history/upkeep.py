@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from cockpit.history.admission import hide_if_excluded
 from cockpit.history.archive import EXCLUDED_BIT
 from cockpit.history.index.writing import abandon_index, remove_abandoned
-from cockpit.history.intake import RULES, Content, safe_line
+from cockpit.history.intake import RULES, Content
 from cockpit.history.writer import HEADING_COLUMNS, Heading, Writer
 from cockpit.projects import folder_key
+from cockpit.text.secrets import safe_line
 
 
 def apply_rules(writer: Writer) -> None:

@@ -39,11 +39,10 @@ def _message(error: Exception) -> str:
     name = type(error).__name__
     try:
         enable_libraries()
-        from cockpit.text.display import inert, one_line
-        from cockpit.text.secrets import redact
+        from cockpit.text.secrets import safe_line
     except ImportError as missing:
         return f"{name}; {missing}"
-    return one_line(redact(inert(f"{name}: {error}")), 400)
+    return safe_line(f"{name}: {error}", 400)
 
 
 def _where(error: Exception) -> str:

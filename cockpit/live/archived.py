@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from cockpit.errors import CockpitError
-from cockpit.history.database import open_for_reading
 from cockpit.history.fixes import known_fixes
-from cockpit.history.tombstones import is_buried
+from cockpit.history.tombstones import is_forgotten
 from cockpit.live.snapshot import OldFix
 from cockpit.paths import Paths
 from cockpit.projects import project_name
@@ -48,15 +45,9 @@ class Archived:
 
     def is_forgotten(self, session: str, project: str, started: float, updated: float) -> bool:
         if (session, project) not in self._forgotten:
-            self._forgotten[session, project] = self._is_buried(session, project, started, updated)
+            about = session, project, started, updated
+            self._forgotten[session, project] = is_forgotten(self._paths, *about)
         return self._forgotten[session, project]
-
-    def _is_buried(self, session: str, project: str, started: float, updated: float) -> bool:
-        with suppress(sqlite3.Error, CockpitError):  # for the indexer to report
-            if connection := open_for_reading(self._paths.archive):
-                with closing(connection):
-                    return is_buried(connection, session, project, started, updated)
-        return False
 
     def fix_for(self, errors: Iterable[str]) -> OldFix | None:
         for error in filter(None, errors):

@@ -9,7 +9,6 @@ from threading import Lock
 from msgspec.structs import replace
 
 from cockpit.analysis.tally import Tally
-from cockpit.history.discovery import is_excluded
 from cockpit.history.review.marks import to_review
 from cockpit.live.archived import Archived
 from cockpit.live.following import Following
@@ -62,9 +61,9 @@ class Monitor:
             self._last_thorough = tick
         if wide := thorough or tick - self._last_wide >= _WIDE_SECONDS:
             self._last_wide = tick
-        signs = self._board.signs
-        changed = signs.refresh(thorough=thorough) | (
-            wide and signs.notice_deaths(thorough=thorough)
+        liveness = self._board.liveness
+        changed = liveness.refresh(thorough=thorough) | (
+            wide and liveness.notice_deaths(thorough=thorough)
         )
         if changed:
             self._running = self._find_running()
@@ -78,7 +77,7 @@ class Monitor:
         return [
             session
             for session in self._board.running()
-            if not is_excluded(self._workspace, session.cwd)
+            if not self._workspace.excludes(session.cwd)
         ]
 
     def _take_snapshot(self) -> Snapshot:
@@ -88,7 +87,7 @@ class Monitor:
             if (session.agent, session.id) not in following.known:
                 status = self._board.status(session.agent, session.id, Tally(), now=now)
                 views.append(self._views.without_transcript(session, status, following.is_loading))
-        states = self._board.signs.states
+        states = self._board.liveness.states
         views = [self._views.with_hook(view, states.get(view.key)) for view in views]
         listed = self._seating.order(told_apart(views), now, anew=self._snapshot.loading)
         self._active = [view.key for view in listed]
@@ -136,7 +135,7 @@ class Monitor:
         """Each agent's latest report, less the windows that have been reset since."""
         mains = (session.main for session in self._following.sessions.values())
         reports = [(m.tally.updated or 0, m.source.agent, m.tally.quotas) for m in mains]
-        for state in self._board.signs.states.values():
+        for state in self._board.liveness.states.values():
             told = (Quota(int(x[0]), x[1], x[2] or None) for x in state.quotas if len(x) == 3)
             reports.append((state.updated or 0, state.agent, tuple(told)))
         reports.sort(key=lambda report: report[0])

@@ -16,7 +16,7 @@ from cockpit.workspace import Workspace
 SessionKey = tuple[str, str]  # agent and id
 
 
-class Signs:
+class Liveness:
     """Read once when made. `refresh` reads again only what changed."""
 
     def __init__(self, workspace: Workspace) -> None:

@@ -46,7 +46,7 @@ class OldFix(Struct, frozen=True):
         return parser_for(self.agent).label
 
 
-class Trouble(Struct, frozen=True):
+class OpenProblem(Struct, frozen=True):
     """One open problem, with all the signals about it."""
 
     label: str
@@ -125,7 +125,7 @@ class SessionView(Struct, frozen=True):
     latest: tuple[Entry, ...] = ()
     sent: tuple[Message, ...] = ()  # by the person, oldest first
 
-    troubles: tuple[Trouble, ...] = ()
+    open_problems: tuple[OpenProblem, ...] = ()
     struggles: int = 0  # major ones, open or not
     to_review: int = 0
 
@@ -151,9 +151,9 @@ class SessionView(Struct, frozen=True):
         return self.status.state == "idle" and is_reply
 
     @property
-    def stuck(self) -> Trouble | None:
-        troubles = self.troubles if self.status.is_running else ()
-        return next((trouble for trouble in troubles if trouble.is_stuck), None)
+    def stuck(self) -> OpenProblem | None:
+        open_problems = self.open_problems if self.status.is_running else ()
+        return next((problem for problem in open_problems if problem.is_stuck), None)
 
     @property
     def needs(self) -> list[str]:

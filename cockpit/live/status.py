@@ -15,7 +15,7 @@ from cockpit.analysis.activity import Subagent
 from cockpit.analysis.context import Context
 from cockpit.analysis.tally import Tally
 from cockpit.analysis.wants import Want
-from cockpit.live.presence import Signs
+from cockpit.live.presence import Liveness
 from cockpit.parsers.base import Presence
 from cockpit.state.sessions import State
 from cockpit.text.display import one_line
@@ -69,7 +69,7 @@ class StatusBoard:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.signs = Signs(workspace)
+        self.liveness = Liveness(workspace)
 
     def status(
         self,
@@ -87,10 +87,10 @@ class StatusBoard:
         `grew_at` is when the caller saw it grow, which counts even if its clock is behind ours.
         """
         now = time.time() if now is None else now
-        state = self.signs.states.get((agent, session_id))
+        state = self.liveness.states.get((agent, session_id))
         if state and not (state.pid or state.started or state.updated or state.ended):
             state = None  # it only holds a text that was sent
-        presence = self.signs.presence.get((agent, session_id))
+        presence = self.liveness.presence.get((agent, session_id))
         last = last_active(tally, modified, now)
         if presence and self._is_present(agent, presence):
             status = replace(_by_presence(presence, state, tally, last, now), pid=presence.pid)
@@ -99,7 +99,7 @@ class StatusBoard:
         elif state and state.pid and self._has_process(state):
             status = replace(_by_hook(state, tally, last, now), pid=state.pid)
         else:
-            would_be_listed = agent in self.signs.self_listing and not is_teammate
+            would_be_listed = agent in self.liveness.self_listing and not is_teammate
             status = _by_age(state, tally, max(last, grew_at), now, would_be_listed)
         if status.since and status.since > now + _CLOCK_SKEW:
             status = replace(status, since=last or None)
@@ -109,7 +109,7 @@ class StatusBoard:
         return replace(status, pane=pane, tmux_socket=socket, team=state.team, is_hooked=True)
 
     def context(self, agent: str, session_id: str, cwd: str, tally: Tally) -> Context | None:
-        state = self.signs.states.get((agent, session_id))
+        state = self.liveness.states.get((agent, session_id))
         reported = state.reported if state else None
         return self._workspace.context(agent, tally.usage, cwd, reported)
 
@@ -117,22 +117,22 @@ class StatusBoard:
         """Those with a conversation and those without, in no order."""
         found = {
             key: Running(*key, state.cwd, "", state.started, state.transcript)
-            for key, state in self.signs.states.items()
+            for key, state in self.liveness.states.items()
             if self._has_process(state) and not self._end(key[0], state, None, Tally(), 0)
         }
-        for key, entry in self.signs.presence.items():
+        for key, entry in self.liveness.presence.items():
             if self._is_present(key[0], entry):
                 transcript = found[key].transcript if key in found else ""
                 found[key] = Running(*key, entry.cwd, entry.title, entry.started, transcript)
         return list(found.values())
 
     def _is_present(self, agent: str, presence: Presence) -> bool:
-        return self.signs.is_alive(agent, presence.pid, presence.started or presence.since)
+        return self.liveness.is_alive(agent, presence.pid, presence.started or presence.since)
 
     def _has_process(self, state: State) -> bool:
         if not state.pid or state.ended:
             return False
-        return self.signs.is_alive(state.agent, state.pid, state.started or state.updated)
+        return self.liveness.is_alive(state.agent, state.pid, state.started or state.updated)
 
     def _end(
         self, agent: str, state: State | None, presence: Presence | None, tally: Tally, last: float
@@ -147,7 +147,7 @@ class StatusBoard:
             if state.updated and last > state.updated + _REPLY_IS_FINAL:
                 return None  # resumed without the hook, if its process is gone
             is_busy = state.waiting or tally.activity == "working" or state.idle is None
-            was_left = not is_busy and self.signs.moved_on(state.pid, latest)
+            was_left = not is_busy and self.liveness.moved_on(state.pid, latest)
             return latest if was_left or not self._has_process(state) else None
         return max(last, presence.since or 0) if presence else None
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from cockpit.analysis.session import Analysis
 from cockpit.analysis.tally import Tally
-from cockpit.history.discovery import is_excluded
 from cockpit.live.presence import SessionKey
 from cockpit.model import SessionInfo
 from cockpit.parsers import parser_for
@@ -74,7 +73,7 @@ class Transcript:
     def _take(self, reading: Reading) -> None:
         if (folders := (reading.info.cwd, *reading.info.moved_to)) != self._folders:
             self._folders, self.project = folders, project_of(reading.info.cwd)
-            self.is_excluded = is_excluded(self._workspace, *folders)
+            self.is_excluded = self._workspace.excludes(*folders)
         self.info = reading.info
         self.appended += bool(reading.events) and not reading.replaces
         if reading.replaces or self.is_excluded:

@@ -20,9 +20,9 @@ from cockpit.live.snapshot import (
     Filler,
     Moment,
     OldFix,
+    OpenProblem,
     SessionView,
     SubagentView,
-    Trouble,
     Turn,
 )
 from cockpit.live.status import Running, Status, is_at_work, last_active
@@ -77,14 +77,14 @@ class Views:
             latest=tuple(analysis.activity.latest),
             struggles=len(analysis.struggle.major_problems),
         )
-        troubles = list(self._troubles(main, "", has_ended=status.state == "ended"))
+        open_problems = list(self._open_problems(main, "", has_ended=status.state == "ended"))
         subagents = []
         for subagent, own in self._subagents(session, now, is_running=status.is_running):
             subagents.append(subagent)
-            troubles += own
+            open_problems += own
         subagents.sort(key=lambda subagent: not subagent.is_working)
-        troubles.sort(key=lambda trouble: (not trouble.is_stuck, -trouble.turn.position))
-        view = replace(view, subagents=tuple(subagents), troubles=tuple(troubles))
+        open_problems.sort(key=lambda problem: (not problem.is_stuck, -problem.turn.position))
+        view = replace(view, subagents=tuple(subagents), open_problems=tuple(open_problems))
         return self._with_advice(view, main) if status.is_running else view
 
     def with_hook(self, view: SessionView, state: State | None) -> SessionView:
@@ -92,14 +92,14 @@ class Views:
         if state is None:
             return view
 
-        def marked(trouble: Trouble) -> Trouble:
-            is_given = trouble.fix and given_mark("fix", trouble.fix.signature) in state.given
-            if trouble.fix and is_given and not trouble.subagent:
-                return replace(trouble, fix=replace(trouble.fix, is_given=True))
-            return trouble
+        def marked(problem: OpenProblem) -> OpenProblem:
+            is_given = problem.fix and given_mark("fix", problem.fix.signature) in state.given
+            if problem.fix and is_given and not problem.subagent:
+                return replace(problem, fix=replace(problem.fix, is_given=True))
+            return problem
 
         sent = tuple(replace(message, label=shown(message.label)) for message in messages_of(state))
-        return replace(view, sent=sent, troubles=tuple(map(marked, view.troubles)))
+        return replace(view, sent=sent, open_problems=tuple(map(marked, view.open_problems)))
 
     def without_transcript(self, session: Running, status: Status, is_loading: bool) -> SessionView:
         """Before its first prompt, or while its transcript waits to be read."""
@@ -124,7 +124,7 @@ class Views:
 
     def _subagents(
         self, session: Followed, now: float, *, is_running: bool
-    ) -> Iterator[tuple[SubagentView, list[Trouble]]]:
+    ) -> Iterator[tuple[SubagentView, list[OpenProblem]]]:
         """The newest first, each with the problems that it is still working on."""
         found = [
             (transcript, *subagent)
@@ -134,8 +134,8 @@ class Views:
         for transcript, subagent_id, subagent in sorted(found, key=lambda x: -(x[2].time or 0)):
             info, is_working = transcript.info, is_running and is_at_work(subagent, now)
             name = shown((info.parent and info.name) or subagent.task or subagent_id)
-            found_open = self._troubles(transcript, subagent_id) if is_working else ()
-            troubles = [replace(trouble, subagent=name) for trouble in found_open]
+            found_open = self._open_problems(transcript, subagent_id) if is_working else ()
+            open_problems = [replace(problem, subagent=name) for problem in found_open]
             view = SubagentView(
                 name,
                 _turn(transcript, -1),
@@ -144,13 +144,13 @@ class Views:
                 self._workspace.context(transcript.source.agent, subagent.usage, info.cwd)
                 if is_working
                 else None,
-                max((trouble.count for trouble in troubles if trouble.is_stuck), default=0),
+                max((problem.count for problem in open_problems if problem.is_stuck), default=0),
             )
-            yield view, troubles
+            yield view, open_problems
 
-    def _troubles(
+    def _open_problems(
         self, transcript: Transcript, subagent: str, *, has_ended: bool = False
-    ) -> Iterator[Trouble]:
+    ) -> Iterator[OpenProblem]:
         """One thread's open major problems, and any error that has a known fix."""
         struggle, offered = transcript.analysis.struggle, []
         for problem in struggle.problems:
@@ -158,12 +158,12 @@ class Views:
                 fix = self._archived.fix_for(episode.error for episode in problem.episodes)
                 if fix or problem.major:
                     offered.append(fix)
-                    yield _trouble(transcript, problem, fix, has_ended)
+                    yield _open_problem(transcript, problem, fix, has_ended)
         for error in () if has_ended or subagent else struggle.errors:
             if (fix := self._archived.fix_for([error.text])) and fix not in offered:
                 offered.append(fix)
                 subject = _headline(error.text.strip().partition("\n")[0])
-                yield Trouble("failed", 1, subject, Turn(error.position), False, fix=fix)
+                yield OpenProblem("failed", 1, subject, Turn(error.position), False, fix=fix)
 
 
 def shown(text: str) -> str:
@@ -206,9 +206,9 @@ def _fillers(main: Transcript) -> tuple[Filler, ...]:
     )
 
 
-def _trouble(
+def _open_problem(
     transcript: Transcript, problem: Problem, fix: OldFix | None, has_ended: bool
-) -> Trouble:
+) -> OpenProblem:
     lead, *others = problem.episodes
     is_stuck = problem.stuck and not has_ended
     signs = [f"$ {lead.command}"] if lead.command not in ("", lead.subject) else []
@@ -216,7 +216,7 @@ def _trouble(
     signs += [lead.error.partition("\n")[0], *(sign.text for sign in reversed(lead.evidence))]
     news = [sign for sign in signs if lead.subject not in sign and sign not in lead.subject]
     repeats = (lead.command, lead.subject)
-    return Trouble(
+    return OpenProblem(
         label="STUCK" if is_stuck else lead.label,
         count=lead.count,
         subject=_headline(lead.subject) if lead.error else one_line(lead.subject, 200),

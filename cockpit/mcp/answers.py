@@ -7,9 +7,8 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
-from cockpit.text.display import inert
 from cockpit.text.reference import as_reference
-from cockpit.text.secrets import redact
+from cockpit.text.secrets import safe_text
 
 ROOM = 3500  # bytes of content; with the wrapper and the last lines, an answer stays near 4 KB
 
@@ -19,7 +18,7 @@ _Item = TypeVar("_Item")
 
 def answer(kind: str, body: str, *last_lines: str) -> str:
     """`last_lines` are cockpit's own guidance, and stand outside the reference."""
-    wrapped = as_reference(kind, head(redact(inert(body)), ROOM + 200)) if body else ""
+    wrapped = as_reference(kind, head(safe_text(body), ROOM + 200)) if body else ""
     return "\n".join(filter(None, (wrapped, *last_lines)))
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from cockpit.history.archive import Archive
-from cockpit.live.presence import Signs
+from cockpit.live.presence import Liveness
 from cockpit.parsers import AGENTS, all_parsers, parser_for
 from cockpit.projects import project_of
 from cockpit.terminal.processes import lineage
@@ -45,9 +45,9 @@ def find_caller(
 
 def _by_process(workspace: Workspace, agent: str) -> Caller | None:
     """The latest session of the nearest process above this one that has any."""
-    signs = Signs(workspace)
-    listed = [(entry.pid, key) for key, entry in signs.presence.items()]
-    states = sorted(signs.states.items(), key=lambda item: -(item[1].updated or 0))
+    liveness = Liveness(workspace)
+    listed = [(entry.pid, key) for key, entry in liveness.presence.items()]
+    states = sorted(liveness.states.items(), key=lambda item: -(item[1].updated or 0))
     listed += [(state.pid, key) for key, state in states if state.pid and not state.ended]
     for ancestor in lineage(os.getppid()):
         for pid, (name, session) in listed:

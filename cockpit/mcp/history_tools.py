@@ -21,6 +21,7 @@ from cockpit.mcp.tool_context import ToolContext
 from cockpit.notes.match import covering_notes
 from cockpit.notes.note import Note
 from cockpit.notes.render import note_summary
+from cockpit.projects import is_same_folder
 from cockpit.search import blame as blaming
 from cockpit.search.excerpts import excerpt, heading
 from cockpit.search.filters import Filters
@@ -41,8 +42,8 @@ class _Recalled(Struct, frozen=True):
 
 
 class HistoryTools:
-    def __init__(self, desk: ToolContext) -> None:
-        self._desk = desk
+    def __init__(self, shared: ToolContext) -> None:
+        self._shared = shared
 
     def recall(
         self,
@@ -67,8 +68,8 @@ class HistoryTools:
         narrowing = {"agent": agent, "project": project, "role": role, "file": file}
         narrowing |= {"session": session, "branch": branch, "host": host}
         filters = self._filters(**narrowing, since=since, until=until)
-        caveat = self._desk.catch_up()
-        caller = self._desk.caller(context)
+        caveat = self._shared.catch_up()
+        caller = self._shared.caller(context)
         results = self._search(query, filters, caller.session if caller else "", page)
         body, more = page_of(results, page, _SESSIONS_A_PAGE, self._render_recalled)
         return answer("history", body, more if results else self._nothing(), caveat)
@@ -83,16 +84,16 @@ class HistoryTools:
     ) -> str:
         """Read a past session one page at a time, from its beginning or around a hit."""
         # A position comes from an earlier answer, and holds for the history as it was then.
-        caveat = "" if around or start else self._desk.catch_up()
-        transcript = self._desk.session(session)
+        caveat = "" if around or start else self._shared.catch_up()
+        transcript = self._shared.session(session)
         if subagent:
-            own = {x.subagent: x for x in self._desk.archive.subagents(transcript)}
-            if subagent not in own or not self._desk.may_see(own[subagent]):
+            own = {x.subagent: x for x in self._shared.archive.subagents(transcript)}
+            if subagent not in own or not self._shared.may_see(own[subagent]):
                 raise CockpitError(f"the session has no subagent {subagent!r}")
             transcript = own[subagent]
         place = Place(start or around, offset)
         is_at_hit = not (start or offset)
-        body, following = read_page(self._desk.archive, transcript, place, with_lead_in=is_at_hit)
+        body, following = read_page(self._shared.archive, transcript, place, with_lead_in=is_at_hit)
         more = "The session ends here."
         if following:
             into = f", offset={following.offset}" if following.offset else ""
@@ -105,11 +106,13 @@ class HistoryTools:
         page: Page = 1,
     ) -> str:
         """How this error was fixed before, in any agent: notes on it, and what worked."""
-        caveat = self._desk.catch_up()
-        look_up = partial(known_fixes, self._desk.workspace.paths, error, limit=_MOST_FIXES)
-        fixes = look_up(self._desk.project)
-        if self._desk.confined_to is None:
-            fixes += [known for known in look_up(None) if known.project != self._desk.project]
+        caveat = self._shared.catch_up()
+        look_up = partial(known_fixes, self._shared.workspace.paths, error, limit=_MOST_FIXES)
+        fixes = look_up(self._shared.project)
+        if self._shared.confined_to is None:
+            fixes += [
+                x for x in look_up(None) if not is_same_folder(x.project, self._shared.project)
+            ]
         found: list[tuple[Session, KnownFix] | Note] = [*self._notes_on(error)]
         found += [(owner, x) for x in fixes if (owner := self._visible_owner(x.transcript))]
         body, more = page_of(found, page, _FIXES_A_PAGE, self._render_fix)
@@ -122,17 +125,17 @@ class HistoryTools:
         page: Page = 1,
     ) -> str:
         """List the past sessions that edited, discussed or read a file, to learn why it is so."""
-        caveat = self._desk.catch_up()
+        caveat = self._shared.catch_up()
         found: dict[int, blaming.Blamed] = {}
         for filters in self._nearest_first(self._filters()):
-            for blamed in blaming.blame(self._desk.searcher, path, filters, _MOST_BLAMED):
-                if self._desk.may_see(blamed.session):
+            for blamed in blaming.blame(self._shared.searcher, path, filters, _MOST_BLAMED):
+                if self._shared.may_see(blamed.session):
                     found.setdefault(blamed.session.transcript, blamed)
         body, more = page_of(list(found.values()), page, _BLAMED_A_PAGE, self._render_blamed)
         return answer("history", body, more if found else self._nothing(), caveat)
 
     def _filters(self, **values: str) -> Filters:
-        filters = Filters(confined_to=self._desk.confined_to)
+        filters = Filters(confined_to=self._shared.confined_to)
         for name, value in values.items():
             try:
                 filters = filters.narrowed(name, value, time.time()) if value else filters
@@ -142,7 +145,7 @@ class HistoryTools:
 
     def _nearest_first(self, filters: Filters) -> Iterable[Filters]:
         """This repository, then all that the caller may see."""
-        return dict.fromkeys((replace(filters, confined_to=self._desk.project), filters))
+        return dict.fromkeys((replace(filters, confined_to=self._shared.project), filters))
 
     def _search(self, query: str, filters: Filters, own: str, page: int) -> list[_Recalled]:
         """Better kinds of match first, and within a kind this repository first.
@@ -150,7 +153,7 @@ class HistoryTools:
         The caller's own session is searched apart and comes last: it holds the very words asked
         about, so its exact match would hide every looser one in the past.
         """
-        search = partial(self._desk.searcher.search, query, limit=page * _SESSIONS_A_PAGE + 1)
+        search = partial(self._shared.searcher.search, query, limit=page * _SESSIONS_A_PAGE + 1)
         answers = map(search, self._nearest_first(replace(filters, without_session=own)))
         results: dict[int, _Recalled] = {}
         recalled = (_Recalled(found, one) for one in answers for found in one.results)
@@ -160,7 +163,7 @@ class HistoryTools:
             mine = search(replace(filters, session=own))
             for found in (x for x in mine.results if x.match == "exact"):
                 results.setdefault(found.session.transcript, _Recalled(found, mine, is_own=True))
-        return [x for x in results.values() if self._desk.may_see(x.found.session)]
+        return [x for x in results.values() if self._shared.may_see(x.found.session)]
 
     def _render_recalled(self, recalled: _Recalled, room: int) -> str:
         session, hits = recalled.found.session, recalled.found.hits
@@ -175,7 +178,7 @@ class HistoryTools:
             return note_summary(found)
         session, known = found
         last_line = self._how_to_read(session, (known.transcript, known.fix.position))
-        steps = known.text(self._desk.workspace.cwd)
+        steps = known.text(self._shared.workspace.cwd)
         text = _without_id(f"{heading(session, known.time)}\n{steps}", session)
         return f"{clipped(text, room - len(last_line.encode()) - 1)}\n{last_line}"
 
@@ -195,7 +198,7 @@ class HistoryTools:
         last_line = self._how_to_read(session, place) + (f" ({remark})" if remark else "")
         room = max(0, room - len(last_line.encode()) - 1)
         size = min(room, _LONGEST_EXCERPT)
-        cut = partial(excerpt, self._desk.archive, session, *place, highlights=highlights)
+        cut = partial(excerpt, self._shared.archive, session, *place, highlights=highlights)
         # A Korean character takes three bytes.
         while len((text := _without_id(cut(size), session)).encode()) > room:
             size = size * 9 // 10
@@ -203,23 +206,23 @@ class HistoryTools:
 
     def _how_to_read(self, session: Session, place: tuple[int, int]) -> str:
         transcript, position = place
-        held = self._desk.archive.transcript(transcript)
+        held = self._shared.archive.transcript(transcript)
         subagent = f', subagent="{held.subagent}"' if held and held.subagent else ""
         return f'read_session(session="{session.id}", around={position}{subagent})'
 
     def _notes_on(self, error: str) -> list[Note]:
-        matches = covering_notes(self._desk.workspace, error)
-        visible = {note.key for note in self._desk.notes()} if matches else set()
+        matches = covering_notes(self._shared.workspace, error)
+        visible = {note.key for note in self._shared.notes()} if matches else set()
         return [match.note for match in matches if match.note.key in visible]
 
     def _visible_owner(self, transcript: int) -> Session | None:
-        owner = self._desk.archive.owner(transcript)
-        return owner if owner and self._desk.may_see(owner) else None
+        owner = self._shared.archive.owner(transcript)
+        return owner if owner and self._shared.may_see(owner) else None
 
     def _nothing(self) -> str:
-        if self._desk.confined_to is not None:
+        if self._shared.confined_to is not None:
             return "Nothing matches in this repository, to which the user has confined the search."
-        if not self._desk.archive.count():
+        if not self._shared.archive.count():
             return "No history is indexed yet."
         return "Nothing matches. Try fewer or other words."
 

@@ -36,8 +36,8 @@ Needed = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class NoteTools:
-    def __init__(self, desk: ToolContext) -> None:
-        self._desk = desk
+    def __init__(self, shared: ToolContext) -> None:
+        self._shared = shared
 
     def search_notes(
         self,
@@ -48,8 +48,8 @@ class NoteTools:
         """Search the user's notes on traps: the symptom, its cause and what resolved it."""
         if id:
             return _whole(self._get(id), page)
-        found = search(self._desk.notes(), query)
-        found.sort(key=lambda note: not reaches(note, self._desk.project))
+        found = search(self._shared.notes(), query)
+        found.sort(key=lambda note: not reaches(note, self._shared.project))
         body, more = page_of(found, page, _NOTES_A_PAGE, lambda note, _: note_summary(note))
         whole = "Pass a note's id to read all of it." if body else ""
         return answer("note", body, more, whole if found else "No note matches.")
@@ -73,7 +73,7 @@ class NoteTools:
         brings the note back. Make it public if anyone with that tool would hit the trap, private if
         it is particular to this project, and private in doubt.
         """
-        caller = self._desk.caller(context)
+        caller = self._shared.caller(context)
         contents = Contents(
             title=title,
             symptom=symptom,
@@ -84,15 +84,15 @@ class NoteTools:
             visibility=visibility,
             confidence=confidence,
             outcome=outcome,
-            project=self._desk.project if visibility == "private" else None,
+            project=self._shared.project if visibility == "private" else None,
             session=f"{caller.agent}/{caller.session}" if caller else None,
         )
-        note = self._desk.library.add(contents)
-        checks = Checker(self._desk.workspace).check(note)
+        note = self._shared.library.add(contents)
+        checks = Checker(self._shared.workspace).check(note)
         lines = [f"Saved the {note.visibility} note {note.key}."]
         if not checks.fires_on_own_error:
             lines.append("Its symptom is too general to bring it back: quote more of the error.")
-        if similar := [one_line(x.key) for x in checks.similar if self._desk.may_see_note(x)]:
+        if similar := [one_line(x.key) for x in checks.similar if self._shared.may_see_note(x)]:
             lines.append(f"Similar: {', '.join(similar[:3])}.")
         return " ".join(lines)
 
@@ -125,13 +125,13 @@ class NoteTools:
         if contents == Contents():
             raise CockpitError("give at least one part of the note to change")
         if visibility == "private" and note.visibility == "public" and not note.project:
-            contents = replace(contents, project=self._desk.project)
-        updated = self._desk.library.update(note.key, contents)
+            contents = replace(contents, project=self._shared.project)
+        updated = self._shared.library.update(note.key, contents)
         return f"Updated the {updated.visibility} note {one_line(updated.key)}."
 
     def _get(self, name: str) -> Note:
         """By the whole name only, so that no error lists notes that the caller may not see."""
-        named = [note for note in self._desk.notes() if name.strip() in (note.key, note.id)]
+        named = [note for note in self._shared.notes() if name.strip() in (note.key, note.id)]
         if not named:
             raise CockpitError(f"there is no note {name!r}; search_notes finds its id")
         return named[0]

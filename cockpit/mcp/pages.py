@@ -7,10 +7,8 @@ from msgspec import Struct
 from cockpit.history.archive import Archive, Session
 from cockpit.history.index.passages import searchable
 from cockpit.mcp.answers import ROOM, clipped, head
-from cockpit.model import Call
-from cockpit.search.excerpts import heading, label_of
+from cockpit.search.excerpts import as_shown, heading, label_of
 from cockpit.text.display import inert
-from cockpit.text.events import as_diff
 
 _EVENTS_BEFORE = 3
 _LOOK_BACK = 40  # far enough to see the call that a result answers
@@ -35,9 +33,7 @@ def read_page(
     lines, lead_in = [clipped(heading(transcript), 400)], []
     is_first = True
     for position, (event, raw) in pairs:
-        if raw and isinstance(event, Call) and event.edits:
-            raw = "\n".join(map(as_diff, event.edits))
-        if not (text := inert(raw).strip()):
+        if not (text := inert(raw and as_shown(event, raw)).strip()):
             continue
         label = f"[{position}] {label_of(event)}: "
         if position < place.position:

@@ -20,8 +20,7 @@ from cockpit.mcp.history_tools import HistoryTools
 from cockpit.mcp.note_tools import NoteTools
 from cockpit.mcp.session_tools import SessionTools
 from cockpit.mcp.tool_context import ToolContext
-from cockpit.text.display import one_line
-from cockpit.text.secrets import redact
+from cockpit.text.secrets import safe_line
 from cockpit.workspace import Workspace
 
 _INSTRUCTIONS = """\
@@ -52,8 +51,8 @@ class _Server(MCPServer[Any]):
 
 
 def build_server(workspace: Workspace, indexer: BackgroundIndexer) -> MCPServer[Any]:
-    desk = ToolContext(workspace, indexer)
-    history, notes, session = HistoryTools(desk), NoteTools(desk), SessionTools(desk)
+    shared = ToolContext(workspace, indexer)
+    history, notes, session = HistoryTools(shared), NoteTools(shared), SessionTools(shared)
     tools: dict[Tool, ToolAnnotations] = {
         history.recall: _READS,
         history.read_session: _READS,
@@ -70,7 +69,7 @@ def build_server(workspace: Workspace, indexer: BackgroundIndexer) -> MCPServer[
     )
     for tool, hints in tools.items():
         server.add_tool(
-            _guarded(tool, desk),
+            _guarded(tool, shared),
             description=" ".join((inspect.getdoc(tool) or "").split()),
             annotations=hints,
             structured_output=False,  # or the model would be sent each answer twice
@@ -78,15 +77,15 @@ def build_server(workspace: Workspace, indexer: BackgroundIndexer) -> MCPServer[
     return server
 
 
-def _guarded(tool: Tool, desk: ToolContext) -> Tool:
+def _guarded(tool: Tool, shared: ToolContext) -> Tool:
     """Under today's settings, and with the cause of a failure told to the model."""
 
     @wraps(tool)
     def call(**arguments: Any) -> str:
         try:
-            desk.reload_settings()
+            shared.reload_settings()
             return tool(**arguments)
         except (CockpitError, OSError, sqlite3.Error) as error:
-            raise ToolError(one_line(redact(one_line(str(error), 4000)), 500)) from error
+            raise ToolError(safe_line(str(error), 500)) from error
 
     return call

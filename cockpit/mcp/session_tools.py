@@ -28,8 +28,8 @@ SessionId = Annotated[str, Field(description="Leave it out for your own session.
 
 
 class SessionTools:
-    def __init__(self, desk: ToolContext) -> None:
-        self._desk = desk
+    def __init__(self, shared: ToolContext) -> None:
+        self._shared = shared
 
     def checkpoint(
         self,
@@ -42,13 +42,13 @@ class SessionTools:
         Call it at a natural break, and before a compaction or a handoff.
         """
         caller, caveat = self._meant(context, session)
-        saved = write_checkpoint(self._desk.workspace, caller.agent, caller.session, task)
+        saved = write_checkpoint(self._shared.workspace, caller.agent, caller.session, task)
         return answer("checkpoint", clipped(saved.text, ROOM), f"Saved in {saved.path}", caveat)
 
     def session_status(self, context: Context[Any, Any], session: SessionId = "") -> str:
         """How full your context is, how much you have done, and whether you are stuck."""
         caller, caveat = self._meant(context, session)
-        transcript = Transcript(self._desk.workspace, self._source(caller))
+        transcript = Transcript(self._shared.workspace, self._source(caller))
         if transcript.is_excluded:
             raise CockpitError("the user's settings keep this project out of cockpit")
         lines = [f"Session {caller.session} ({caller.agent})", *self._status(caller, transcript)]
@@ -56,33 +56,33 @@ class SessionTools:
 
     def _meant(self, context: Context[Any, Any], named: str) -> tuple[Caller, str]:
         """The session, and a line of warning if it is a guess."""
-        desk = self._desk
-        if not named and (caller := desk.caller(context)):
+        shared = self._shared
+        if not named and (caller := shared.caller(context)):
             return caller, ""
-        desk.catch_up()
+        shared.catch_up()
         if named:
-            session = desk.session(named)
+            session = shared.session(named)
             return Caller(session.agent, session.id), ""
-        if caller := desk.caller(context):  # it may be known from the history just read
+        if caller := shared.caller(context):  # it may be known from the history just read
             return caller, ""
-        for session in desk.archive.sessions(desk.project, limit=1):
+        for session in shared.archive.sessions(shared.project, limit=1):
             return Caller(session.agent, session.id), _GUESSED
         raise CockpitError("no session has worked in this repository yet; pass a session's id")
 
     def _source(self, caller: Caller) -> Source:
         """The hook knows a running session's file. Without it, the archive does."""
-        state = read_state(self._desk.workspace.paths.state, caller.session)
+        state = read_state(self._shared.workspace.paths.state, caller.session)
         if state and (source := file_source(caller.agent, state.transcript)):
             return source
-        self._desk.catch_up()
-        archived = self._desk.archive.get(caller.agent, caller.session)
+        self._shared.catch_up()
+        archived = self._shared.archive.get(caller.agent, caller.session)
         known = archived.source if archived else None
         if known and (source := parser_for(caller.agent).refresh(known)):
             return source
         raise CockpitError(f"the session {caller.session} has no transcript to read")
 
     def _status(self, caller: Caller, transcript: Transcript) -> Iterator[str]:
-        workspace, tally = self._desk.workspace, transcript.tally
+        workspace, tally = self._shared.workspace, transcript.tally
         state = read_state(workspace.paths.state, caller.session)
         reported = state.reported if state else None
         context = workspace.context(caller.agent, tally.usage, transcript.info.cwd, reported)

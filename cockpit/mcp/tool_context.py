@@ -14,7 +14,7 @@ from cockpit.mcp.caller import Caller, find_caller
 from cockpit.notes.library import Library
 from cockpit.notes.match import reaches
 from cockpit.notes.note import Note
-from cockpit.projects import project_of
+from cockpit.projects import is_same_folder, project_of
 from cockpit.search.engine import Searcher
 from cockpit.settings import load_settings
 from cockpit.workspace import Workspace
@@ -55,7 +55,7 @@ class ToolContext:
         return self.project if self.workspace.settings.recall.confine_mcp else None
 
     def may_see(self, session: Session) -> bool:
-        return self.confined_to in (None, session.project)
+        return self.confined_to is None or is_same_folder(self.project, session.project)
 
     @property
     def library(self) -> Library:

@@ -174,7 +174,7 @@ class _Update:
 
     def _add(self, path: str, source: str, stamp: Stamp) -> None:
         from cockpit.notes.reading import parse_note, read_note_text
-        from cockpit.text.secrets import redact
+        from cockpit.text.secrets import safe_text
 
         note, problem = None, ""
         try:
@@ -182,7 +182,7 @@ class _Update:
         except OSError as error:
             problem = error.strerror or "cannot be read"
         except CockpitError as error:
-            problem = redact(str(error).encode(errors="replace").decode())
+            problem = safe_text(str(error))
         row = (path, source, msgpack.encode(stamp), problem)
         number = self._execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
         if note:

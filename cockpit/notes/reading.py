@@ -9,9 +9,8 @@ from typing import Any, BinaryIO
 from cockpit.errors import CockpitError
 from cockpit.notes.front_matter import read_fields, split_note
 from cockpit.notes.note import OWN, Note
-from cockpit.text.display import inert, one_line
-from cockpit.text.saved import plain_text
-from cockpit.text.secrets import redact
+from cockpit.text.saved import plain_text, read_input
+from cockpit.text.secrets import safe_line, safe_text
 from cockpit.text.words import nfc
 
 SIZE_LIMIT = 1_000_000
@@ -24,10 +23,7 @@ def read_note_text(path: str) -> str:
 
 def read_limited(file: BinaryIO) -> str:
     """The text of a file or a pipe that is no larger than a note may be."""
-    data = file.read(SIZE_LIMIT + 1)
-    if len(data) > SIZE_LIMIT:
-        raise CockpitError(f"the file is larger than {SIZE_LIMIT // 1_000_000} MB")
-    return plain_text(data, "the file")
+    return plain_text(read_input(file, "the file", SIZE_LIMIT), "the file")
 
 
 def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool = False) -> Note:
@@ -44,7 +40,7 @@ def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool =
     return Note(
         id=field_text(fields.get("id")) or field_text(nfc(file_name)),
         title=title,
-        body=safe_text(body),
+        body=safe_text(body, keep_tabs=True),  # a Makefile's recipe needs them
         source=source,
         path=path,
         visibility="public" if written.get("visibility") == "public" else "private",
@@ -56,11 +52,6 @@ def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool =
         created=field_text(fields.get("created_at"))[:10],
         updated=field_text(fields.get("updated_at") or fields.get("created_at"))[:10],
     )
-
-
-def safe_text(text: str) -> str:
-    """Redacted and inert, but with its tabs, which a Makefile's recipe needs."""
-    return redact(inert(text, keep_tabs=True))
 
 
 def split_tags(text: str) -> tuple[str, ...]:
@@ -79,4 +70,4 @@ def field_text(value: Any) -> str:
     """Empty for a null, a list or a map."""
     if not isinstance(value, str) or value in ("null", "Null", "NULL", "~"):
         return ""
-    return one_line(redact(value.encode(errors="replace").decode()), 300)
+    return safe_line(value, 300)

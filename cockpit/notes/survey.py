@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from cockpit.notes.note import Problem
 from cockpit.notes.sources import Source
+from cockpit.text.display import without_surrogates
 
 WATCHED_NOTES = 100
 _DEPTH_LIMIT = 20
@@ -97,7 +98,7 @@ class Survey:
                 self._refuse(entry.path, "not a regular file")
 
     def _refuse(self, path: str, reason: str) -> None:
-        self.problems.append(Problem(path.encode(errors="replace").decode(), reason))
+        self.problems.append(Problem(without_surrogates(path), reason))
 
 
 def stamp_of(path: str | bytes) -> Stamp | None:

@@ -14,10 +14,10 @@ from msgspec import Struct
 from cockpit.errors import CockpitError
 from cockpit.notes.front_matter import read_fields, split_note, with_fields
 from cockpit.notes.note import Note, Visibility
-from cockpit.notes.reading import field_text, safe_text
+from cockpit.notes.reading import field_text
 from cockpit.notes.sections import section_text, with_section
-from cockpit.text.display import one_line
-from cockpit.text.secrets import redact, redact_values
+from cockpit.text.display import one_line, without_surrogates
+from cockpit.text.secrets import redact, redact_values, safe_text
 from cockpit.text.words import nfc
 
 CONFIDENCES = ("confirmed", "reproduced", "tentative")
@@ -100,7 +100,7 @@ def with_note_fields(text: str, changes: dict[str, object]) -> str:
 
 def redacted_text(text: str) -> str:
     """Fields are redacted one by one, for a mark put straight into YAML can break it."""
-    yaml, body = split_note(text.encode(errors="replace").decode())
+    yaml, body = split_note(without_surrogates(text))
     fields = read_fields(yaml)
     changes = {
         key: safe for key, value in fields.items() if (safe := redact_values(value)) != value
@@ -166,7 +166,7 @@ def from_home(text: str) -> str:
 
 
 def _clean(text: str) -> str:
-    return safe_text(nfc(text))
+    return safe_text(nfc(text), keep_tabs=True)
 
 
 def _line(text: str) -> str:

@@ -36,7 +36,7 @@ def excerpt(
     """
     first = max(0, position - _LOOK_BACK)
     pairs = searchable(archive.stream(transcript, first, position + _LOOK_AHEAD))
-    around = {at: (x, _as_shown(x, text)) for at, (x, text) in enumerate(pairs, first) if text}
+    around = {at: (x, as_shown(x, text)) for at, (x, text) in enumerate(pairs, first) if text}
     chosen = _telling_positions({at: event for at, (event, _) in around.items()}, position)
     lines = [heading(session, around[chosen[0]][0].time if chosen else None)]
     room = size - len(lines[0])
@@ -91,7 +91,8 @@ def _telling_positions(events: dict[int, Event], position: int) -> list[int]:
     return list(dict.fromkeys(chosen))
 
 
-def _as_shown(event: Event, text: str) -> str:
+def as_shown(event: Event, text: str) -> str:
+    """The event's text, or the diff of its edits."""
     return "\n".join(map(as_diff, event.edits)) if isinstance(event, Call) and event.edits else text
 
 

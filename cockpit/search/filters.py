@@ -12,7 +12,14 @@ from msgspec.structs import replace
 from cockpit.history.archive import Archive
 from cockpit.model import Role
 from cockpit.parsers import AGENTS
-from cockpit.projects import folder_key, is_within, project_name, project_of, relative_path
+from cockpit.projects import (
+    folder_key,
+    is_same_folder,
+    is_within,
+    project_name,
+    project_of,
+    relative_path,
+)
 from cockpit.search.dates import period
 from cockpit.text import query as language
 from cockpit.text.query import Term
@@ -84,7 +91,7 @@ class Filters(Struct, frozen=True):
             if agent in (self.agents or (agent,))
             and session.lower().startswith(self.session.lower())
             and session != self.without_session
-            and (self.confined_to is None or folder_key(self.confined_to) == folder_key(project))
+            and (self.confined_to is None or is_same_folder(self.confined_to, project))
         ]
 
 
@@ -147,7 +154,7 @@ def touches(archive: Archive, path: str, cwd: str) -> list[tuple[int, str, str, 
     found = []
     for number, agent, session, edited, position, named, folder, project in rows:
         whole = _slashed(named if _is_absolute(named) else f"{folder}/{named.removeprefix('./')}")
-        endings = [own, in_project] if folder_key(project) == folder_key(root) else [own]
+        endings = [own, in_project] if is_same_folder(project, root) else [own]
         if any(_ends_with(whole, ending) for ending in endings):
             found.append((number, agent, session, bool(edited), position))
     return found

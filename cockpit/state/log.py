@@ -31,7 +31,7 @@ class Injection(Struct, frozen=True):
     agent: str
     session: str
     event: str  # the agent's name for it
-    kind: str  # note, fix, checkpoint, briefing, rules, nudge, advice, brief, review or sent
+    kind: str  # such as note, fix, lessons, checkpoint, rules, nudge, advice or sent
     to: Literal["model", "person"]
     why: str
     text: str

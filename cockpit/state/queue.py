@@ -12,8 +12,7 @@ from cockpit.parsers import parser_for
 from cockpit.parsers.hooks import HOOKED_AGENTS, hooks_for
 from cockpit.paths import Paths
 from cockpit.state.sessions import EditedState, State
-from cockpit.text.display import inert, one_line
-from cockpit.text.secrets import redact
+from cockpit.text.secrets import safe_line, safe_text
 
 _INTRODUCTION = "The user sent you this through cockpit:\n"
 _MOST_WAITING = 10
@@ -40,14 +39,14 @@ def queue_message(
     name = parser_for(agent).label
     if agent not in HOOKED_AGENTS:
         raise CockpitError(f"{name} has no hook that could hand it a text")
-    if not (text := redact(inert(text)).strip()):
+    if not (text := safe_text(text).strip()):
         raise CockpitError("there is no text to send")
     if (room := room_for_message(agent, text)) < 0:
         share = -room / hooks_for(agent).size(text)
         raise CockpitError(f"the text is too long for {name}; shorten it by {share + 0.005:.0%}")
     entry = {
         "id": os.urandom(3).hex(),
-        "label": one_line(redact(label) or text, 80),
+        "label": safe_line(label or text, 80),
         "queued": str(time.time()),
         "text": _INTRODUCTION + text,
         "sources": sources,

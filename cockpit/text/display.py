@@ -16,11 +16,16 @@ def strip_escapes(text: str) -> str:
     return _ESCAPES.sub("", text) if "\x1b" in text else text
 
 
+def without_surrogates(text: str) -> str:
+    """With `?` for each lone surrogate, which cannot be encoded or stored."""
+    return text.encode(errors="replace").decode()
+
+
 def inert(text: str, *, keep_tabs: bool = False) -> str:
     """Text that cannot steer a terminal. Newlines stay."""
     if text.isprintable():
         return text
-    whole = strip_escapes(text).encode("utf-8", "replace").decode()  # no lone surrogates
+    whole = without_surrogates(strip_escapes(text))
     return whole.translate(_CONTROLS) if keep_tabs else whole.translate(_CONTROLS).expandtabs(4)
 
 
@@ -41,6 +46,15 @@ def clip_middle(text: str, limit: int) -> str:
     if len(text) <= limit:
         return text
     return f"{text[: limit // 2]}\n[…]\n{text[len(text) - limit // 2 :]}"
+
+
+def bar_rows(shares: list[float], height: int) -> list[str]:
+    """A column of blocks for each share of the full height, top row first. Even 0 shows."""
+    eighths = [max(1, round(share * height * 8)) for share in shares]
+    return [
+        "".join(" ▁▂▃▄▅▆▇█"[max(0, min(8, tall - 8 * row))] for tall in eighths)
+        for row in reversed(range(height))
+    ]
 
 
 def token_count(tokens: int) -> str:
@@ -76,6 +90,11 @@ def plural(count: int, noun: str) -> str:
 def day(moment: float | None) -> str:
     """The local date, as 2026-04-14."""
     return time.strftime("%Y-%m-%d", time.localtime(moment)) if moment else "undated"
+
+
+def minute(moment: float | None) -> str:
+    """The local time, as 2026-04-14 09:30. Empty if it is unknown."""
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)) if moment else ""
 
 
 def short_day(moment: float | None, now: float) -> str:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection
 from msgspec import Struct
 
 from cockpit.errors import CockpitError
+from cockpit.text.display import without_surrogates
 from cockpit.text.words import nfc
 
 LENGTH_LIMIT = 20_000
@@ -51,7 +52,7 @@ def parse_query(text: str, names: Collection[str], is_filter: Callable[[str, str
     if len(text) > LENGTH_LIMIT:
         raise CockpitError(f"the query has {len(text):,} characters; the limit is {LENGTH_LIMIT:,}")
     terms, excluded, as_typed, filters = [], [], [], []
-    text = nfc(text.encode(errors="replace").decode())
+    text = nfc(without_surrogates(text))
     for piece in re.finditer(_PIECE % "|".join(names), text, re.VERBOSE):
         if piece["name"]:
             name, value = piece["name"].lower(), piece["spaced"] or piece["value"]

@@ -12,6 +12,7 @@ from typing import Any
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
+from cockpit.text.display import inert, one_line
 from cockpit.text.secret_rules import RULES, Rule
 from cockpit.text.secret_values import Span, compiled
 
@@ -52,6 +53,16 @@ def redact(text: str) -> str:
         pieces += [text[kept_from:start], MARK]
         kept_from = end
     return "".join(pieces) + text[kept_from:] if pieces else text
+
+
+def safe_text(text: str, *, keep_tabs: bool = False) -> str:
+    """Inert and redacted, in that order: a colour code inside a secret would hide it."""
+    return redact(inert(text, keep_tabs=keep_tabs))
+
+
+def safe_line(text: str, limit: int = 200) -> str:
+    """The same on one line, cut only after it is redacted."""
+    return one_line(safe_text(text), limit)
 
 
 def redact_values(value: Any) -> Any:

@@ -100,6 +100,8 @@ def test_advice_gives_its_reason_and_is_earned_anew_after_a_compaction(advice):
         (Script().run("make"), None),
         (Script().run("make").reply(), "idle"),
         (Script().run("uv run pytest -q", "3 passed").run("git status"), "tests_passed"),
+        (Script().run("ruff check tests", "All checks passed!"), None),
+        (Script().run("npm run test:unit", "3 passed"), "tests_passed"),
         (Script().run("pytest", "3 passed").edit("a.py"), None),
         (Script().run("git add . && git commit -m done"), "committed"),
         (Script().fail("pytest", ERROR).edit("a.py").reply(), "failing"),

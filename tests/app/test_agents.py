@@ -86,7 +86,7 @@ async def test_with_several_agents_the_person_chooses(tmux, home, talk):
     claude_lists(Claude(home, cwd="/work/docs").prompt("write").reply("ok"), pid=second[1])
     async with running(Workspace.load()) as pilot:
         await shows(pilot, r"(?s)2 running.*▌✓ shop")
-        pilot.app.paste_to_agent("an excerpt")
+        pilot.app.agents.tell("an excerpt")
         await shows(pilot, "Tell which agent")
         await pilot.press("down", "enter")
         await shows(pilot, "Pasted into docs")
@@ -99,7 +99,7 @@ async def test_outside_tmux_it_copies_and_says_why(workspace, talk):
         await shows(pilot, "finished")
         await pilot.press("enter")
         await says(pilot, "Cannot jump: cockpit was started outside tmux")
-        pilot.app.paste_to_agent("an excerpt")
+        pilot.app.agents.tell("an excerpt")
         await says(pilot, "Not pasted: cockpit was started outside tmux. No hook")
         assert pilot.app.clipboard == "an excerpt"
 

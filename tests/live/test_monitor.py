@@ -130,7 +130,7 @@ def test_looking_in_the_archive_is_not_taken_for_a_change_of_it(workspace, home,
     catch_up(workspace)
     monitor = watching(workspace)
     before = look(monitor)
-    monkeypatch.setattr("cockpit.live.archived.open_for_reading", None)
+    monkeypatch.setattr("cockpit.history.tombstones.open_for_reading", None)
     assert look(monitor) is before
 
 
@@ -284,17 +284,17 @@ def test_a_fix_is_offered_at_the_first_failure_once_it_is_indexed(workspace, hom
     old.edit("db.py", "prepare = True", "prepare = False").bash("pytest", "1 passed").reply("ok")
     talk = fail(Claude(home, start=NOW).prompt("go"), 1)
     monitor = watching(workspace)
-    assert look(monitor).find(("claude", talk.id)).troubles == ()
+    assert look(monitor).find(("claude", talk.id)).open_problems == ()
     catch_up(workspace)
-    (trouble,) = look(monitor).find(("claude", talk.id)).troubles
-    assert (trouble.fix.agent, trouble.fix.project, trouble.is_stuck) == ("codex", "billing", False)
-    assert "+prepare = False" in trouble.fix.text
-    assert not trouble.fix.is_given
-    hook_says(workspace, talk, given=[given_mark("fix", trouble.fix.signature)])
-    assert look(monitor).find(("claude", talk.id)).troubles[0].fix.is_given
+    (problem,) = look(monitor).find(("claude", talk.id)).open_problems
+    assert (problem.fix.agent, problem.fix.project, problem.is_stuck) == ("codex", "billing", False)
+    assert "+prepare = False" in problem.fix.text
+    assert not problem.fix.is_given
+    hook_says(workspace, talk, given=[given_mark("fix", problem.fix.signature)])
+    assert look(monitor).find(("claude", talk.id)).open_problems[0].fix.is_given
     fail(talk, 3)
-    (trouble,) = look(monitor).find(("claude", talk.id)).troubles
-    assert (trouble.count, trouble.is_stuck, trouble.fix.session) == (4, True, old.id)
+    (problem,) = look(monitor).find(("claude", talk.id)).open_problems
+    assert (problem.count, problem.is_stuck, problem.fix.session) == (4, True, old.id)
 
 
 def test_an_old_session_stays_listed_while_it_has_something_to_review(workspace, home):

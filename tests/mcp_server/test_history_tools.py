@@ -178,6 +178,13 @@ def test_a_confined_server_opens_no_session_of_another_project(ask, home, shop, 
     assert "s-here" in ask(tool, session="s-")
 
 
+def test_a_confined_server_knows_its_project_in_another_spelling(ask, home, shop, configure):
+    solve(Claude(home, "s-here", cwd=str(shop).upper()))
+    assert sessions_in(ask("known_fix", error=ERROR)) == ["s-here"]
+    configure("[recall]\nconfine_mcp = true")
+    assert sessions_in(ask("recall", query="tests fail")) == ["s-here"]
+
+
 def test_broken_settings_do_not_lift_the_confinement(ask, home, workspace):
     Claude(home).prompt("zeppelin")
     workspace.paths.data.mkdir(exist_ok=True)

@@ -32,7 +32,7 @@ def pastes(monkeypatch):
     """What the screens hand to the app for an agent's prompt."""
     texts = []
     monkeypatch.setattr(
-        "cockpit.widgets.app.CockpitApp.paste_to_agent", lambda _, x, **__: texts.append(x)
+        "cockpit.widgets.agents.AgentActions.tell", lambda _, x, **__: texts.append(x)
     )
     return texts
 

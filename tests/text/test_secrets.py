@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cockpit.text.secrets import redact
+from cockpit.text.secrets import redact, safe_line
 
 TAIL = "Qx7Lm2Vb9Rt4Kc8Wz1Hn5Jd3Fg6Ps0YeAu7iOq2E"
 KEY_LINES = "\n".join([TAIL + TAIL[:24]] * 3)
@@ -193,3 +193,7 @@ def test_a_run_of_triggers_leaves_the_next_line_alone(piece):
 @pytest.mark.parametrize("name", ["AWS_SESSION_TOKEN=", "token: ", "client-key-data: "])
 def test_the_tail_that_older_rules_left_of_a_long_value_is_taken_out(name):
     assert redact(f"{name}[redacted]{TAIL}==\n") == f"{name}[redacted]\n"
+
+
+def test_a_colour_code_inside_a_secret_does_not_hide_it_in_a_line():
+    assert safe_line(f"use\nghp_{TAIL[:4]}\x1b[0m{TAIL[4:36]} \ud800") == "use [redacted] ?"

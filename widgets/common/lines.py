@@ -10,11 +10,12 @@ from textual.content import Content
 MUTED = "$foreground 60%"  # $text-muted is not dimmed inside Content
 FAINT = "$foreground 22%"
 GOOD = "$text-success"
+BAD = "$text-error"
 NOTICE = "$text-warning"
 ALARM = "bold $text-error"
 HIGHLIGHT = "bold reverse $text-warning"  # reversed, so that it shows without colour too
 # The middle zone is where people spend the day, so it is no warning.
-ZONE_STYLES = {"peak": GOOD, "declining": "$text-primary", "collapse": "$text-error"}
+ZONE_STYLES = {"peak": GOOD, "declining": "$text-primary", "collapse": BAD}
 
 BLANK = Content("")
 
@@ -24,13 +25,13 @@ def muted(text: str) -> Content:
 
 
 def diff_line(line: str) -> Content:
-    return Content.styled(line, {"+": GOOD, "-": "$text-error", " ": MUTED}.get(line[:1], ""))
+    return Content.styled(line, {"+": GOOD, "-": BAD, " ": MUTED}.get(line[:1], ""))
 
 
 def signed(text: str) -> Content:
     """With the counts of lines added and removed in their colours."""
     added = Content(text).highlight_regex(r"\+\d+", style=GOOD)
-    return added.highlight_regex(r"-\d+", style="$text-error")
+    return added.highlight_regex(r"-\d+", style=BAD)
 
 
 def hint(key: str, action: str) -> Content:

@@ -219,7 +219,7 @@ from …  Caveat's or a subscription's, and so read-only.
 
     def action_paste(self) -> None:
         if self._note:
-            self.cockpit.paste_to_agent(note_for_model(self._note))
+            self.cockpit.agents.tell(note_for_model(self._note))
 
     def action_turn(self) -> None:
         def find(note: Note) -> None:

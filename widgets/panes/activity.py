@@ -16,6 +16,7 @@ from cockpit.projects import relative_path
 from cockpit.text.display import duration, one_line, plural
 from cockpit.widgets.common.lines import (
     ALARM,
+    BAD,
     BLANK,
     GOOD,
     MUTED,
@@ -32,13 +33,12 @@ from cockpit.widgets.common.lines import (
 )
 from cockpit.widgets.panes.pane import Link, Row, TurnPane
 
-_BAD = "$text-error"
 _MARKS: dict[Mark, tuple[str, str]] = {
     "prompt": ("›", "bold $text-primary"),
     "reply": ("‹", "bold $text-primary"),
     "running": ("…", GOOD),
     "done": ("·", MUTED),
-    "failed": ("✗", _BAD),
+    "failed": ("✗", BAD),
     "refused": ("–", NOTICE),
 }
 _ROOMY = 16  # lines
@@ -138,7 +138,7 @@ def _tool_count(text: str) -> Content:
 
 
 def _check(check: Check, now: float, width: int) -> Content:
-    style = {"passed": GOOD, "failed": _BAD}.get(check.verdict, "")
+    style = {"passed": GOOD, "failed": BAD}.get(check.verdict, "")
     line = Content(check_text(check, now)).highlight_regex(r"^\S+ \S+", style=style)
     command = muted(one_line(check.command))
     return spread(line, first_fitting(width - line.cell_length - 2, command), width)

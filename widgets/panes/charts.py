@@ -6,10 +6,9 @@ from textual.content import Content
 
 from cockpit.analysis.context import Context
 from cockpit.analysis.trend import Point, resample
-from cockpit.text.display import token_count
+from cockpit.text.display import bar_rows, token_count
 from cockpit.widgets.common.lines import FAINT, MUTED, ZONE_STYLES
 
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
 _HEADROOM = 1.5  # so that a small context does not fill the graph
 _WIDEST_TURN = 3  # columns: a young session's graph grows from the left
 
@@ -41,17 +40,9 @@ def graph(context: Context, points: tuple[Point, ...], width: int, height: int) 
     columns = resample(points, min(width, len(points) * _WIDEST_TURN))
     peak = max(point.tokens for point in points)
     top = max(1, peak, min(context.collapse_at, peak * _HEADROOM))
-    heights = [max(1, round(point.tokens / top * height * 8)) for point in columns]
+    rows = bar_rows([point.tokens / top for point in columns], height)
     styles = [f"{_colour(context, point.tokens)} 60%" for point in columns]
-    lines = [
-        Content.assemble(
-            *(
-                (_EIGHTHS[max(0, min(8, tall - 8 * row))], style)
-                for tall, style in zip(heights, styles, strict=True)
-            )
-        ).simplify()
-        for row in reversed(range(height))
-    ]
+    lines = [Content.assemble(*zip(row, styles, strict=True)).simplify() for row in rows]
     return [*lines, _axis(columns, f"max {token_count(peak)}", width)]
 
 

@@ -36,6 +36,8 @@ project:  By name or folder
 role:  One of user, assistant, thinking or tool
 file:  Sessions that read or edited it
 session:  An id, or its start
+branch:  A git branch; * works
+host:  The machine that it ran on
 since:  Such as 30d, 2026-04, april or 4월
 until:  The same
 exact  Every word is there

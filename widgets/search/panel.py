@@ -145,7 +145,7 @@ class SearchPanel(Vertical, CockpitNode):
     def _keep_up(self) -> None:
         if self._index != self.cockpit.indexer.status:  # the app is silent about a repeated end
             self.on_index_changed()
-        elif self.screen.is_active and not self._is_searching and self._changes.are_there():
+        elif self.screen.is_active and not self._is_searching and self._changes.have_come():
             self._ask_again()
 
     def _ask_again(self) -> None:
@@ -270,6 +270,6 @@ class SearchPanel(Vertical, CockpitNode):
 
             self.app.push_screen(NotesScreen(self._workspace, note.key))
         elif how == "paste":
-            self.cockpit.paste_to_agent(as_reference("note", note_text(note)))
+            self.cockpit.agents.tell(as_reference("note", note_text(note)))
         elif how == "copy":
             self.cockpit.copy(note_text(note), "the note")

@@ -39,7 +39,7 @@ class SessionActions:
         self._archive = archive
 
     def paste(self, place: Place) -> None:
-        tell = partial(self._app.paste_to_agent, quotes=place.session.id)
+        tell = partial(self._app.agents.tell, quotes=place.session.id)
         self._work(partial(self._excerpt, place), tell, self._says("Not sent"))
 
     def copy(self, place: Place) -> None:

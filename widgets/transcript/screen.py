@@ -130,7 +130,7 @@ class TranscriptScreen(CockpitScreen[None]):
     def _keep_up(self) -> None:
         if not self.is_current:
             return
-        if self._changes.are_there():
+        if self._changes.have_come():
             self._look()
         elif self._index != self.cockpit.indexer.status:  # the app is silent about a repeated end
             self.on_index_changed()

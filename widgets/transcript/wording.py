@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
@@ -24,18 +23,17 @@ from cockpit.model import (
     TurnEnd,
 )
 from cockpit.projects import relative_path
-from cockpit.text.display import one_line, plural
-from cockpit.widgets.common.lines import GOOD, MUTED, NOTICE
+from cockpit.text.display import minute, one_line, plural
+from cockpit.widgets.common.lines import BAD, GOOD, MUTED, NOTICE
 from cockpit.widgets.transcript.lines import Line, Mark, split_lines
 from cockpit.widgets.transcript.prose import prose_lines
 
-_BAD = "$text-error"
 _OUTPUT = Mark("  │ ", "  │ ")
 _INDENT = Mark("  ", "  ")
 _COMMAND = Mark("$ ", "  ", "bold $text-primary")
 _TOOL = Mark("• ", "  ", "bold $text-primary")
 _KEPT = Mark("    ", "    ")
-_REMOVED = Mark("  - ", "    ", f"bold {_BAD}")
+_REMOVED = Mark("  - ", "    ", f"bold {BAD}")
 _ADDED = Mark("  + ", "    ", f"bold {GOOD}")
 _MOST_COMPARED = 500  # lines; comparing takes quadratic time
 
@@ -54,7 +52,7 @@ def wording(event: Event | None, cwd: str = "", caller: Call | None = None) -> W
         case Prompt():
             who = "Subagent's task" if event.subagent else "You"
             when = [Span(len(who), len(who) + 20, f"not bold {MUTED}")]
-            heading = Line(f"{who} {clock(event.time)}".strip(), "bold $text-primary", spans=when)
+            heading = Line(f"{who} {minute(event.time)}".strip(), "bold $text-primary", spans=when)
             body = list(prose_lines(event.text, "bold"))
             body += [Line(f"({plural(event.pictures, 'picture')})", MUTED)] * bool(event.pictures)
             return Wording([Line(), heading], body, 20, is_turn=True)
@@ -74,7 +72,7 @@ def wording(event: Event | None, cwd: str = "", caller: Call | None = None) -> W
         case Compaction():
             return Wording([Line(), Line("Context compacted", NOTICE)], is_turn=True)
         case TurnEnd() if event.error:
-            return Wording([Line()], _plain(f"Stopped: {event.error}", _BAD, Mark(), _INDENT))
+            return Wording([Line()], _plain(f"Stopped: {event.error}", BAD, Mark(), _INDENT))
         case Interrupt():
             return Wording([Line("Interrupted", NOTICE, _INDENT)])
     return Wording()
@@ -85,10 +83,6 @@ def is_talk(event: Event | None) -> bool:
     if isinstance(event, Call):
         return event.kind == "ask"
     return bool(event.said) if isinstance(event, Result) else not isinstance(event, Thought)
-
-
-def clock(moment: float | None) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)) if moment else ""
 
 
 def _plain(text: str, style: str, first: Mark, later: Mark) -> list[Line]:
@@ -125,7 +119,7 @@ def _diff(edit: Edit) -> Iterator[Line]:
         if change == "equal":
             yield from (Line(x, MUTED, _KEPT, is_code=True) for x in old[old_start:old_end])
         else:
-            yield from (Line(x, _BAD, _REMOVED, is_code=True) for x in old[old_start:old_end])
+            yield from (Line(x, BAD, _REMOVED, is_code=True) for x in old[old_start:old_end])
             yield from (Line(x, GOOD, _ADDED, is_code=True) for x in new[new_start:new_end])
 
 
@@ -138,7 +132,7 @@ def _result(result: Result, caller: Call | None) -> Wording:
     has_failed = result.outcome in FAILURES
     if result.outcome not in ("ok", "unknown"):
         code = f", exit code {result.exit_code}" if result.exit_code else ""
-        style = f"bold {_BAD}" if has_failed else NOTICE
+        style = f"bold {BAD}" if has_failed else NOTICE
         head.append(Line(f"{result.outcome}{code}", style, _INDENT))
     style = "" if has_failed else MUTED
     body = [Line(line, style, _OUTPUT) for line in split_lines(result.text)]

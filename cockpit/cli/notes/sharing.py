@@ -7,7 +7,7 @@ from collections import Counter
 
 import click
 
-from cockpit.cli.output import confirm, json_option, print_json, say, warn
+from cockpit.cli.output import confirm, json_option, print_json, say, warn, yes_option
 from cockpit.errors import CockpitError
 from cockpit.notes.library import Library
 from cockpit.notes.sharing import community as subscribing
@@ -21,13 +21,12 @@ from cockpit.text.secrets import redact
 from cockpit.workspace import Workspace
 
 _NO_SUBSCRIPTIONS = "No subscriptions. `cockpit notes community add URL` adds one."
-_yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 
 
 @click.command()
 @click.argument("url", required=False)
 @click.option("--allow-public", is_flag=True, help="Sync though anyone can read the remote.")
-@_yes_option
+@yes_option
 def sync(url: str | None, allow_public: bool, yes: bool) -> None:
     """Commit, pull and push your whole vault.
 
@@ -50,7 +49,7 @@ def sync(url: str | None, allow_public: bool, yes: bool) -> None:
 
 @click.command()
 @click.argument("url", required=False)
-@_yes_option
+@yes_option
 def publish(url: str | None, yes: bool) -> None:
     """Put your public notes in a separate repository.
 

@@ -12,7 +12,7 @@ import click
 from msgspec.structs import replace
 
 from cockpit.cli.notes.reading import described
-from cockpit.cli.output import confirm, json_option, print_json, say, warn
+from cockpit.cli.output import confirm, json_option, print_json, say, warn, yes_option
 from cockpit.errors import CockpitError
 from cockpit.notes.external_editor import edit_file, edit_text, keep_draft
 from cockpit.notes.library import Library
@@ -209,7 +209,7 @@ def edit(name: str, as_json: bool, **parts: Any) -> None:
 
 @click.command()
 @click.argument("name", metavar="ID")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@yes_option
 def delete(name: str, yes: bool) -> None:
     """Delete one of your notes."""
     library = Library(Workspace.load())

@@ -15,7 +15,6 @@ from cockpit.analysis.fixes import Failure
 from cockpit.analysis.guards import goes_round_a_guard
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
-from cockpit.history.discovery import is_excluded
 from cockpit.history.findings import Findings, Found, read_findings
 from cockpit.history.fixes import short_hash
 from cockpit.history.lessons.decisions import Decision, Status, changing_decisions, read_decisions
@@ -28,9 +27,9 @@ from cockpit.history.lessons.instructions import (
 )
 from cockpit.history.lessons.slips import FEWEST_SESSIONS, Slip, find_slips
 from cockpit.history.lessons.wording import worded
-from cockpit.projects import folder_key
-from cockpit.text.display import day, one_line, plural
-from cockpit.text.secrets import redact
+from cockpit.projects import folder_key, is_same_folder
+from cockpit.text.display import day, plural
+from cockpit.text.secrets import safe_line
 from cockpit.workspace import Workspace
 
 NONE_FOUND = f"No lessons: no slip has struck in {FEWEST_SESSIONS} sessions. That is usual."
@@ -101,9 +100,9 @@ class LessonBook:
         offered = (self._lesson(place, slip, decisions) for place, slip in self._slips(project))
         lessons = {lesson.decision.id: lesson for lesson in offered if lesson}
         for one in decisions:  # one whose slip is no longer found can still be undone
-            is_here = not project or folder_key(project) == folder_key(one.project)
+            is_here = not project or is_same_folder(project, one.project)
             is_given = one.status in ("accepted", "private")
-            if is_given and is_here and not is_excluded(self._workspace, one.project):
+            if is_given and is_here and not self._workspace.excludes(one.project):
                 lessons.setdefault(one.id, Lesson(one, []))
         return sorted(lessons.values(), key=lambda lesson: _ORDER.index(lesson.decision.status))
 
@@ -219,7 +218,7 @@ class LessonBook:
 
 
 def _checked(text: str) -> str:
-    line = one_line(redact(text.encode(errors="replace").decode()), _LONGEST_TEXT + 1)
+    line = safe_line(text, _LONGEST_TEXT + 1)
     if not 0 < len(line) <= _LONGEST_TEXT:
         raise CockpitError(f"a lesson is one line of 1 to {_LONGEST_TEXT} characters")
     return line

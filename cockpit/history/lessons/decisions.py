@@ -12,7 +12,7 @@ from cockpit.errors import CockpitError
 from cockpit.files import make_private_folder, write_atomically
 from cockpit.locks import FileLock
 from cockpit.paths import Paths
-from cockpit.projects import folder_key
+from cockpit.projects import is_same_folder
 from cockpit.text.saved import read_text
 
 Status = Literal["new", "accepted", "private", "dismissed"]
@@ -63,7 +63,7 @@ def changing_decisions(paths: Paths) -> Iterator[dict[str, Decision]]:
 
 def private_lessons(paths: Paths, project: str, before: float | None = None) -> list[Decision]:
     """Those for the hook to give in a project."""
-    own = (one for one in read_decisions(paths) if folder_key(one.project) == folder_key(project))
+    own = (one for one in read_decisions(paths) if is_same_folder(one.project, project))
     return [one for one in own if one.status == "private" and (not before or one.time < before)]
 
 

@@ -1,7 +1,7 @@
 """Which of a session's problems still wait for review.
 
 A session's file lists the keys of dismissed episodes. Neither it nor its name holds any text of
-the session, so forgetting the session need not touch it.
+the session.
 """
 
 from __future__ import annotations

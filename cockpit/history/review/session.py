@@ -15,7 +15,7 @@ from cockpit.analysis.session import Analysis, analyse
 from cockpit.analysis.struggle.episodes import Episode, Problem
 from cockpit.analysis.summary import Summary, summarise
 from cockpit.history.archive import UNTITLED, Archive, Session
-from cockpit.history.current_events import freshest_events
+from cockpit.history.current_events import current_events
 from cockpit.history.lessons.book import Lesson, LessonBook
 from cockpit.history.review.marks import Marks
 from cockpit.history.review.timeline import Timeline
@@ -54,13 +54,14 @@ class Review(Struct, frozen=True):
 
 
 def review_archived(workspace: Workspace, archive: Archive, session: Session) -> Review:
-    info = SessionInfo(session.id, cwd=session.cwd, title=session.title)
-    return _review(workspace, archive, session.agent, info, archive.stream(session.transcript))
+    return _review(
+        workspace, archive, session.agent, session.info, archive.stream(session.transcript)
+    )
 
 
 def review_latest(workspace: Workspace, agent: str, session_id: str) -> Review:
     """From the transcript as it is now, if the archive lags behind it. Raises CockpitError."""
-    info, events = freshest_events(workspace, agent, session_id)
+    info, events = current_events(workspace, agent, session_id)
     return _review(workspace, Archive(workspace.paths), agent, info, events)
 
 

@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from cockpit.analysis.struggle.episodes import Problem
 from cockpit.model import Compaction, Event, Usage
+from cockpit.text.display import bar_rows
 
 COMPACTION = "▲"
 _SPAN = "━"
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
 class Reading(Struct, frozen=True, gc=False):
@@ -42,11 +42,7 @@ class Timeline(Struct):
             return []
         columns = [self._column(reading.position, width) for reading in self.context]
         latest = (max(0, bisect_left(columns, column + 1) - 1) for column in range(width))
-        heights = [max(1, round(self.context[at].tokens / peak * height * 8)) for at in latest]
-        return [
-            "".join(_EIGHTHS[max(0, min(8, tall - 8 * row))] for tall in heights)
-            for row in reversed(range(height))
-        ]
+        return bar_rows([self.context[at].tokens / peak for at in latest], height)
 
     def compaction_marks(self, width: int) -> str:
         columns = {self._column(position, width) for position in self.compactions}

@@ -6,7 +6,6 @@ from cockpit.analysis.session import analyse
 from cockpit.history.archive import Archive, Session
 from cockpit.history.review.recurring import Recurring, recurring_errors
 from cockpit.hook.handlers.deadline import within
-from cockpit.hook.handlers.privacy import is_excluded_project
 from cockpit.projects import project_of
 from cockpit.state.sessions import State
 from cockpit.text.display import day, one_line
@@ -23,7 +22,7 @@ def briefing(workspace: Workspace, state: State) -> tuple[str, list[str]]:
     sessions = [
         session
         for session in archive.sessions(project_of(state.cwd), limit=_SESSIONS)
-        if session.id != state.id and not is_excluded_project(workspace, session.cwd)
+        if session.id != state.id and not workspace.excludes(session.cwd)
     ]
     if not sessions:
         return "", []

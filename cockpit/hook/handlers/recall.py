@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cockpit.hook.handlers.privacy import is_excluded_project
 from cockpit.parsers.hooks import Occasion
 from cockpit.projects import project_of
 from cockpit.state.sessions import State
@@ -102,7 +101,7 @@ def _fix(
 
     def may_give(known: Found[Fix]) -> bool:
         is_in_context = known.session == state.id and not state.compactions
-        return not is_in_context and not is_excluded_project(workspace, known.project)
+        return not is_in_context and not workspace.excludes(known.project)
 
     project = project_of(state.cwd) if workspace.settings.recall.scope == "project" else None
     return fix_to_give(workspace.paths, action, project, may_give, before)

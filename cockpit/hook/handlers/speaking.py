@@ -12,7 +12,7 @@ from cockpit.parsers import parser_for
 from cockpit.projects import project_name
 from cockpit.settings import Settings, parse_level
 from cockpit.state.sessions import State
-from cockpit.text.display import clip_middle, day, inert, one_line
+from cockpit.text.display import clip_middle, day, one_line
 from cockpit.text.reference import as_reference
 from cockpit.text.translations import text
 from cockpit.workspace import Workspace
@@ -158,6 +158,6 @@ def _ask_for_note(speech: Speech, state: State, analysis: Analysis, solved: list
 
 
 def _safe(words: str) -> str:
-    from cockpit.text.secrets import redact
+    from cockpit.text.secrets import safe_text
 
-    return redact(inert(words))
+    return safe_text(words)

@@ -49,7 +49,7 @@ _CJK_ORDERS = """
 """
 
 
-def kind_of(text: str, terms: list[Term]) -> Intent:
+def intent_of(text: str, terms: list[Term]) -> Intent:
     words = [term.shown.lower() for term in terms]
     opening = text.replace("。", ". ").partition(". ")[0]
     is_order = _opens_with_order(words) or _ends_in_order(opening) or _ends_in_order(text)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from cockpit.analysis.shell.outputs import message_lines
-from cockpit.notes.matching.terms import Term, lookup_keys, read_terms, steady
+from cockpit.notes.matching.terms import Term, lookup_keys, read_terms, without_varying_parts
 from cockpit.notes.note import Note
 from cockpit.notes.sections import split_sections
 from cockpit.text.display import clip_middle
@@ -34,7 +34,7 @@ def profile_of(note: Note) -> Profile:
         seen = "\n".join(part.text for part in sections if part.name not in later)
     explained = [part.text for part in sections if part.name in ("Context", "Cause", "Resolution")]
     lines = message_lines(clip_middle(seen, _SYMPTOM_LIMIT))
-    symptom = read_terms("\n".join(map(steady, lines)))
+    symptom = read_terms("\n".join(map(without_varying_parts, lines)))
     title, tags = read_terms(note.title), read_terms("\n".join(note.tags[:30]))
     places: dict[str, float] = {}
     for terms, place in (

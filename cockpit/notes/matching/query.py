@@ -7,8 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 from cockpit.analysis.shell.outputs import message_lines
-from cockpit.notes.matching.intent import Intent, kind_of
-from cockpit.notes.matching.terms import Term, lookup_keys, read_terms, steady
+from cockpit.notes.matching.intent import Intent, intent_of
+from cockpit.notes.matching.terms import Term, lookup_keys, read_terms, without_varying_parts
 from cockpit.text.display import clip_middle, strip_escapes
 from cockpit.text.reference import without_references
 from cockpit.text.words import nfc
@@ -51,7 +51,7 @@ def read_query(text: str, *, error: bool) -> Query:
     if sum(map(len, lines)) > _PROMPT_LIMIT:  # a few words of the person's, and pasted output
         lines = lines[:_LAST_LINES] + _alarming(lines[_LAST_LINES:])
     terms = _terms(lines)
-    return Query(kind_of("\n".join(lines), terms), terms)
+    return Query(intent_of("\n".join(lines), terms), terms)
 
 
 def _typed(prompt: str) -> str:
@@ -75,7 +75,9 @@ def _alarming(lines: list[str]) -> list[str]:
 
 
 def _terms(lines: list[str]) -> list[Term]:
-    terms = read_terms("\n".join(steady(clip_middle(line, _PROMPT_LIMIT)) for line in lines))
+    terms = read_terms(
+        "\n".join(without_varying_parts(clip_middle(line, _PROMPT_LIMIT)) for line in lines)
+    )
     if len(terms) > _TERM_LIMIT:
         del terms[_TERM_LIMIT // 4 : -3 * _TERM_LIMIT // 4]
     return terms

@@ -45,7 +45,7 @@ def read_terms(text: str) -> list[Term]:
     return terms
 
 
-def steady(line: str) -> str:
+def without_varying_parts(line: str) -> str:
     """The line without folders, addresses, line numbers, versions and times."""
     if "/" in line or "\\" in line:
         line = " ".join(map(_without_folders, line.split()))
