@@ -13,7 +13,7 @@ def test_a_write_that_fails_leaves_the_old_file_and_names_it(home):
             raise OSError(28, "No space left on device")
 
     write_atomically(path := home / "kept.md", "whole")
-    with pytest.raises(OSError, match=r"No space.*/kept\.md"):
+    with pytest.raises(OSError, match=r"No space.*[\\/]kept\.md'"):
         run_out_of_room()
     assert [(file.name, file.read_text()) for file in home.iterdir()] == [("kept.md", "whole")]
 

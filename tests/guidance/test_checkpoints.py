@@ -132,6 +132,15 @@ def test_a_handoff_starts_the_agent_with_the_checkpoint(session, home, cockpit, 
     assert launches[1].command[:2] == ["gemini", "-i"]
 
 
+def test_a_batch_file_is_given_only_the_checkpoints_name(session, cockpit, launches, monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda name: f"C:/npm/{name}.CMD")
+    cockpit("handoff")
+    prompt = launches[0].command[1]
+    assert cockpit("checkpoint").stdout.strip() in prompt
+    assert "\n" not in prompt
+    assert "billing" not in prompt
+
+
 def test_the_goal_outlasts_a_handoff_unchanged(session, home, cockpit):
     successor = Claude(home, cwd=home).prompt(cockpit("handoff", "--print").stdout)
     goal = BODY.partition("\n\n")[0]

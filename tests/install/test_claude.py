@@ -1,5 +1,4 @@
 import json
-import shlex
 import shutil
 import subprocess
 import sys
@@ -7,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cockpit.install.commands import stable_path
+from cockpit.install.commands import hook_words, stable_path
 from cockpit.parsers.hooks import hooks_for
 from support.stores import write_file
 from support.transcripts import Claude
@@ -98,7 +97,7 @@ def test_the_status_line_is_added_only_where_there_is_none_or_on_request(cockpit
     assert settings.read()["statusLine"] == THEIRS["statusLine"]
     cockpit("install", "--statusline")
     line = settings.read()["statusLine"]
-    assert shlex.split(line["command"])[-4:-2] == ["--wrap", THEIRS["statusLine"]["command"]]
+    assert hook_words(line)[-2:] == ["--wrap", THEIRS["statusLine"]["command"]]
     assert line["padding"] == 1
     settings.write({})
     cockpit("install")

@@ -169,7 +169,8 @@ def test_uninstall_names_the_files_that_were_wired_under_a_variable(cockpit, hom
     cockpit("install", "--agent", "codex")
     monkeypatch.delenv("CODEX_HOME")
     printed = cockpit("uninstall").stdout
-    assert str(home / "work/hooks.json") in printed
+    assert str(home / "work/config.toml") in printed
+    assert (str(home / "work/hooks.json") in printed) == (sys.platform != "win32")
     assert "not installed" not in printed
     monkeypatch.setenv("CODEX_HOME", str(home / "work"))
     assert "still" not in cockpit("uninstall").stdout
