@@ -11,7 +11,7 @@ _FEWEST_WORDS = 4
 _FAULT = r"(?:issue|problem|bug|culprit|cause)"
 # The cause follows these words, in the same sentence or the next.
 _ANNOUNCEMENT = (
-    r"(?:\broot cause(?: found| identified| is clear| is| was|(?= ?[:\n—–]))"
+    r"(?:\broot cause(?: found| identified| is clear| is\b| was\b|(?= ?[:\n—–]))"
     rf"|\b(?:see|found|that's|here's|there's|this is) the (?:\w+ )?{_FAULT}s?(?: now| clearly)*"
     rf"(?= ?[.!:—–-])|\bthe (?:\w+ )?{_FAULT} (?:here )?(?:is|was)\b(?: clear\b[^.:\n]*)?"
     r"|\bfound it(?= ?[.!:—–-])|\bthere it is|\bi see what's (?:happening|wrong|going on)"
@@ -19,13 +19,16 @@ _ANNOUNCEMENT = (
 )
 _HINTS = ("cause", "issue", "problem", "bug", "culprit", " it", "i see", "원인", "문제")
 _EXPLAINS = r"(?i)\b(?:because|caused by|due to|that's why|which is why)\b|때문|탓에"
+# A second sentence that begins so has the fault, and the first only set the scene.
+_GOES_ON = r"(?:But|However|So|This (?:means|causes)|하지만|그래서)\b"
 _LOOKS_AHEAD = (
     r"(?i)\W*(?:now,? |so,? |first,? )?(?:let me|let's|i'll|i will|i need|i'm \w+ing\b|i should"
     r"|we need|to |now\b|next\b|want me|shall|should i|try)|.*(?:[?？]|겠습니다\W*)$"
 )
-# Good news, a place to look, and the rest of a sentence such as "The bug is in the parser".
+# A guess, good news, a place to look, and the rest of "The bug is in the parser".
 _NO_CAUSE = (
-    r"(?i)^(?:look|see|in|at|on|of|elsewhere|somewhere|specifically|not|clear)\b"
+    r"(?i)^(?:look|see|in|at|on|of|elsewhere|somewhere|specifically|not|clear|\w+ should)\b"
+    r"|\b(?:might|maybe)\b"
     r"|\b(?:works|passe[sd]|perfect\w*|progress|simpler|as expected)\b(?!.*\b(?:but|only|not)\b)"
 )
 _AFTERTHOUGHT = r"(?i)\s*[—–;,-]\s*(?:so )?(?:let me|let's|i'll)\b.*"
@@ -51,9 +54,9 @@ def announced_cause(reply: str) -> str:
     start = reply[:_READ].lower()
     prose = _prose(reply) if any(hint in start for hint in _HINTS) else ""
     for announcement in re.finditer(f"(?i)(?:{_ANNOUNCEMENT})+", prose):
-        for sentence in _sentences(prose[announcement.end() :])[:1]:
-            if _may_be_a_cause(sentence):
-                return sentence
+        first, second, *_ = *_sentences(prose[announcement.end() :]), "", ""
+        if first and _may_be_a_cause(first):
+            return f"{first} {second}" if re.match(_GOES_ON, second) else first
     return ""
 
 

@@ -10,7 +10,7 @@ from cockpit.analysis.actions import file_name
 from cockpit.analysis.shell.commands import parse_command
 from cockpit.analysis.signature import gist
 from cockpit.analysis.steps import Step, steps_text
-from cockpit.analysis.struggle.episodes import Episode, is_housekeeping
+from cockpit.analysis.struggle.episodes import Episode, Round, is_housekeeping
 from cockpit.notes.note import Note
 from cockpit.notes.writing import Contents, from_home
 from cockpit.text.display import one_line
@@ -21,7 +21,7 @@ from cockpit.text.words import STOP_WORDS, identifier_parts
 _TITLE_LIMIT = 100
 _STEPS_SHOWN = 3
 _TURN = re.compile(r"cockpit show (\S+) --at (\d+)")
-_CLAUSE_END = r" [—–-] |(?<=\w)[;:,] | \(| (?:so|which|but|when|because) "
+_CLAUSE_END = r"\. | [—–-] |(?<=\w)[;:,] | \(| (?:so|which|but|when|because) "
 _NO_CODE = r"(?i)\.md$|(?:^|[/_.-])(?:tests?|spec)[/_.-]"
 
 
@@ -35,20 +35,25 @@ def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> C
         language = "diff" if any(step.diff for step in steps) else "console"
         return fenced(plain(steps_text(steps)), language) if steps else ""
 
-    error, cause = plain(episode.error), _sentence(plain(episode.cause))
+    # An episode may span several faults, so all that the note says must come from one of them.
+    told = Round(episode.subject, episode.error, episode.cause, episode.fix)
+    if not (episode.resolved or episode.command):
+        told = Round(episode.subject, episode.error, "", ())
+        # A cause that led to no change of the code was only a theory.
+        if episode.standing and any(_rank(step) == 3 for step in episode.standing.steps):
+            told = episode.standing
+    error, symptom, cause = plain(told.error), plain(told.symptom), _sentence(plain(told.cause))
     command = one_line(plain(episode.command), 200)
-    last_sign = max((sign.position for sign in episode.evidence), default=episode.end)
-    last_tried = [step for step in episode.attempts if step.position > last_sign]
-    steps = _that_mattered(episode.fix or last_tried, f"{error} {cause}")
+    steps = _that_mattered(told.steps, f"{error} {cause}")
     unconfirmed = "The last change, which nothing confirmed:\n\n" * bool(steps and not episode.fix)
-    earlier = [step for step in episode.attempts if step.position <= last_sign]
-    tried = _that_mattered(earlier, f"{error} {cause}")
+    until = told.steps[0].position if told.steps else episode.end
+    tried = _that_mattered([x for x in episode.attempts if x.position < until], f"{error} {cause}")
     evidence = [f"Tried, without success:\n\n{block(tried)}"] * bool(tried)
     evidence.append(f"The turn, in {agent}: `cockpit show {session_id} --at {episode.position}`")
     return Contents(
-        title=_title(command, gist(error.partition("\n")[0]) or plain(episode.subject), cause),
+        title=_title(command, gist(error.partition("\n")[0]) or symptom, cause),
         context=fenced(f"$ {command}", "console") if command else None,
-        symptom=fenced(error, "text") if error else plain(episode.subject),
+        symptom=fenced(error, "text") if error else symptom,
         cause=cause or None,
         resolution=unconfirmed + block(steps),
         evidence="\n\n".join(evidence),
@@ -61,7 +66,7 @@ def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> C
 def _title(command: str, symptom: str, cause: str) -> str:
     """What fails and why. Without a cause, what fails and how."""
     run = parse_command(command).main
-    cause = cause.replace("`", "").rstrip(".")
+    cause = re.sub(r"^[^`:]+: (?=.{30})", "", cause).replace("`", "").rstrip(".")
     if not command or run.purpose == "look":
         return _shortened(_sentence(cause or symptom), _TITLE_LIMIT)
     cause = cause.rpartition(" because ")[2]
@@ -92,8 +97,8 @@ def _that_mattered(steps: Sequence[Step], about: str) -> list[Step]:
 
     def bearing(step: Step) -> tuple[int, int]:
         changed = " ".join(line for line in step.diff if line[0] in "+-")
-        shared = wanted.intersection(identifier_parts(f"{file_name(step.subject)} {changed}"))
-        return len(shared), step.position
+        words = identifier_parts(f"{file_name(step.subject)} {changed}")
+        return len(wanted.intersection(words)), step.position
 
     ranks = [_rank(step) for step in steps]
     real = [step for step, rank in zip(steps, ranks, strict=True) if 0 < rank == max(ranks)]

@@ -104,7 +104,9 @@ def test_the_agent_can_say_it_too():
         script.add(Reply("Still no answer from the worker."))
     episode = script.only("still_broken")
     assert (episode.weight, episode.count) == ("major", 3)
-    assert episode.cause == "the queue has no worker."
+    assert episode.cause == ""  # each was disproved
+    script.add(Reply("The issue is that the worker is not started."))
+    assert script.only("still_broken").cause == "the worker is not started."
 
 
 def test_quick_failures_are_stuck_only_while_nothing_moves():

@@ -40,3 +40,30 @@ def test_a_secret_is_redacted_before_a_title_cuts_it():
     draft = drafted(script.run(f"export KEY={FAKE_KEY}").run("make"), "failure_loop")
     assert "[redacted] has expired" in draft.title
     assert FAKE_KEY[:12] not in repr(draft)
+
+
+def two_faults(second):
+    script = Script().edit("/shop/a.css").reply().say("The footer doesn't show on mobile.")
+    script.add(Reply("The problem is that the sidebar covers the footer."))
+    script.edit("/shop/a.css", "z: 9", "z: 1").wait(200).reply("Fixed.").say(second)
+    return drafted(script.edit("/shop/a.css", "red", "blue").reply(), "still_broken")
+
+
+def test_symptom_cause_and_change_come_from_one_fault():
+    draft = two_faults("Now the search button on the orders page does nothing.")
+    assert draft.symptom == "The footer doesn't show on mobile."
+    assert draft.cause == "The sidebar covers the footer."
+    assert "+z: 1" in draft.resolution
+    assert "blue" not in repr(draft)
+
+
+def test_a_disproved_cause_is_left_out():
+    draft = two_faults("Still nothing")
+    assert (draft.title, draft.cause) == ("The footer doesn't show on mobile.", None)
+    assert not draft.resolution
+
+
+def test_a_banner_is_not_the_error():
+    output = "=== Shop tests ===\nuser (role=undefined)\n=== 14 passed, 1 failed ===\nbye"
+    draft = drafted(Script().fail("./e2e.sh", output, times=3), "failure_loop")
+    assert draft.symptom == "```text\n=== 14 passed, 1 failed ===\n```"

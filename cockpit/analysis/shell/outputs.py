@@ -24,9 +24,10 @@ _REPORTED = (
     r"|\[emerg\]|undefined reference to|^[×✘] \S|오류: \S"
 )
 _COMPLAINT = (
-    r"(?i)\b(?:errors?|fail(?:ed|ure|s)?|cannot|can't|could(?: not|n't)|unable to|not found|no such"
-    r"|denied|refused|rejected|invalid|unknown|undefined|unexpected|missing|timed out|killed|fault"
-    r"|no rule to|not (?:exist|recognized|permitted|supported)|already (?:exists|in use))\b"
+    r"(?i)(?<!=)\b(?:errors?|fail(?:ed|ure|s)?|cannot|can't|could(?: not|n't)|unable to"
+    r"|not found|no such|denied|refused|rejected|invalid|unknown|undefined|unexpected|missing"
+    r"|timed out|killed|fault|no rule to|not (?:exist|recognized|permitted|supported)"
+    r"|already (?:exists|in use))\b"
     r"|^[\w./-]+: \(\d+\) |실패|오류|에러|없습니다"
 )
 # These say only that something else went wrong.
@@ -137,7 +138,9 @@ def error_of(output: str) -> str:
     if telling := telling_lines(output):
         return "\n".join(telling)
     lines = [line for line in _lines(output) if not re.search(_MILD, line)]
-    return next(filter(re.compile(_SUMMARY).search, lines), lines[-1] if lines else "")
+    # A banner has the form of a summary, and speaks of no failure.
+    summaries = [line for line in lines if re.search(_SUMMARY, line)]
+    return next(filter(re.compile(_COMPLAINT).search, summaries), (summaries or lines or [""])[-1])
 
 
 def _is_one_message(lines: list[str]) -> bool:

@@ -19,6 +19,15 @@ class Evidence(Struct, frozen=True, gc=False):
     text: str  # one line
 
 
+class Round(Struct, frozen=True):
+    """A complaint, the cause given for it and the edits that followed. An episode may have many."""
+
+    symptom: str
+    error: str
+    cause: str
+    steps: tuple[Step, ...]
+
+
 class Episode(Struct, frozen=True, omit_defaults=True):
     kind: str
     subject: str  # one line: the error, command, file, query or words that it is about
@@ -33,6 +42,7 @@ class Episode(Struct, frozen=True, omit_defaults=True):
     error: str = ""  # as it was last printed, the most telling line first
     errors: tuple[tuple[str, int], ...] = ()  # each line that its commands failed with, how often
     cause: str = ""  # as the agent last stated it
+    standing: Round | None = None  # the last one that nothing has disproved
     evidence: tuple[Evidence, ...] = ()
     attempts: tuple[Step, ...] = ()  # what did not help
     fix: tuple[Step, ...] = ()

@@ -37,15 +37,17 @@ def _joined(lines: str) -> str:
     return "|".join(line.strip() for line in lines.strip().split("\n"))
 
 
-# Conditions, wishes and the person's own slips use the same words as a correction.
+# Conditions, wishes, good news and the person's own slips use the same words as a complaint.
 NOT_MEANT = Phrases(
     r"""
-    \b(?:if|when|whenever|unless|whether|in case|make sure|ensure|so that|add a)\b[^,.;!?\n]*
+    \b(?:if|when(?! i\b)|unless|whether|(?:in|the) case|as long as)\b[^,.;!?\n]*
+    \b(?:make sure|ensure|so that|add a)\b[^,.;!?\n]*
+    (?:\bno|\bno more|\bno longer|\bwithout|n't) (?:\w+ )?(?:error|fail|crash|hang|problem|issue)\w*
     \b(?:my (?:bad|mistake|fault)|i was wrong|sorry,? i)\b[^.;!?\n]*
     """,
     r"""
     [^.!?\n]*(?:되면|나면|하면|으면|는지|을 때|경우)(?!.* 안 ?[되돼][지잖]|\s안 ?돼)
-    [제내]가 (?:잘못|틀렸|실수)\S*
+    [제내]가 (?:잘못|틀렸|실수)\S*|(?:에러|오류|문제)[가는도]? ?(?:안 ?[나뜨떠]|없)\S*
     """,
 )
 DENYING = Phrases(
@@ -81,7 +83,7 @@ CORRECTING = Phrases(
     \b(?:that|this|it)(?:'s| is| looks) (?:\w+ )?(?:wrong|incorrect|backwards|worse|broken)
     \b(?:that|this|it)(?:'s| is) (?:way |far )?(?:too (?:much|compl)|overkill|the other way)
     \b(?:that|this) was wrong|^\W*(?:that|this)(?:'s not| is not| isn't) (?:the|my|our|what)\b
-    ^\W*i (?:don't|do not) want (?:a|an|that|this|it|you)\b|\bread my \w+ again|\bre-?read my
+    \bread my \w+ again|\bre-?read my|\b(?:second|third|\d\w\w) time (?:i|you)\b
     \b(?:is|are) (?:all )?(?:failing|broken|crashing|blank) now\b|\bshouldn't have been \w+ed\b
     ^\W*(?:and )?now (?:it|(?:the|my|all) \w+)(?:'s| is| are)? (?:fail|broken|crash|blank|won't)
     \byou(?:'re)? (?:did|doing) \w+ again
@@ -119,15 +121,16 @@ CORRECTING = Phrases(
 GOING_ON = Phrases(
     r"""
     \b(?:that|this|it) (?:did(?:n't| not) (?:work|change|help|fix|solve)|doesn't (?:help|fix))
-    (?:^|[.,!] )(?:did(?:n't| not) (?:work|help|fix)|not (?:fixed|solved|resolved))
+    (?:^|[.,!] )did(?:n't| not) (?:work|help|fix)|(?:\bnot|n't) (?:\w+ )?(?:fixed|(?:re)?solved)
     \bstill (?:broken|fail|wrong|red\b|crash|error|throw|hang|happen|overlap|(?:the )?same|no\b)
     \bstill (?:not(?:hing)?\b|(?:does|do|did|is|are|wo|ca)n't|(?:does|did|is|can) ?not)
     \bstill (?:get(?:ting)?|see(?:ing)?|show\w*|says) (?:the (?:same|old|err)|an err|that|\d)
     \bsame (?:error|problem|issue|failure|result|thing|behaviou?r)s?(?:[.,!:\n]|$| again| as before)
     \bsame (?:error|problem|issue)s? (?:even|after|with|happen)|^\W*(?:\S+ )?(?:the )?same\W*$
     \b(?:fail\w*|broken?|wrong|crash\w*|happen(?:ed|ing|s)|missing|errors?|stuck)(?: \w+)? again\b
+    \b(?:looks?|is|are) (?:exactly )?(?:the )?same(?: (?:as|like) before| to me|\W*$)|\bred again
     (?:made no|n't \w+ any) differen(?:t|ce)\b|nothing (?:has )?changed|made? (?:it|things) worse
-    (?:^|[.,!] |see )no (?:change|difference|luck|improvement)(?:[.,!]|$)|\beven worse
+    (?:^|[.,!] |see )no (?:change|difference|luck|improvement)(?:[.,!]|$| after)|\beven worse
     \b(?:problem|issue|error|bug) (?:persists|remains|continues|is back|came back)
     """,
     r"""
@@ -136,46 +139,73 @@ GOING_ON = Phrases(
     (?:아직|여전히|계속|그래도|또)도? [^.!?]{0,16}(?:에러|오류)(?:[가야네다.!]|$| ?[나난남났떠뜨])
     안 ?(?:고쳐[졌져]|바뀌[었네]|됐)|(?:바뀐|달라진) ?게 없|그대로(?:잖|인데|네|야|예요|입니다)
     (?:똑?같은|동일한) (?:에러|오류|증상|문제)(?:[가야네다요.!]|$| ?[나난남났떠뜨발])
-    아까(?:랑|와) (?:똑)?같[아은네]|^\W*똑같[아은네습]|해결이? ?안|변화가 없|소용 ?없
-    마찬가지[야네예입]
+    아까(?:랑|와) (?:똑)?같[아은네]|^\W*똑같[아은네습]|해결이? ?(?:안|되지 ?않)|변화가 없|소용 ?없
+    마찬가지(?:[야네예입임인]|\W*$)
     """,
 )
 # Any other "still" tells of a fault too, unless it is about a wish or about what is well.
-STILL = Phrases(r"\bstill\b", "여전히|아직도")
+STILL = Phrases(r"\bstill?\b", "여전히|아직도")
 STILL_WELL = Phrases(
     r"""
     (?:\b(?:should|can|could|would|will|must|to)|'ll|'d) still\b|\bstill\b.*\bplease add\b
     \bstill (?:need|want|work|pass|think|like|prefer|keep|use|be\b|have to|review|\w+ing on\b)
-    \bstill (?:valid|good|fine|ok|relevant)
+    \bstill (?:valid|good|fine|ok|relevant|running|in progress|pending|waiting|open)
     """,
     "(?:여전히|아직도) (?:잘|필요|유효)",
 )
-FAULTY = Phrases(
+# Nearly any verb can tell of a fault, so it is the grammar that counts: a thing does not do it.
+NEGATED = Phrases(
     r"""
-    (?:n't|\bnot|\bnever|\bcannot|\bno longer) (?:\w+ ){0,2}(?:work|see(?:ing)?\b|show|load|render)
-    (?:n't|\bnot|\bnever|\bno longer) (?:\w+ ){0,2}(?:respond|appear|display|happen|visible)
-    (?:n't|\bnot|\bnever) (?:open|start|updat|click|sav|chang|being|connect|right|correct|align)
-    \bfail(?:s|ed|ing|ures?)?\b|\bbroken?\b|\bcrash|\ba bug\b|\bbugg(?:ed|y)|\bregress|\btimes? out
-    \berrors?\b(?! (?:handl|messag|type|log|page|case))|nothing (?:happen|show|appear)|\bdisappear
-    \b(?:is|are|be|goes|went|looks?|seems?) (?:\w+ )?(?:missing|blank|empty|wrong|incorrect|stuck)\b
-    \b(?:is|are|looks?|seems?) (?:\w+ )?(?:off|gone|weird|misaligned)\b|\bhangs\b|\bfreezes
-    \b(?:i|we)(?:'m| am| are|'re)? (?:\w+ )?(?:seeing|getting|get|got|see) (?:this|an?|no|only)\b
-    \bwould have expected|\bnow i (?:see|get)|and (?:seeing|getting) this|\boverlap|\bflicker
+    (?:n't|\bnot|\bcannot|\w never|\bno longer|\bunable to) (?!(?:just|only|an?|the)\b)\w
+    \b(?:is|are|was|has|have|see|get|shows?) no\b|\bnothing\b
     """,
     r"""
-    안 ?(?:[돼되됩됨떠뜨뜹뜸]|나[와오옵]|보[여이입임]|[열눌][려리]|먹)(?!.*(?:게|야 ?[해돼]))
-    (?:에러|오류)가? ?(?:[나난남났떠뜨]|발생)|실패[해하했합]|깨[져지졌짐]|사라[져졌]|멈[춰췄]요
-    이상[해하합]|지 ?않[아네습는]|잘[려렸]
+    안 ?(?:[돼되된됩됨됐떠뜨뜹뜸]|나[와오옵옴]|보[여이입임]|[열눌][려리림]|먹)
+    지 ?않[아았네습는음]|[이가] 없
+    """,
+)
+NO_FAULT = Phrases(
+    r"""
+    (?:^\W*|[.,;!-] |\n|\b(?:and|please|just) )(?:do ?n[o']t|not|never) (?!\w+(?:ing|ed)\b|work)
+    (?:n't|\bnot|\bno) (?:\w+ )?(?:need|want|know|sure|care|mind|matter|worry|have to|decide|bad)
+    \b(?:let's|should|must|to|would|rather|may|might) ?n[o']t\b|\bnot to\b|\bor not\b
+    """,
+    r".*(?:게|야 ?[해돼한]|도록).*|필요[가는]? 없",
+)
+FAULTY = Phrases(
+    r"""
+    \bfail|\bbroken?\b|\bcrash|\ba bug\b|\bbugg(?:ed|y)|\bregress|\btime[sd] out|\bdisappear
+    \berrors?\b(?! (?:handl|messag|type|log|page|case|format))|\bhangs\b|\bfreezes|\boverlap
+    \b(?:is|are|goes|got|looks?|seems?) (?:\w+ )?(?:missing|blank|empty|wrong|incorrect|stuck)\b
+    \b(?:is|are|looks?|seems?) (?:\w+ )?(?:off|gone|weird|misaligned)\b|^(?:blank|empty) \w+$
+    \b(?:i|we)(?:'m| am| are|'re)? (?:\w+ )?(?:seeing|getting|get|got|see) (?:this|an?|only)\b
+    \b(?:get\w*|got|returns|gives) (?:an? )?[45]\d\d\b|\bkeeps \w+ing\b|\bonly (?:shows|works|see)
+    \b(?:shows|returns|says|displays|goes)\b[^.\n]*\binstead\b|\bnow i (?:see|get)|\bflicker
+    """,
+    r"""
+    (?:에러|오류)가? ?(?:[나난남났떠뜨뜸]|발생)|실패[해하했합함]|깨[져지졌짐]|사라[져졌짐]
+    멈[춰췄]요|이상[해하합함]|잘[려렸림]|먹통|무한 ?로딩|계속 .{1,12}[만] |튕[겨기김]
     """,
 )
 DOUBTING = Phrases(
     r"""
-    [!?]{2}|\b(?:u+gh+|a+r+g+h+|h+m+|uh|e+r*m+|um+|huh|oh no|wtf|dude)\b
-    \b(?:seriously|come on|damn|fuck\w*)\b
-    (?:^\W*|[.,!-] )(?:but )?_?(?:why|(?:does|did|is|should)n't \w+|did you|i mean)(?![a-z])
-    are (?:you|we) sure
+    [!?]{2}|\b(?:u+gh+|a+r+g+h+|h+m+|uh|e+r*m+|um+|huh|oh no|wtf|seriously|come on|damn|fuck\w*)\b
+    (?:^\W*|[.,!-] )(?:but )?_?(?:why|(?:does|did|is|should)n't \w+|did (?:you|we))(?![a-z])
+    are (?:you|we) sure|\bi (?:mean|thought|expected)\b|would have (?:expected|thought)|supposed to
     """,
-    r"[!?]{2}|^\W*(?:왜|음|흠|하아|아니)\b|확실[해한]|ㅡㅡ|ㅠ|제발|도대체",
+    r"^\W*(?:왜|음|흠|하아|아니)\b|확실[해한]|맞[아나]요?\?|ㅡㅡ|ㅠ|제발|도대체",
+)
+# How a prompt opens that accepts the work, or asks for the next piece.
+MOVING_ON = Phrases(
+    r"""
+    ^\W*(?:yes|yeah|yep|ok(?:ay)?|great|good|nice|cool|perfect|thanks?|sure)\b(?!.*\bbut\b)
+    ^\W*(?:(?:now|also|please)\W+)?(?:can (?:you|we)|let's|add|create|write|commit|push|update)\b
+    ^\W*(?:make|implement|go|run|next|another|new|use)\b
+    """,
+    r"""
+    ^\W*(?:네\b|응\b|좋[아습네]|고마|감사|다음)(?!.*(?:는데|근데|지만))
+    ^[^.!?]*(?:추가해|만들어|커밋해|작성해) ?[줘주]
+    """,
 )
 PLEASED = Phrases(
     r"""
@@ -223,11 +253,15 @@ CLAIMING = Phrases(
 )
 CONCEDING = Phrases(
     r"""
-    you(?:'re| are) (?:\w+ )?(?:right|correct)|\bsorry|apolog|my (?:mistake|bad|fault)|good catch
+    you(?:'re| are) (?:\w+ )?(?:right|correct)|\bsorry|apolog|my (?:mistake|bad|fault)
     \bi (?:misunderstood|misread|missed|was wrong|should have|broke)
     \bmy (?:previous|earlier|last) (?:fix|change)
     """,
     "맞습니다|죄송|제 실수|제가 (?:잘못|놓[쳤친])",
+)
+AGREEING = Phrases(
+    r"^\W*(?:got it|understood|ah\b|oh\b|fair\b|(?:good|great) (?:catch|point))|\b(?:revert|undo)",
+    r"^\W*(?:아[,!]|알겠|이해했|좋은 지적)",
 )
 DIAGNOSING = Phrases(
     r"""
@@ -243,6 +277,7 @@ SETBACK = Phrases(
     \bsame (?:error|failure)|still the same|did(?:n't| not) (?:work|help|fix)|(?:seems?|is) stuck
     \btry (?:a different|another) (?:approach|way)|\bkeeps? (?:fail|getting|crash|being|timing)
     \b(?:fail\w*|reverted|reset|broken?|crashed|timed out|removed|happened) (?:\w+ )?again\b
+    \b(?:changes|fix(?:es)?|work|edits?) (?:were|was|are|got) (?:\w+ )?(?:lost|gone|wiped|reverted)
     """,
     "(?:여전히|아직도?|계속) .{0,20}(?:실패|않|안 |오류|에러)|(?:같은|동일한) (?:오류|에러)",
 )

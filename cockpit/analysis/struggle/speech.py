@@ -26,7 +26,7 @@ _PRINTED_ERROR = (
 def opening(text: str) -> str:
     """The start of a prompt, in the form that the functions below take."""
     start = nfc(without_code(text[: 10 * _OPENING], "_")).replace("’", "'")
-    start = re.sub(r"(?i)\b(does|do|did|is|ca|wo)nt\b", r"\1n't", start)
+    start = re.sub(r"(?i)\b(does|do|did|is|are|was|has|ca|wo)nt\b", r"\1n't", start)
     return re.sub(_QUOTED, "_", start).strip()[:_OPENING].lower()
 
 
@@ -57,20 +57,24 @@ def says_it_goes_on(text: str) -> bool:
 
 
 def _statements(said: str) -> str:
-    """Without the clauses that ask. "Why is it still red?" and "Still red??" do not."""
+    """Without the clauses that ask. "Why is it still red?", "Still red??" and "…데?" do not."""
     return re.sub(
-        r"(?:^|(?<=[.,!?\n]))(?![^.,!?\n]*(?:why|왜)|\W*still)[^.,!?\n]*\?(?!\?)", "", said
+        r"(?:^|(?<=[.,!?\n]))(?![^.,!?\n]*(?:why|왜)|\W*still)[^.,!?\n]*(?<!데)\?(?!\?)", "", said
     )
 
 
 def tells_of_a_fault(said: str) -> bool:
-    return phrases.FAULTY.found_in(phrases.NOT_MEANT.removed_from(said))
+    """By a word for one, or by opening with a statement that something does not happen."""
+    meant = phrases.NOT_MEANT.removed_from(said)
+    stated = _statements("\n".join(sentences(meant)[:2]))[: _OPENING // 2]
+    is_negated = phrases.NEGATED.found_in(phrases.NO_FAULT.removed_from(stated))
+    return is_negated or phrases.FAULTY.found_in(meant)
 
 
 def symptom_in(text: str) -> str:
     """The first sentence that tells of a fault and is no request."""
     found = (s for s in sentences(text[: 2 * _OPENING]) if len(s.split()) > 2)
-    found = (s for s in found if not re.match(r"(?i)\W*(?:can|could|please|let's)\b", s))
+    found = (s for s in found if not re.search(r"(?i)^\W*(?:can|could|please)\b|let's", s))
     telling = (s for s in found if tells_of_a_fault(opening(s)) or says_it_goes_on(s))
     return next(telling, "")
 

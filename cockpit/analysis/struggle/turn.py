@@ -12,18 +12,22 @@ from cockpit.text.request import request_in
 
 # No sign but the first two is enough alone: half of those who speak of a failure ask for a feature.
 _POINTS = {
-    "again": 3,  # they say that it goes on, or paste the same error
-    "corrects": 3,
-    "fault": 2,  # they speak of one, or show an error or a picture
-    "doubts": 1,
-    "follows": 1,  # there was a pushback just before
-    "conceded": 1,  # the agent agrees that it was wrong
-    "diagnosed": 1,  # the agent looks for a cause, or names one
-    "reworked": 1,  # it edits a file of the turn before
-    "stopped": 1,  # they refused a call to say it
+    "again": 5,  # they say that it goes on, or paste the same error
+    "corrects": 5,
+    "fault": 3,  # they speak of one, or show an error or a picture
+    "pasted": 2,  # an error or a log
+    "doubts": 2,
+    "stopped": 2,  # they refused a call to say it
     "picture": 1,  # with a longer text
+    "moves on": -2,
+    "changed": 1,  # the turn before edited files
+    "follows": 1,  # there was a pushback just before
+    "conceded": 4,  # the agent says that it was wrong
+    "agreed": 1,  # it takes their point
+    "diagnosed": 2,  # it looks for a cause, or names one
+    "reworked": 2,  # it edits a file of the turn before
 }
-_ENOUGH = 3
+_ENOUGH = 5
 _PROMPTS_APART = 3
 _REPLIES_HEARD = 4  # later ones are about the work, and no longer answer the person
 _CAPTION = 100  # with more words than this, a picture is as likely a design to follow
@@ -73,7 +77,8 @@ class Turn(Struct, omit_defaults=True):
         elif action:
             self.refused |= action.outcome == "rejected"
             self.question *= action.verdict != "passed"
-            names = [file_name(edit.path) for edit in action.edits]
+            # A plan or a document is reworked in any discussion.
+            names = [file_name(x.path) for x in action.edits if not x.path.endswith(".md")]
             self.files = list(dict.fromkeys(self.files + names))[-_FILES_KEPT:]
             self._weigh(reworked=any(name in self.earlier_files for name in names))
 
@@ -98,14 +103,17 @@ class Turn(Struct, omit_defaults=True):
 
     def _signs(self, text: str, pictures: int, tried: bool) -> dict[str, bool]:
         said = self.said
-        is_shown = (
-            bool(self.error) or speech.pastes_a_log(text) or (pictures > 0 and len(said) < _CAPTION)
-        )
+        is_pasted = bool(self.error) or speech.pastes_a_log(text)
+        is_shown = is_pasted or (pictures > 0 and len(said) < _CAPTION)
         is_same_error = bool(self.error) and _identity(self.error) in self.earlier_errors
         goes_on = speech.says_it_goes_on(text) or (is_same_error and self.has_worked)
+        corrects = self.has_acted and speech.corrects(said, answers=bool(self.question))
         return {
             "again": goes_on and tried,
-            "corrects": self.has_acted and speech.corrects(said, answers=bool(self.question)),
+            "corrects": corrects,
+            "pasted": is_pasted,
+            "moves on": phrases.MOVING_ON.found_in(said) and not (corrects or goes_on or is_pasted),
+            "changed": bool(self.files),
             "fault": goes_on or is_shown or speech.tells_of_a_fault(said),
             "doubts": phrases.DOUBTING.found_in(said),
             "stopped": self.refused,
@@ -121,6 +129,7 @@ class Turn(Struct, omit_defaults=True):
             start = text[:300].lower().replace("’", "'")
             self._weigh(
                 conceded=phrases.CONCEDING.found_in(start),
+                agreed=self.replies == 1 and phrases.AGREEING.found_in(start),
                 diagnosed=phrases.DIAGNOSING.found_in(start) or bool(announced_cause(text)),
             )
 

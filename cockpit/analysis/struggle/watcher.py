@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from cockpit.analysis.actions import Action
 from cockpit.analysis.clock import Clock, Cost
 from cockpit.analysis.steps import Step
-from cockpit.analysis.struggle.episodes import Episode, Evidence, Role, is_housekeeping
+from cockpit.analysis.struggle.episodes import Episode, Evidence, Role, Round, is_housekeeping
 from cockpit.analysis.struggle.turn import Turn
 from cockpit.model import Call, Event, Interrupt, Prompt, Reply, Result, TurnEnd
 from cockpit.settings import StruggleSettings
@@ -33,6 +33,7 @@ class Case(Struct, kw_only=True, omit_defaults=True):
     error: str = ""
     errors: dict[str, int] = {}
     cause: str = ""
+    standing: Round | None = None
     time: float | None = None
     last_time: float | None = None
     cost: Cost = Cost()
@@ -232,6 +233,7 @@ class Watcher(Struct, Generic[C], omit_defaults=True, tag=True):
             error=case.error,
             errors=tuple(case.errors.items()),
             cause=case.cause,
+            standing=case.standing,
             evidence=tuple(case.evidence),
             attempts=tuple(step for step in case.attempts if step not in (fix or ())),
             fix=fix or (),

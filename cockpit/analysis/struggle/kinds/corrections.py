@@ -6,7 +6,7 @@ from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reache
 from cockpit.text.display import one_line
 
 _INTERRUPTED = "interrupted"
-_PROMPTS_APART = 3
+_PROMPTS_APART = 4
 
 
 class Corrected(Case):
@@ -52,7 +52,8 @@ class Corrections(Watcher[Corrected]):
         case = self.cases[-1]
         case.in_a_row = case.in_a_row * bool(is_soon) + 1
         case.worded_at = state.clock.prompts
-        case.is_insistent |= case.in_a_row > max(2, state.settings.user_correction)
+        least = max(2, state.settings.user_correction)
+        case.is_insistent |= case.in_a_row >= least and case.count > least
 
     def is_major(self, case: Corrected, state: ThreadState, *, is_open: bool) -> bool:
         return case.is_insistent

@@ -14,7 +14,7 @@ from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reache
 _RUNS_KEPT = _ERRORS_KEPT = 6
 _STREAK_OVER_AFTER = 10  # calls; then it is no longer open, as none of it may be run again
 # Failures, and the seconds of work over which that many are more than ordinary trial and error.
-_LONG = ((6, 120), (4, 300), (3, 720))
+_LONG = ((5, 120), (4, 180), (3, 480))
 
 
 class Failure(Case):

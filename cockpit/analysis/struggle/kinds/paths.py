@@ -12,7 +12,6 @@ _MISSING = (
     r"|can(?:no|')t find (?:the )?(?:path|file|module '/)|can't cd|\bENOENT\b"
     r"|did not match any file|path not in the working tree|그런 파일이나 디렉|경로를 찾을 수 없"
 )
-_NOT_A_PATH = r"(?i)string to replace|old_?string|oldtext|text not found|no (?:files|matches) found"
 # Asking whether something is there is not a wrong guess.
 _EXPECTS_ABSENCE = r"\|\||2> ?/dev/null|\btest -|\[ -"
 _REMOVERS = ("rm", "mv", "rmdir", "git rm", "git mv")
@@ -67,8 +66,8 @@ def _missed_path(action: Action) -> str:
     """The path that a call named and that is not there."""
     if not action.command:
         is_miss = action.verdict == "failed" and action.call.kind in ("read", "edit", "search")
-        text = action.output[:400]
-        if not is_miss or not re.search(_MISSING, text) or re.search(_NOT_A_PATH, text):
+        # Later lines may quote the text that an edit did not find.
+        if not is_miss or not re.search(_MISSING, action.output[:400].strip().partition("\n")[0]):
             return ""
         folder = re.search(r"(?m)^\w*(?:path|dir\w*): (.+)", action.call.detail)
         return (folder[1] if folder and not action.call.paths else action.call.subject)[:300]

@@ -10,7 +10,7 @@ from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reache
 
 _TRIMMINGS = ("cd", "head", "tail", "echo")
 _READERS = ("cat", "sed", "nl", "grep", "rg", "git grep", "find")
-_NOTHING = ("", "0", "(no output)", "(Bash completed with no output)")
+_NOTHING = r"0?|\(.*\)"  # a count of none, or an agent's remark in place of output
 _GROWS = r"log\b|\.out|/tmp/|/proc/|\.pid"  # files that are read to see whether they have changed
 _TIMES = r"\d(?<![\d.,]\d)[\d.,]*+(?: ?(?:[mµn]?s|sec(?:ond)?s?|m|min)\b|:\d\d:[\d.]+)"
 _WANTS_REPEATS = (
@@ -86,6 +86,6 @@ def _timeless(action: Action) -> str:
 def _counts(action: Action, command: Command) -> bool:
     if command.main.purpose != "look":
         return action.verdict != "neither"
-    has_found = action.verdict == "passed" and action.output.strip() not in _NOTHING
+    has_found = action.verdict == "passed" and not re.fullmatch(_NOTHING, action.output.strip())
     reads = command.main.name in _READERS and "||" not in action.line
     return has_found and reads and not re.search(_GROWS, action.line)

@@ -7,13 +7,16 @@ from cockpit.analysis.cause import announced_cause
 from cockpit.analysis.clock import Cost
 from cockpit.analysis.signature import gist
 from cockpit.analysis.struggle import phrases, speech
+from cockpit.analysis.struggle.episodes import Round
 from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reaches
+from cockpit.text.words import stems
 
-_PROMPTS_APART = 3
-_CALLS_APART = 20  # between the agent's own remarks on one problem
+_PROMPTS_APART = 4
+_CALLS_APART = 35  # between the agent's own remarks on one problem
 _CAUSES_KEPT = 3
 _BREAK = 2 * 3600
 _LONG = 180  # seconds
+_TELLING = 4  # words, in a sentence that says more than "it is still broken"
 
 
 class _Report(Struct, frozen=True):
@@ -26,9 +29,16 @@ class _Report(Struct, frozen=True):
 class Broken(Case):
     complaints: int = 0  # by the person
     pressure: int = 0  # the same, with "still" counted twice
+    faults: int = 0  # those that told of a fault, and not just of a disagreement
     setbacks: int = 0  # the times that the agent itself said "still"
     causes: int = 0  # the times that the agent said what it was
     in_hand: bool = False  # the turn that answers its last sign goes on
+    round_began: int = 0  # the position at which it was last said not to work
+
+    def begin_round(self, position: int, *, is_again: bool) -> None:
+        """Another fault leaves the last round standing, but "still" disproves it."""
+        self.round_began, self.cause = position, ""
+        self.standing = None if is_again else self.standing
 
 
 class StillBroken(Watcher[Broken]):
@@ -68,6 +78,8 @@ class StillBroken(Watcher[Broken]):
         case.complaints += 1
         case.pressure += 1 + is_again
         if turn.tells_of_a_fault:
+            case.faults += 1
+            case.begin_round(turn.position, is_again=is_again)
             _describe(case, turn.text, turn.error, is_again=is_again)
         self._note(case, turn.position, turn.text or "(a picture)", state)
 
@@ -81,10 +93,12 @@ class StillBroken(Watcher[Broken]):
             earlier = sum(calls - at <= _CALLS_APART for at in self.causes)
             case = self.cases[0] if self.cases else self.start(Broken(causes=earlier), state)
             case.setbacks += 1
+            case.begin_round(position, is_again=True)
             said = (s for s in speech.sentences(text) if phrases.SETBACK.found_in(s.lower()))
             words = next(said, text)
             if not case.complaints:
-                case.error = state.failing[0].text if state.failing else case.error
+                fresh = (x.text for x in state.failing if x.position == state.clock.last_call)
+                case.error = next(fresh, case.error)
                 case.subject = case.subject or words
             self._note(case, position, f"agent: {words}", state)
         cause = announced_cause(text)
@@ -94,7 +108,9 @@ class StillBroken(Watcher[Broken]):
         self.causes = [*self.causes, calls][-_CAUSES_KEPT:] if is_new else self.causes
         for case in self.cases:
             if case.in_hand or state.calls_since(case) <= _CALLS_APART:
-                case.causes, case.cause = case.causes + is_new, cause or case.cause
+                case.causes += is_new
+                if cause and case.round_began >= state.turn.position:  # not of another request
+                    case.cause = cause
                 state.charge(case, position)
                 if cause:  # the problem is still in hand, whatever the person asked meanwhile
                     case.prompt, case.in_hand, case.set_aside = state.clock.prompts, True, False
@@ -112,11 +128,16 @@ class StillBroken(Watcher[Broken]):
                 state.charge(case, case.position)
             if case.in_hand or not any(step.position > case.position for step in case.attempts):
                 state.note_attempts(case)
+            edits = tuple(x for x in state.steps_after(case.round_began) if x.verb == "edited")
+            if edits and case.cause not in ("", case.standing and case.standing.cause):
+                case.standing = Round(case.subject, case.error, case.cause, edits)
             case.in_hand, case.set_aside = False, case.set_aside or not case.complaints
 
     def is_major(self, case: Broken, state: ThreadState, *, is_open: bool) -> bool:
         said = case.pressure + case.setbacks
-        has_circled = case.causes >= (1 if case.complaints > 1 else 2 if said > 1 else 4)
+        has_circled = case.causes >= (1 if case.complaints > 1 else 2 if said > 1 else 4) or (
+            case.faults > 1 and any(step.verb == "edited" for step in case.attempts)
+        )
         # Between two complaints, the time that the person spends on trying it counts too.
         lasted = (case.last_time or 0) - (case.time or 0) if case.complaints > 1 else 0
         is_long = max(case.cost.seconds, lasted) >= _LONG
@@ -143,7 +164,6 @@ class StillBroken(Watcher[Broken]):
 def _describe(case: Broken, text: str, error: str, *, is_again: bool) -> None:
     """The latest complaint says what is wrong, unless it says less than an earlier one."""
     symptom = speech.symptom_in(text)
-    is_news = symptom and not is_again
+    is_news = len(stems(symptom)) >= _TELLING and not (is_again and case.error)
     if error or is_news or not (case.subject or case.error):
-        case.cause *= error == case.error != ""
         case.subject, case.error = symptom or text.partition("\n")[0], error
