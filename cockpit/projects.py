@@ -18,7 +18,7 @@ _MOUNTED_DRIVE = re.compile(r"^/(?:mnt|cygdrive)(?=/[a-z]/)")  # as WSL and Cygw
 def project_of(cwd: str) -> str:
     """The root of the repository around `cwd` (the main one, for a worktree), else `cwd`."""
     folder = start = _AGENT_WORKTREE.split(cwd)[0]
-    while os.path.isabs(folder):
+    while _is_native(folder):
         if os.path.exists(marker := os.path.join(folder, ".git")):
             # A home folder kept in git does not make everything in it one project.
             if folder == start or folder != os.path.expanduser("~"):
@@ -91,8 +91,13 @@ def _fits_glob(folder: str, start: str, pattern: str) -> bool:
 @lru_cache(maxsize=4096)
 def _spellings(path: str) -> tuple[str, ...]:
     """As written, with its links followed, and with a mounted drive as Windows has it."""
-    real = os.path.realpath(path) if os.path.isabs(path) and "\0" not in path else path
+    real = os.path.realpath(path) if _is_native(path) and "\0" not in path else path
     return _folded(path), _folded(real), _MOUNTED_DRIVE.sub("", _folded(real))
+
+
+def _is_native(path: str) -> bool:
+    """Whether it is a whole path of this system. Windows would put /srv on the current drive."""
+    return os.path.isabs(path) and (os.name != "nt" or bool(os.path.splitdrive(path)[0]))
 
 
 def _folded(path: str) -> str:
