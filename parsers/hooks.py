@@ -109,6 +109,7 @@ class Hooks:
     counts_bytes: ClassVar[bool] = False
     escapes_brackets: ClassVar[bool] = False  # it turns < and > into HTML entities
     tells_outcomes: ClassVar[bool] = True  # else only a call's output says how it ended
+    tells_invalid_calls: ClassVar[bool] = False
     is_ancestor: ClassVar[bool] = False  # the session's own process runs the hook
 
     def size(self, text: str) -> int:

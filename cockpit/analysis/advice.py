@@ -50,7 +50,7 @@ def due_advice(
         return []
     tally, phase, episodes = analysis.tally, analysis.phase, analysis.struggle.episodes
     amounts = dict(_on_context(context, settings))
-    if amounts or _reaches(context, settings.worth_compacting):
+    if is_worth_compacting(context, settings):
         amounts.update(_on_work(tally, episodes, phase, settings))
     moment = phase.moment(tally, episodes)
     is_bad_moment = moment is not None and not moment.good
@@ -62,6 +62,10 @@ def due_advice(
         return Advice(kind, amounts[kind], "now" if is_urgent else "at_a_break", phase.heeded)
 
     return [advice(kind) for kind in get_args(Kind) if kind in amounts]
+
+
+def is_worth_compacting(context: Context, settings: HygieneSettings) -> bool:
+    return _reaches(context, settings.worth_compacting) or any(_on_context(context, settings))
 
 
 def _on_context(context: Context, settings: HygieneSettings) -> Iterator[tuple[Kind, int]]:

@@ -22,7 +22,7 @@ from cockpit.hook.handlers.speaking import copy_settings, speak
 from cockpit.hook.reminders import Unheeded, hush
 from cockpit.hook.session import may_have_failed, needs_handler, record
 from cockpit.hook.speech import Speech, conclude
-from cockpit.model import Call, Compaction, Event, Prompt, Result, TurnEnd
+from cockpit.model import REFUSALS, Call, Compaction, Event, Prompt, Result, TurnEnd
 from cockpit.parsers.hooks import HOOKED_AGENTS, Occasion, hooks_for
 from cockpit.state.sessions import State
 from cockpit.workspace import Workspace
@@ -107,9 +107,12 @@ class _Replay:
         return None
 
     def _end_call(self, call: Call, result: Result) -> Iterator[_Answer]:
-        if result.outcome not in ("ok", "failed", "unknown"):  # it never ran to its end
+        hooks = hooks_for(self._state.agent)
+        if result.outcome in REFUSALS or (
+            result.outcome == "invalid" and not hooks.tells_invalid_calls
+        ):
             return
-        if not hooks_for(self._state.agent).tells_outcomes:
+        if not hooks.tells_outcomes:
             result = replace(result, outcome="unknown", exit_code=None)
         command = call.subject if call.kind == "shell" else ""
         about = {"call": call.id, "command": command, "subagent": call.subagent}

@@ -77,7 +77,7 @@ def needs_handler(occasion: Occasion, state: State, *, rules: bool) -> bool:
 def may_have_failed(occasion: Occasion) -> bool:
     """A cheap test that every call passes which the analysis would judge to have failed."""
     if occasion.outcome not in ("ok", "unknown"):
-        return occasion.outcome == "failed"
+        return occasion.outcome in ("failed", "invalid")
     if not (occasion.command and occasion.output):
         return False
     may_complain = ": " in occasion.output[:60] and " -" in occasion.command

@@ -65,7 +65,7 @@ def conclude(state: State, speech: Speech, now: float) -> None:
     """Ends every answer. The main thread's gets the count, the advice, and what the person sent."""
     occasion = speech.occasion
     if not occasion.subagent and occasion.outcome != "interrupted":
-        if occasion.kind == "call":
+        if occasion.kind == "call" and occasion.outcome != "invalid":
             _count_call(state, speech)
         if occasion.kind in ("prompt", "call", "stop"):
             _advise(state, speech, now)

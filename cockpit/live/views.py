@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from cockpit.analysis.advice import due_advice
+from cockpit.analysis.advice import due_advice, is_worth_compacting
 from cockpit.analysis.context import Context
 from cockpit.analysis.signature import gist
 from cockpit.analysis.struggle.episodes import Problem
@@ -119,6 +119,8 @@ class Views:
         moment = main.analysis.phase.moment(main.tally, episodes)
         if moment and moment.why == "idle" and not view.status.is_at_prompt:
             moment = None  # its subagents are still at work
+        if not (texts or (view.context and is_worth_compacting(view.context, settings))):
+            moment = None
         verdict = Moment(moment.good, moment.text(language)) if moment else None
         return replace(view, advice=tuple(texts), moment=verdict)
 

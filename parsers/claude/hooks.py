@@ -9,18 +9,20 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from pathlib import Path
 
-    from cockpit.model import Outcome
+    from cockpit.model import Outcome, Result
     from cockpit.parsers.base import Places
 
 _INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 # Grok and Cursor run Claude Code's hooks too, and drop what these give. They add such names.
 _GUEST_FIELDS = {"hookEventName", "workspaceRoot", "cursor_version", "conversation_id"}
 _GUEST_VARIABLES = {"GROK_HOOK_EVENT", "GROK_WORKSPACE_ROOT"}
+_INVALID = "<tool_use_error>"
 _QUOTA_MINUTES = {"five_hour": 300, "seven_day": 10_080}
 
 
 class ClaudeHooks(Hooks):
     agent = "claude"
+    tells_invalid_calls = True
     events = (
         Registration("SessionStart", "start"),
         Registration("UserPromptSubmit", "prompt"),
@@ -28,6 +30,7 @@ class ClaudeHooks(Hooks):
         Registration("PermissionRequest", "wait"),
         Registration("PostToolUse", "call"),
         Registration("PostToolUseFailure", "call"),
+        Registration("PostToolBatch", "call"),  # the only one after a call with bad arguments
         Registration("SubagentStart", "subagent"),
         Registration("Interrupt", "interrupt"),
         Registration("Stop", "stop"),
@@ -45,9 +48,12 @@ class ClaudeHooks(Hooks):
         return typed_text(prompt)
 
     def read(self, payload: Fields, environ: Mapping[str, str]) -> Occasion:
-        occasion = super().read(payload, environ)
+        is_batch = payload.text("hook_event_name") == "PostToolBatch"
+        invalid = _first_invalid(payload) if is_batch else {}
+        occasion = super().read(Fields(payload.raw | invalid), environ)
         is_guest = _GUEST_FIELDS & payload.raw.keys() or any(x in environ for x in _GUEST_VARIABLES)
-        if is_guest and environ.get("CLAUDE_CODE_SESSION_ID") != occasion.session:
+        is_guest_session = is_guest and environ.get("CLAUDE_CODE_SESSION_ID") != occasion.session
+        if is_guest_session or (is_batch and not invalid):
             occasion.kind = ""
         occasion.seconds = (payload.number("duration_ms") or 0) / 1000
         occasion.project = environ.get("CLAUDE_PROJECT_DIR", "")
@@ -60,8 +66,29 @@ class ClaudeHooks(Hooks):
             return "interrupted", ""
         if payload.text("hook_event_name") == "PostToolUseFailure":
             return "failed", payload.text("error")
+        if payload.text("hook_event_name") == "PostToolBatch":
+            return "invalid", payload.text("tool_response")
         response = payload.within("tool_response")
         return "ok", "\n".join(filter(None, (response.text("stdout"), response.text("stderr"))))
+
+    def result(self, occasion: Occasion) -> Result:
+        if occasion.outcome != "invalid":
+            return super().result(occasion)
+        from pathlib import Path
+
+        from cockpit.parsers.claude.results import tool_result
+
+        block = {"tool_use_id": occasion.call, "content": occasion.output, "is_error": True}
+        return tool_result({}, block, Path(occasion.transcript))
+
+
+def _first_invalid(batch: Fields) -> dict[str, object]:
+    """The fields of a call that never ran. The other calls had events of their own."""
+    calls = batch.raw.get("tool_calls")
+    for call in map(Fields, calls if isinstance(calls, list) else ()):
+        if call.text("tool_response").startswith(_INVALID):
+            return call.raw
+    return {}
 
 
 def meter_in(status: Fields) -> tuple[int, float | None]:

@@ -32,6 +32,7 @@ _SINCE = {
     "PermissionRequest": (2, 0, 45),
     "PostToolUseFailure": (2, 0, 56),
     "Interrupt": (2, 1, 335),
+    "PostToolBatch": (2, 1, 358),  # it may be older
 }
 # Earlier versions ignore the whole file for one event that they do not know, and know no others.
 _TOLERANT = (2, 1, 101)

@@ -59,3 +59,20 @@ def test_a_moment_knows_only_the_fixes_made_before_it(home, cockpit, workspace):
     assert replayed(cockpit, first.id) == replayed(cockpit, "--since", "2026-05-01") == []
     assert "To the model in 2 sessions: fix 1." in cockpit("replay").stdout
     assert not workspace.paths.state.exists()
+
+
+def test_a_call_with_bad_arguments_gets_its_fix_and_is_not_counted(home, cockpit):
+    error = "<tool_use_error>Error: No such tool available: mcp__old__deploy</tool_use_error>"
+    call = {"tool_name": "mcp__old__deploy", "tool_input": {"to": "moon"}}
+    for start in (APRIL - DAY, APRIL):
+        session = Claude(home, start=start).prompt("deploy")
+        session.call(*call.values(), error, failed=True).call("mcp__new__deploy", {"to": "moon"})
+    (said,) = [line["text"] for line in replayed(cockpit) if line["to"] == "model"]
+    assert "mcp__new__deploy" in said
+
+    hook = Hooked(Claude(home))
+    assert hook.fire("PostToolBatch", tool_calls=[call | {"tool_response": "sent"}]).json == {}
+    assert hook.state is None
+    answer = hook.fire("PostToolBatch", tool_calls=[{}, call | {"tool_response": error}])
+    assert "mcp__new__deploy" in answer.given
+    assert hook.state.calls == 0

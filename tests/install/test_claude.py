@@ -157,7 +157,7 @@ def test_only_the_events_that_the_version_knows_are_written(
     every = set(settings.read()["hooks"])
     ran_with(version)
     cockpit("install")
-    assert every - set(settings.read()["hooks"]) == unknown
+    assert every - set(settings.read()["hooks"]) == (unknown and unknown | {"PostToolBatch"})
 
 
 @needs_posix
