@@ -39,9 +39,10 @@ def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> C
     told = Round(episode.subject, episode.error, episode.cause, episode.fix)
     if not (episode.resolved or episode.command):
         told = Round(episode.subject, episode.error, "", ())
-        # A cause that led to no change of the code was only a theory.
-        if episode.standing and any(_rank(step) == 3 for step in episode.standing.steps):
-            told = episode.standing
+        # A cause that led to no change of the code that it names was only a theory.
+        last = episode.standing or told
+        if any(_rank(step) == 3 and _shared_words(step, last.cause) for step in last.steps):
+            told = last
     error, symptom, cause = plain(told.error), plain(told.symptom), _sentence(plain(told.cause))
     command = one_line(plain(episode.command), 200)
     steps = _that_mattered(told.steps, f"{error} {cause}")
@@ -93,17 +94,16 @@ def _sentence(text: str) -> str:
 
 def _that_mattered(steps: Sequence[Step], about: str) -> list[Step]:
     """The few that share most words with the error and the cause, in their order."""
-    wanted = set(identifier_parts(about)) - STOP_WORDS
-
-    def bearing(step: Step) -> tuple[int, int]:
-        changed = " ".join(line for line in step.diff if line[0] in "+-")
-        words = identifier_parts(f"{file_name(step.subject)} {changed}")
-        return len(wanted.intersection(words)), step.position
-
     ranks = [_rank(step) for step in steps]
     real = [step for step, rank in zip(steps, ranks, strict=True) if 0 < rank == max(ranks)]
-    best = sorted(real, key=bearing, reverse=True)[:_STEPS_SHOWN]
+    best = sorted(real, key=lambda step: _shared_words(step, about))[-_STEPS_SHOWN:]
     return [step for step in real if step in best]
+
+
+def _shared_words(step: Step, about: str) -> int:
+    changed = " ".join(line for line in step.diff if line[0] in "+-")
+    words = set(identifier_parts(f"{file_name(step.subject)} {changed}")) - STOP_WORDS
+    return len(words.intersection(identifier_parts(about)))
 
 
 def _rank(step: Step) -> int:

@@ -25,7 +25,9 @@ def test_a_change_that_nobody_confirmed_is_said_to_be_one():
     script = Script().edit("/shop/a.css").reply().say("Nice. The footer doesn't show on mobile.")
     script.edit("/shop/a.css", "top: 0", "top: 1px").reply("Fixed.").say("still nothing")
     script.add(Reply("The problem is that the sidebar covers the footer."))
-    draft = drafted(script.edit("/shop/b.css", "z: 9", "z: 1").reply(), "still_broken")
+    draft = drafted(
+        script.edit("/shop/b.css", "z: 9", "z: 1 /* sidebar */").reply(), "still_broken"
+    )
     assert draft.title == "The sidebar covers the footer"
     assert draft.symptom == "The footer doesn't show on mobile."
     assert draft.resolution.startswith("The last change, which nothing confirmed:")
@@ -45,7 +47,7 @@ def test_a_secret_is_redacted_before_a_title_cuts_it():
 def two_faults(second):
     script = Script().edit("/shop/a.css").reply().say("The footer doesn't show on mobile.")
     script.add(Reply("The problem is that the sidebar covers the footer."))
-    script.edit("/shop/a.css", "z: 9", "z: 1").wait(200).reply("Fixed.").say(second)
+    script.edit("/shop/a.css", "z: 9", "z: 1 /* sidebar */").wait(200).reply("Fixed.").say(second)
     return drafted(script.edit("/shop/a.css", "red", "blue").reply(), "still_broken")
 
 

@@ -259,10 +259,6 @@ CONCEDING = Phrases(
     """,
     "맞습니다|죄송|제 실수|제가 (?:잘못|놓[쳤친])",
 )
-AGREEING = Phrases(
-    r"^\W*(?:got it|understood|ah\b|oh\b|fair\b|(?:good|great) (?:catch|point))|\b(?:revert|undo)",
-    r"^\W*(?:아[,!]|알겠|이해했|좋은 지적)",
-)
 DIAGNOSING = Phrases(
     r"""
     \b(?:the|real|actual) (?:issue|problem|bug|culprit)s? (?:is|was|are|might|must|could)|root cause

@@ -23,7 +23,6 @@ _POINTS = {
     "changed": 1,  # the turn before edited files
     "follows": 1,  # there was a pushback just before
     "conceded": 4,  # the agent says that it was wrong
-    "agreed": 1,  # it takes their point
     "diagnosed": 2,  # it looks for a cause, or names one
     "reworked": 2,  # it edits a file of the turn before
 }
@@ -129,7 +128,6 @@ class Turn(Struct, omit_defaults=True):
             start = text[:300].lower().replace("’", "'")
             self._weigh(
                 conceded=phrases.CONCEDING.found_in(start),
-                agreed=self.replies == 1 and phrases.AGREEING.found_in(start),
                 diagnosed=phrases.DIAGNOSING.found_in(start) or bool(announced_cause(text)),
             )
 
