@@ -23,9 +23,6 @@ class Cost(Struct, frozen=True, gc=False):
     def __sub__(self, other: "Cost") -> "Cost":
         return self + Cost(-other.seconds, -other.tokens, -other.calls)
 
-    def share(self, part: float) -> "Cost":
-        return Cost(self.seconds * part, round(self.tokens * part), round(self.calls * part))
-
     def __str__(self) -> str:
         """Such as `4m, 12k tokens, 9 calls`, less what the agent does not record."""
         parts = (

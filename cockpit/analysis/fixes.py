@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from cockpit.analysis.actions import Action, Actions
 from cockpit.analysis.cause import announced_cause, stated_cause
+from cockpit.analysis.clock import Clock, Cost
 from cockpit.analysis.remedies import Remedy, call_line, changed_call, name_at_fault, remedy_in
 from cockpit.analysis.shell.commands import Run
 from cockpit.analysis.shell.hidden_exit import may_show_failure, shows_success, was_not_taken
@@ -21,7 +22,7 @@ from cockpit.analysis.shell.programs import LOOKS
 from cockpit.analysis.shell.splitting import is_simple
 from cockpit.analysis.signature import bound_signature, line_signature
 from cockpit.analysis.steps import Step, clipped
-from cockpit.model import Call, Event, Prompt, Reply, Result
+from cockpit.model import Call, Event, Reply, Result
 from cockpit.text.reference import without_references
 from cockpit.text.words import STOP_WORDS
 
@@ -58,6 +59,13 @@ class Failure(_Finding, frozen=True):
     name: str  # of the tool, or of the program and its subcommand
     command: str
     call: str
+    spent: Cost  # by the session so far
+
+
+class Recovery(_Finding, frozen=True):
+    """What failed with this error has passed, whether or not a fix can be told."""
+
+    spent: Cost
 
 
 class Fix(_Finding, frozen=True):
@@ -79,7 +87,7 @@ class Fix(_Finding, frozen=True):
         return "\n".join([*(step.subject for step in self.steps if step.verb == "ran"), *added])
 
 
-Finding = Harmless | Failure | Fix
+Finding = Harmless | Failure | Recovery | Fix
 
 
 class _Open(Struct, gc=False):
@@ -103,6 +111,7 @@ class FixFinder(Struct, omit_defaults=True):
     actions: Actions = field(default_factory=Actions)
     open: list[_Open] = []
     harmless: list[str] = []
+    clock: Clock = field(default_factory=Clock)
 
     def add(self, position: int, event: Event) -> list[Finding]:
         """The cheap way to `add_judged`, for all history: it judges only what can matter."""
@@ -110,12 +119,11 @@ class FixFinder(Struct, omit_defaults=True):
             begun = self.actions.open.get(event.call)
             if begun and not self.open and event.outcome == "ok" and _is_dull(begun[1], event):
                 del self.actions.open[event.call]
-                return []
-        elif type(event) not in (Call, Prompt, Reply):
-            return []
         return self.add_judged(position, event, self.actions.add(position, event))
 
     def add_judged(self, position: int, event: Event, action: Action | None) -> list[Finding]:
+        self.clock.add(event, None)
+        self.clock.calls += type(event) is Result
         if not action:
             for failure in self.open:
                 if not failure.steps and isinstance(event, Reply):
@@ -162,7 +170,7 @@ class FixFinder(Struct, omit_defaults=True):
                 self.open.remove(earlier)
         if errors or failure.gave_way:
             self.open = [*self.open, failure][-_FAILURES_KEPT:]
-        about = clipped(call_line(call)), call.id
+        about = clipped(call_line(call)), call.id, self.clock.spent
         return [
             Failure(key, action.position, time, line, name_at_fault(call, line), *about)
             for key, line in errors.items()
@@ -193,7 +201,8 @@ class FixFinder(Struct, omit_defaults=True):
             earlier = [replace(fix, time=time) for fix in failure.gave_way]
             fixes = [*earlier, *_fixes(failure, action, change, time)]
             latest = {fix.signature: fix for fix in fixes if fix.signature not in self.harmless}
-            return list(latest.values())
+            ends = [Recovery(x, action.position, time, self.clock.spent) for x in failure.errors]
+            return [*latest.values(), *ends]
         failure.steps += action.steps
         patience = _RETRIED_WITHIN if failure.run.purpose == "look" else _FIXED_WITHIN
         if len(failure.steps) > _MOST_STEPS or failure.calls_since >= patience:

@@ -67,13 +67,11 @@ def index(rebuild: bool, background: bool, figures: bool, as_json: bool, progres
 
 def _keep_figures(workspace: Workspace, archive: Archive) -> None:
     from cockpit.history.overview import STRUGGLES
-    from cockpit.history.review.recurring import ERRORS
     from cockpit.history.totals import own_shares
 
     sys.stdout.flush()
     shares = own_shares(archive, archive.select("updated >= ?", time.time() - _MONTH))
-    for figure in (STRUGGLES, ERRORS):
-        figure.of(archive, shares, workspace.settings.struggle)
+    STRUGGLES.of(archive, shares, workspace.settings.struggle)
 
 
 def _print_progress(share: float) -> None:

@@ -9,13 +9,13 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from cockpit.analysis.fixes import Failure, Finding, Fix, Harmless
+from cockpit.analysis.fixes import Failure, Finding, Fix, Recovery
 from cockpit.errors import CockpitError
 from cockpit.history.database import open_for_reading
 from cockpit.paths import Paths
 from cockpit.projects import checkout_of
 
-_Kind = TypeVar("_Kind", Failure, Fix, Harmless)
+_Kind = TypeVar("_Kind", Failure, Fix, Recovery)
 _decode = msgspec.msgpack.Decoder(Finding).decode
 
 
@@ -49,6 +49,7 @@ class Findings(msgspec.Struct):
 
     failures: list[Found[Failure]] = []
     fixes: list[Found[Fix]] = []
+    recoveries: list[Found[Recovery]] = []
 
 
 def read_findings(
@@ -75,6 +76,8 @@ def read_findings(
             findings.failures.append(Found(one, *origin))
         elif isinstance(one, Fix):
             findings.fixes.append(Found(one, *origin))
+        elif isinstance(one, Recovery):
+            findings.recoveries.append(Found(one, *origin))
         else:
             harmless.add(one.signature)
 
@@ -82,7 +85,7 @@ def read_findings(
         causes = (one for one in found if one.finding.signature not in harmless)
         return sorted(causes, key=lambda one: one.time)
 
-    return Findings(kept(findings.failures), kept(findings.fixes))
+    return Findings(kept(findings.failures), kept(findings.fixes), kept(findings.recoveries))
 
 
 def _rows(paths: Paths, signatures: list[str] | None, project: str | None) -> list[Any]:

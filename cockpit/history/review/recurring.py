@@ -3,30 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from cockpit.analysis.clock import Cost
-from cockpit.analysis.session import analyse
+from cockpit.analysis.fixes import Failure, Recovery
 from cockpit.analysis.signature import gist, line_signature
 from cockpit.history.archive import Archive, Session
-from cockpit.history.figures import Figure
-from cockpit.history.totals import own_shares
-from cockpit.model import Event
+from cockpit.history.findings import Found, read_findings
 from cockpit.settings import StruggleSettings
 
-
-class _Sighting(Struct):
-    """One error in one episode."""
-
-    signature: str
-    error: str
-    time: float | None
-    failures: int
-    cost: Cost
-    resolved: bool
+_Sign = Found[Failure] | Found[Recovery]
 
 
 class Recurring(Struct, frozen=True):
@@ -42,43 +29,40 @@ class Recurring(Struct, frozen=True):
         return gist(self.error)
 
 
-def _sightings(events: Iterable[Event], settings: StruggleSettings, start: int) -> list[_Sighting]:
-    every_failure = replace(settings, failure_loop=1, failures_in_a_row=0)
-    return [
-        _Sighting(signature, error, e.last_time, count, e.cost.share(count / e.count), e.resolved)
-        for e in analyse(events, every_failure, start).struggle.episodes
-        for error, count in e.errors
-        if (signature := line_signature(error))
-    ]
-
-
-ERRORS = Figure("errors", list[_Sighting], _sightings)
-
-
 def recurring_errors(
     archive: Archive, since: float, settings: StruggleSettings, among: list[int] | None = None
 ) -> list[Recurring]:
     """Costliest first, of the transcripts `among` or of all. What a fork copied counts once."""
-    wanted = None if among is None else set(among)
-    recent = archive.select("updated >= ?", since)
-    shares = own_shares(archive, [x for x in recent if wanted is None or x.transcript in wanted])
-    sightings = ERRORS.of(archive, shares, settings)
-    found: defaultdict[str, list[tuple[float, Session, _Sighting]]] = defaultdict(list)
-    for session in (share.session for share in shares):
-        for one in sightings.get(session.transcript, ()):
-            if (time := one.time or session.updated) >= since:
-                found[one.signature].append((time, session, one))
-    errors = [error for error in map(_summed, found.values()) if len(error.sessions) > 1]
+    recent = {one.transcript: one for one in archive.select("updated >= ?", since)}
+    sessions = recent if among is None else {n: recent[n] for n in among if n in recent}
+    findings = read_findings(archive.paths, None, None)
+    # A call counts under its most telling error, which is its first.
+    calls = {(x.transcript, x.finding.position): x for x in reversed(findings.failures)}
+    by_error: defaultdict[str, list[_Sign]] = defaultdict(list)
+    signs: list[_Sign] = [*calls.values(), *findings.recoveries]
+    for sign in sorted(signs, key=lambda sign: (sign.time, sign.finding.position)):
+        if sign.time >= since and sign.transcript in sessions:
+            by_error[sign.finding.signature].append(sign)
+    summed = (_summed(one, sessions, settings.calls_apart) for one in by_error.values())
+    errors = [error for error in summed if len(error.sessions) > 1 and line_signature(error.error)]
     return sorted(errors, key=lambda e: (-e.cost.seconds, -e.cost.tokens, -e.cost.calls, e.error))
 
 
-def _summed(seen: list[tuple[float, Session, _Sighting]]) -> Recurring:
-    times, sessions, sightings = zip(*sorted(seen, key=lambda one: -one[0]), strict=True)
-    return Recurring(
-        error=sightings[0].error,
-        failures=sum(one.failures for one in sightings),
-        cost=sum((one.cost for one in sightings), Cost()),
-        last_seen=times[0],
-        resolved=any(one.resolved for one in sightings),
-        sessions=list({(one.agent, one.id): one for one in sessions}.values()),
-    )
+def _summed(signs: list[_Sign], sessions: dict[int, Session], calls_apart: int) -> Recurring:
+    """An error costs its failing calls, and what lay between each and the next, or the pass."""
+    failing: dict[int, Cost] = {}  # by transcript, what it had spent at its last failure
+    struck: list[Session] = []
+    error, last_seen, cost, resolved = "", 0.0, Cost(), False
+    for sign in signs:
+        finding, before = sign.finding, failing.pop(sign.transcript, None)
+        goes_on = before is not None and finding.spent.calls - before.calls <= calls_apart
+        if before and goes_on:
+            cost += finding.spent - before
+        if isinstance(finding, Recovery):
+            resolved |= goes_on
+        else:
+            failing[sign.transcript], error, last_seen = finding.spent, finding.error, sign.time
+            cost += Cost() if goes_on else Cost(calls=1)
+            struck.append(sessions[sign.transcript])
+    latest_first = {(one.agent, one.id): one for one in reversed(struck)}
+    return Recurring(error, len(struck), cost, last_seen, resolved, list(latest_first.values()))

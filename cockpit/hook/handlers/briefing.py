@@ -5,7 +5,6 @@ import time
 from cockpit.analysis.session import analyse
 from cockpit.history.archive import Archive, Session
 from cockpit.history.review.recurring import Recurring, recurring_errors
-from cockpit.hook.handlers.deadline import within
 from cockpit.projects import project_of
 from cockpit.state.sessions import State
 from cockpit.text.display import day, one_line
@@ -13,7 +12,7 @@ from cockpit.workspace import Workspace
 
 _EVENTS_READ = 3000  # from the end of the last session
 _LINES_EACH = 3
-_SESSIONS, _DAYS, _SECONDS = 20, 30, 2  # spent on finding the errors that recur
+_SESSIONS, _DAYS = 20, 30  # in which errors count as recurring
 
 
 def briefing(workspace: Workspace, state: State) -> tuple[str, list[str]]:
@@ -37,12 +36,7 @@ def briefing(workspace: Workspace, state: State) -> tuple[str, list[str]]:
 
 def _recurring(workspace: Workspace, archive: Archive, sessions: list[Session]) -> list[Recurring]:
     since, among = time.time() - _DAYS * 86400, [session.transcript for session in sessions]
-    settings = workspace.settings.struggle
-    try:
-        errors = within(_SECONDS, lambda: recurring_errors(archive, since, settings, among))
-    except TimeoutError:
-        return []
-    return errors[:_LINES_EACH]
+    return recurring_errors(archive, since, workspace.settings.struggle, among)[:_LINES_EACH]
 
 
 def _unfinished(workspace: Workspace, archive: Archive, session: Session) -> list[str]:
