@@ -82,6 +82,11 @@ def relative_path(path: str, folder: str) -> str:
     )
 
 
+def path_pattern(path: str) -> str:
+    """A regex for `path` in a text. On Windows, programs write it with either slash."""
+    return r"[\\/]".join(map(re.escape, re.split(r"[\\/]", path)))
+
+
 def _fits_glob(folder: str, start: str, pattern: str) -> bool:
     if "/" in pattern[:-1]:
         return fnmatchcase(folder, f"{start}{pattern}*")

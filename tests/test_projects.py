@@ -1,8 +1,9 @@
+import re
 import sys
 
 import pytest
 
-from cockpit.projects import fits, folder_key, is_within, relative_path
+from cockpit.projects import fits, folder_key, is_within, path_pattern, relative_path
 
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 
@@ -20,6 +21,11 @@ def test_spellings_of_one_folder_are_equal(spellings):
     assert len(set(map(folder_key, spellings))) == 1
     assert all(is_within(f"{one}/src", other) for one in spellings for other in spellings)
     assert not any(is_within(one.rstrip("\\/") + "2", spellings[0]) for one in spellings)
+
+
+def test_a_path_is_found_in_a_text_with_either_slash():
+    text = "C:/a+b/x.py, C:\\a+b\\y.py, C:/aab/z.py"
+    assert re.sub(path_pattern("C:\\a+b/"), "", text) == "x.py, y.py, C:/aab/z.py"
 
 
 def test_an_unknown_folder_holds_nothing():

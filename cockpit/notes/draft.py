@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 
@@ -13,6 +12,7 @@ from cockpit.analysis.steps import Step, steps_text
 from cockpit.analysis.struggle.episodes import Episode, Round, is_housekeeping
 from cockpit.notes.note import Note
 from cockpit.notes.writing import Contents, from_home
+from cockpit.projects import path_pattern
 from cockpit.text.display import one_line
 from cockpit.text.markdown import fenced
 from cockpit.text.secrets import redact
@@ -29,7 +29,8 @@ def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> C
     """Private, redacted, and tied to its project."""
 
     def plain(text: str) -> str:
-        return redact(from_home(text.replace(project + os.sep, "") if len(project) > 1 else text))
+        below = re.sub(path_pattern(f"{project}/"), "", text) if len(project) > 1 else text
+        return redact(from_home(below))
 
     def block(steps: Sequence[Step]) -> str:
         language = "diff" if any(step.diff for step in steps) else "console"

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cockpit.history.archive import Session
 from cockpit.projects import project_of, relative_path
 from cockpit.search.engine import Searcher
-from cockpit.search.filters import Filters, touches
+from cockpit.search.filters import Filters, is_anchored, touches
 from cockpit.search.results import Hit
 
 Involvement = Literal["edited", "discussed", "read"]
@@ -62,7 +62,7 @@ def blame(
 def _as_people_write_it(path: str, cwd: str) -> str:
     """From the root of its project."""
     path = os.path.expanduser(path)
-    if not (os.path.isabs(path) or path.startswith(("./", "../"))):
+    if not is_anchored(path):
         return path
     absolute = os.path.normpath(os.path.join(cwd, path))
     below = relative_path(absolute, project_of(cwd))

@@ -133,6 +133,11 @@ def matching_projects(
     return named or {p for p in projects if by_part and name in project_name(p).lower()}
 
 
+def is_anchored(path: str) -> bool:
+    """Whether a typed path says where it starts, and so is not just the end of one."""
+    return os.path.isabs(path) or _slashed(path).startswith(("/", "./", "../", "~"))
+
+
 def touches(archive: Archive, path: str, cwd: str) -> list[tuple[int, str, str, bool, int]]:
     """Transcript, agent, session, whether edited, and position, for each that named the file.
 
@@ -140,8 +145,7 @@ def touches(archive: Archive, path: str, cwd: str) -> list[tuple[int, str, str, 
     """
     absolute = os.path.normpath(os.path.join(cwd, os.path.expanduser(path)))
     root = project_of(os.path.dirname(absolute))
-    is_anchored = os.path.isabs(path) or path.startswith(("./", "../", "~"))
-    own = _slashed(absolute if is_anchored else path).rstrip("/")
+    own = _slashed(absolute if is_anchored(path) else path).rstrip("/")
     below = relative_path(absolute, root)
     in_project = own if below == absolute else _slashed(below)
     name = project_name(own)

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -128,6 +129,12 @@ def test_blame_tells_editing_from_discussing(home, cockpit, talk):
     wanted = [(talk.id, "edited"), (talker.id, "discussed"), (reader.id, "read")]
     found = as_json(cockpit("blame", "src/cart.py", "--json"))
     assert [(one["session"], one["how"]) for one in found] == wanted
+
+
+def test_blame_takes_a_path_as_the_shell_completes_it(cockpit, talk, monkeypatch):
+    monkeypatch.chdir(talk.cwd)
+    found = as_json(cockpit("blame", os.path.join(".", "src", "cart.py"), "--json"))
+    assert [one["session"] for one in found] == [talk.id]
 
 
 def test_stats_count_what_a_fork_copied_once(home, workspace, cockpit, talk):

@@ -1,4 +1,5 @@
 import json
+import sys
 import time
 
 import pytest
@@ -120,6 +121,7 @@ def test_an_edit_keeps_the_other_lines_of_the_section(sessions, listed, cockpit,
     assert (file.read_text(), listed()[0]["status"]) == (theirs, "dismissed")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 def test_a_link_out_of_the_project_is_not_written(sessions, listed, cockpit, shop, home):
     slip(sessions())
     (shop / "CLAUDE.md").symlink_to(home / ".profile")
