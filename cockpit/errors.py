@@ -2,4 +2,4 @@
 
 
 class CockpitError(Exception):
-    """Its message is one line that names the cause. The CLI prints it and exits 1."""
+    """A fault that the person can mend. The CLI prints its one-line message and exits 1."""

@@ -36,7 +36,7 @@ class Selection(Struct, frozen=True):
     until: float | None = None
 
     def transcripts(self, archive: Archive) -> list[Session]:
-        """With their subagents', and also those that the settings hide."""
+        """Those selected, with their subagents' and those that the settings hide."""
         everything = archive.select("1 ORDER BY updated DESC", with_hidden=True)
         chosen = {(one.agent, one.id) for one in everything if self._covers(one)}
         return [one for one in everything if (one.agent, one.id) in chosen]
@@ -69,9 +69,9 @@ def other_holders(workspace: Workspace, archive: Archive, doomed: list[Session])
 
 
 def forget(workspace: Workspace, selection: Selection) -> bool:
-    """False if a reader kept the write-ahead log from being emptied: the next catch-up does it.
+    """Erases the sessions. False if a reader kept the write-ahead log from being emptied.
 
-    The search index is left empty, for the next catch-up to build again.
+    The next catch-up then empties it, and in any case builds the search index again.
     """
     paths = workspace.paths
     with writer_lock(paths, _LOCK_WAIT), sound_writer(workspace, []) as writer:

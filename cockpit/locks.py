@@ -21,7 +21,7 @@ else:
 
 
 class FileLock:
-    """Entering it raises TimeoutError if another holder keeps it for `wait` seconds."""
+    """An exclusive lock. Entering raises TimeoutError if another keeps it for `wait` seconds."""
 
     def __init__(self, path: str | os.PathLike[str], wait: float = 0) -> None:
         self._path = path

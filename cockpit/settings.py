@@ -167,7 +167,7 @@ class Settings(Table, frozen=True):
 
 
 def load_settings(path: Path) -> Settings:
-    """The defaults if there is no file. A wrong key or value is named in a CockpitError."""
+    """Reads the file, or gives the defaults. A CockpitError names a wrong key or value."""
     if not path.exists():
         return Settings()
     from cockpit.text.toml import parse_toml

@@ -109,7 +109,6 @@ class Presence(Struct, frozen=True):
     started: float | None = None
     cwd: str = ""
     title: str = ""
-    pane: str = ""  # a tmux pane id
     waiting_for: str = ""
 
 

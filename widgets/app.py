@@ -54,7 +54,7 @@ _READ_A_SECOND = 15  # characters
 
 
 class CockpitApp(OrderedApp[Launch]):
-    """It exits with a Launch if an agent is to take over the terminal."""
+    """The app. It exits with a Launch if an agent is to take over the terminal."""
 
     TITLE = "cockpit"
     CSS_PATH = [Path(__file__).with_name(name) for name in ("app.tcss", "main.tcss")]

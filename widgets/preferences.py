@@ -22,7 +22,7 @@ class _Saved(msgspec.Struct):
 
 
 class Preferences:
-    """A change is made to the file as it is then, since another app may have written it."""
+    """Reads and changes app.json, each time as it is then: another app may have written it."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._file = workspace.paths.data / "app.json"

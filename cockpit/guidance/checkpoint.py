@@ -73,7 +73,7 @@ def render_checkpoint(
 
 
 def compact_prompt(agent: str, progress: Progress, language: str) -> str:
-    """Short, for a long paste reaches the model as a prompt instead of running as a command."""
+    """The command to compact. It is short, for a long paste would be sent as a prompt."""
     if not parser_for(agent).compact_takes_focus:  # the others take no instructions
         return parser_for(agent).compact_command
     latest = [one_line(request, 100) for request in progress.requests[-1:]]

@@ -25,7 +25,7 @@ _SUM_DIGITS = 5
 
 
 def checkpoint_path(workspace: Workspace, cwd: str, session_id: str, task: str = "") -> Path:
-    """For a session that works in `cwd`. Without a task, the session's id stands for it."""
+    """The checkpoint's file for a session in `cwd`, named by the task or else the session."""
     if task and not re.fullmatch(_TASK_ID, task):
         raise CockpitError(f"the task id {task!r} must be letters, digits, dots and dashes")
     name = file_name(session_id)

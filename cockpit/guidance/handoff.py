@@ -15,7 +15,7 @@ _QUOTED_BYTES = 12_000  # enough to go on with, and well within any limit on an 
 
 
 def handoff_prompt(path: Path, goal: str, language: str) -> str:
-    """It quotes the file, which the agent may need a permission to read."""
+    """The first prompt. It quotes the file, which the agent may need a permission to read."""
     request = text("handoff", language, path=path)
     whole = redact(read_checkpoint(path))
     limit = _QUOTED_BYTES * len(whole) // max(1, len(whole.encode()))

@@ -46,7 +46,7 @@ class Way(msgspec.Struct, frozen=True):
 
 
 def best_way(workspace: Workspace, session: Session, *, local: bool = False) -> Way:
-    """Raises CockpitError, with the reason, if there is none. `local` rules out other machines."""
+    """The best way to continue it, else a CockpitError. `local` rules out other machines."""
     parser = parser_for(session.agent)
     own = (session.moved_to or (session.cwd or workspace.cwd,))[-1]
     folder = next(filter(os.path.isdir, (own, session.project)), "")

@@ -30,7 +30,7 @@ class Checkpoint(Struct, frozen=True):
 def write_checkpoint(
     workspace: Workspace, agent: str, session_id: str, task: str = "", source: Source | None = None
 ) -> Checkpoint:
-    """From the transcript as it is now, else from the archive. Raises CockpitError or OSError."""
+    """Saves one from the session's current events. Raises CockpitError or OSError."""
     info, events = current_events(workspace, agent, session_id, source)
     cwd = info.cwd
     path = checkpoint_path(workspace, cwd, session_id, task)

@@ -28,7 +28,7 @@ def refusal(writer: Writer, heading: Heading) -> str:
 
 
 def hide_if_excluded(writer: Writer, heading: Heading) -> bool:
-    """What was archived of it before it moved into an excluded folder is hidden too."""
+    """Whether the settings exclude it. If so, hides what was archived of it before."""
     if not writer.workspace.settings.history.exclude:
         return False
     held = writer.held(heading)
@@ -72,7 +72,7 @@ def name_everywhere(agent: str, session: str, started: float) -> str:
 
 
 def with_own_id(writer: Writer, heading: Heading, source: Source | None = None) -> Heading:
-    """An agent may number its sessions alike on each machine. Another's gets ID@HOST."""
+    """The heading under a free id: ID@HOST, where an agent numbers alike on each machine."""
     if heading.subagent or not parser_for(heading.agent).ids_repeat:
         return heading
     plain = heading.session.partition("@")[0]

@@ -93,7 +93,7 @@ class Archive:
         self._lock = threading.RLock()
 
     def sessions(self, project: str | None = None, limit: int = -1) -> list[Session]:
-        """The latest first. Subagents are not sessions."""
+        """The sessions of one project or of all, the latest first and without subagents."""
         condition = "subagent = '' AND (?1 IS NULL OR folder_key(project) = folder_key(?1))"
         return self.select(f"{condition} ORDER BY updated DESC LIMIT ?2", project, limit)
 
@@ -123,7 +123,7 @@ class Archive:
         return found[0] if found else None
 
     def find(self, id_or_prefix: str, *, with_hidden: bool = False) -> Session:
-        """Raises CockpitError unless it names exactly one session, or the subagents of one."""
+        """The one session whose id starts so, or a subagent in its place. Raises CockpitError."""
         wanted = id_or_prefix.strip()
         condition = "lower(substr(session, 1, length(?1))) = lower(?1)"
         family = self.select(
@@ -191,7 +191,7 @@ class Archive:
         return {at: x for first, data in chunks for at, x in enumerate(self._unpacked(data), first)}
 
     def waits(self, transcript: int) -> list[tuple[float, float, float]]:
-        """Those that the hook saw in a session, as in `State.waits`."""
+        """The waits for the person that the hook saw in a session, as in `State.waits`."""
         sql = "SELECT value FROM figures WHERE transcript = ? AND kind = 'waits'"
         return [wait for (kept,) in self.rows(sql, transcript) for wait in _decode_waits(kept)]
 
@@ -209,13 +209,13 @@ class Archive:
         return found[0][0] if found else ""
 
     def select(self, condition: str, *values: object, with_hidden: bool = False) -> list[Session]:
-        """`condition` is SQL of ours over the transcripts table; all else goes in `values`."""
+        """The transcripts that meet `condition`, which is SQL of ours. Data goes in `values`."""
         shown = "1" if with_hidden else "NOT hidden"
         sql = f"SELECT {_COLUMNS} FROM transcripts WHERE {shown} AND {condition}"
         return [_session(row) for row in self.rows(sql, *values)]
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        """Empty while there is no archive."""
+        """Runs a query. It gives no rows while there is no archive."""
         with self._lock:
             try:
                 connection = self._connected()
@@ -236,7 +236,7 @@ class Archive:
     __del__ = close
 
     def awaits_migration(self) -> bool:
-        """Until then it reads as empty."""
+        """Whether the file is of an older format, and so reads as empty."""
         with self._lock:
             try:
                 return self._connected() is None and self._file.stat().st_size > 4096

@@ -14,7 +14,7 @@ from cockpit.workspace import Workspace
 
 
 class IndexStatus(msgspec.Struct, frozen=True):
-    """`cockpit index --json --progress` prints one of these a line."""
+    """How far indexing is. `cockpit index --json --progress` prints one a line."""
 
     running: bool = False
     share: float | None = None  # how much is done; None until that is known
@@ -44,7 +44,7 @@ class BackgroundIndexer:
         self._child: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
-        """Returns at once. If a catch-up is under way, another follows it."""
+        """Begins a catch-up and returns at once. If one is under way, another follows it."""
         with self._lock:
             self._again = True
             if self._idle.is_set() and not self._stopped:
@@ -53,11 +53,11 @@ class BackgroundIndexer:
                 threading.Thread(target=self._work, daemon=True).start()
 
     def wait(self, seconds: float) -> bool:
-        """False if it is still at work, in which case answers are partial."""
+        """Waits for the catch-up. False if it is still at work, so answers are partial."""
         return self._idle.wait(seconds)
 
     def stop(self) -> None:
-        """For good. What was committed stands, and the next run goes on from there."""
+        """Stops for good. What was committed stands, and the next run goes on from there."""
         with self._lock:
             self._stopped = True
             if self._child:

@@ -44,7 +44,7 @@ def catch_up(
     wait: float = 0,
     progress: Progress = lambda _: None,
 ) -> CatchUp:
-    """`wait` is how many seconds to wait for another writer."""
+    """Archives and indexes what changed, after up to `wait` seconds for another writer."""
     outcome = CatchUp()
     try:
         with writer_lock(workspace.paths, wait):

@@ -55,7 +55,7 @@ def pack(events: Iterable[Event], first: int, checksum: int) -> Iterator[Chunk]:
 
 
 def unpack(data: bytes) -> list[Event]:
-    """Raises ValueError if the chunk is damaged."""
+    """A chunk's events. Raises ValueError if it is damaged."""
     try:
         return _decode(_codecs.decompress(data))
     except (zstandard.ZstdError, msgspec.DecodeError, MemoryError, TypeError) as error:

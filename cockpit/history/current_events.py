@@ -21,7 +21,7 @@ _NEW_SOURCES_TRIED = 30
 def current_events(
     workspace: Workspace, agent: str, session_id: str, known: Source | None = None
 ) -> tuple[SessionInfo, Iterable[Event]]:
-    """Reads the transcript if it has changed, else the archive. Raises CockpitError."""
+    """From the transcript if it has changed, else from the archive. Raises CockpitError."""
     archive = Archive(workspace.paths)
     archived = archive.get(agent, session_id)
     for source in filter(None, _candidates(workspace, agent, session_id, known, archived)):

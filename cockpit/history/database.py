@@ -128,7 +128,7 @@ class Unshared(sqlite3.Connection):
 
 
 def open_for_reading(path: Path) -> sqlite3.Connection | None:
-    """None until a writer has made or migrated the file. A reader never waits for a writer."""
+    """A connection that never waits. None until a writer has made or migrated the file."""
     if not path.exists():
         return None
     try:
@@ -146,7 +146,7 @@ def open_for_reading(path: Path) -> sqlite3.Connection | None:
 
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
-    """The caller holds the writer's lock."""
+    """A connection to the file, made or migrated first. The caller holds the writer's lock."""
     make_private_folder(path.parent)
     if not path.exists():
         path.touch(0o600)
@@ -182,7 +182,7 @@ def is_on_network(path: Path) -> bool:
 
 
 def refuse_newer(connection: sqlite3.Connection) -> int:
-    """Returns the archive's format."""
+    """Returns the archive's format, or raises OutdatedError if it is newer than ours."""
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > len(MIGRATIONS):
         raise OutdatedError(
@@ -197,7 +197,7 @@ def is_damage(error: sqlite3.Error) -> bool:
 
 
 def damage_report(archive: Path) -> Path:
-    """A reader leaves this file to ask the next writer for a repair."""
+    """The file that a reader leaves to ask the next writer for a repair."""
     return archive.with_suffix(".repair")
 
 

@@ -31,7 +31,7 @@ def discover(
     *,
     with_copies: bool = True,
 ) -> list[Store]:
-    """`folders` are where agents are known to have worked, for one that keeps its files there."""
+    """Each agent's transcripts. `folders` are projects, for an agent that keeps files there."""
     places = _places(workspace, folders, with_copies=with_copies)
     return [_store(parser, places) for parser in parsers or all_parsers()]
 

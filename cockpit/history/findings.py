@@ -45,7 +45,7 @@ class Found(msgspec.Struct, Generic[_Kind], frozen=True):
 
 
 class Findings(msgspec.Struct):
-    """The oldest first. What a fork copied is there once, and no harmless error is a failure."""
+    """Failures and fixes, the oldest first, without a fork's copies and harmless errors."""
 
     failures: list[Found[Failure]] = []
     fixes: list[Found[Fix]] = []
@@ -55,7 +55,7 @@ class Findings(msgspec.Struct):
 def read_findings(
     paths: Paths, signatures: list[str] | None, project: str | None, before: float | None = None
 ) -> Findings:
-    """Of these errors or of all, in one project or in all. Empty if the archive is unreadable."""
+    """The findings on these errors or all, in one project or all. Empty if unreadable."""
     try:
         rows = _rows(paths, signatures, project)
     except (sqlite3.Error, CockpitError):

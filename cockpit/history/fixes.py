@@ -89,7 +89,7 @@ class KnownFix(Found[Fix], frozen=True):
 def known_fixes(
     paths: Paths, error_text: str, project: str | None = None, limit: int = 5
 ) -> list[KnownFix]:
-    """The sure ones first, from `project` alone if one is given.
+    """How the error was fixed, the sure fixes first, in `project` alone if one is given.
 
     Empty for a generic error, and whenever the archive cannot be read.
     """

@@ -39,7 +39,7 @@ class ArchiveHealth(Struct):
 
 
 def store_health(workspace: Workspace) -> list[StoreHealth]:
-    """As of the last catch-up."""
+    """What each agent's store gave at the last catch-up."""
     archive = Archive(workspace.paths)
     known = {key: rest for key, *rest in archive.rows("SELECT key, skipped, verdict FROM sources")}
     counts = dict(

@@ -89,7 +89,7 @@ class Intake(Struct):
 
 
 def take_in(job: Job) -> Intake:
-    """Never raises: one bad file must not stop the rest."""
+    """Reads one source. It never raises: one bad file must not stop the rest."""
     try:
         return _take_in(job)
     except (OSError, UnreadableError) as error:

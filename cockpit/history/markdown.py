@@ -1,10 +1,16 @@
-"""A session as a Markdown document."""
+"""A session as a Markdown document, and its export to a file."""
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
-from cockpit.history.archive import Session
+from cockpit.errors import CockpitError
+from cockpit.files import write_atomically
+from cockpit.history.archive import Archive, Session
+from cockpit.history.reader import Family
 from cockpit.model import (
     Call,
     Compaction,
@@ -21,6 +27,7 @@ from cockpit.text.events import as_diff
 from cockpit.text.markdown import fenced, inline_code, prose
 
 _FOLDED_SIZE = 600
+_NAME_LENGTH = 30
 
 
 def as_markdown(
@@ -40,6 +47,31 @@ def as_markdown(
         if turns:
             yield f"# {heading}"
             yield from _turns(turns, full)
+
+
+def suggested_name(session: Session) -> str:
+    title = "-".join(re.findall(r"[^\W_]+", session.title.lower()))[:_NAME_LENGTH].strip("-")
+    return f"{day(session.started)}-{title or 'session'}.md"
+
+
+def export_markdown(archive: Archive, session: Session, wanted: str, cwd: str) -> Path:
+    """Writes a new file, with subagents' work at the end. `wanted` may be a folder."""
+    path = Path(cwd, os.path.expanduser(wanted))
+    if path.is_dir():
+        path /= suggested_name(session)
+    if os.path.lexists(path):
+        raise CockpitError(f"{path} exists already")
+    if not path.parent.is_dir():
+        raise CockpitError(f"there is no folder {path.parent}")
+    if not (family := Family.load(archive, session.agent, session.id)):
+        raise CockpitError("the session is no longer in the archive")
+    events: list[Event] = []
+    diverged: list[Event] = []
+    for member in family.members:
+        (diverged if member.is_diverged else events).extend(archive.stream(member.transcript))
+    blocks = as_markdown(family.session, events, diverged=diverged)
+    write_atomically(path, "\n\n".join(blocks) + "\n")
+    return path
 
 
 def _turns(events: Iterable[Event], full: bool) -> Iterator[str]:

@@ -33,7 +33,7 @@ def set_aside_archives(paths: Paths) -> list[Path]:
 
 
 def salvage(workspace: Workspace) -> str:
-    """The caller holds the lock. Returns a sentence for the person."""
+    """Repairs the archive, and says so in a sentence. The caller holds the lock."""
     archive = workspace.paths.archive
     report = damage_report(archive)
     # The report names the old file, so that a salvage that is killed goes on from it.

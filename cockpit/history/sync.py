@@ -117,7 +117,7 @@ def sync(
     push: bool,
     progress: Callable[[float], None],
 ) -> Synced:
-    """The archive here is taken as it is. The other side catches up first."""
+    """Exchanges transcripts. The other side catches up first; the caller does so here."""
     if remote.destination.startswith("-") or not remote.destination.strip():
         raise CockpitError(f"{remote.destination!r} is not the name of a host")
     with _connected(remote) as (link, host, found):

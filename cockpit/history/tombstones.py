@@ -25,7 +25,7 @@ def add_tombstone(
     since: float = 0,
     until: float = FOREVER,
 ) -> None:
-    """Covers the sessions that meet all that is given."""
+    """Keeps out for good the sessions that meet all that is given."""
     names = [hashed(name) if name else "" for name in (session, folder_key(project))]
     connection.execute("INSERT INTO tombstones VALUES (?, ?, ?, ?)", (*names, since, until))
 

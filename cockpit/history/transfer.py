@@ -79,7 +79,7 @@ def exportable(archive: Archive, since: float = 0) -> list[Exported]:
 
 
 def write_export(archive: Archive, transcripts: Iterable[Exported], file: IO[bytes]) -> int:
-    """Returns the number of sessions."""
+    """Writes the transcripts, and returns the number of sessions."""
     encode = msgspec.json.Encoder().encode_lines
     compressor, sessions = zstandard.ZstdCompressor(write_checksum=True), 0
     with compressor.stream_writer(file, closefd=False) as out:

@@ -48,7 +48,7 @@ def apply_exclusions(writer: Writer) -> None:
 
 
 def ask_for_scrub(writer: Writer) -> None:
-    """Call it in the transaction that removes text, so that a kill cannot leave the text behind."""
+    """Marks the files for rewriting. Call it in the transaction that removes the text."""
     writer.set_mark("scrub", "due")
     abandon_index(writer)  # a deleted document's words stay in its segment
 

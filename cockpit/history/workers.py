@@ -19,7 +19,7 @@ _MOST_WORKERS = 8  # the one writer keeps up with no more
 
 
 def take_in_each(jobs: list[Job]) -> Iterator[Intake]:
-    """In the order given."""
+    """Reads each job's source, and yields them in the order given."""
     workers = min(usable_cores(), _MOST_WORKERS, len(jobs))
     if workers < 2 or sum(map(_work, jobs)) < _WORTH_WORKERS_BYTES:
         yield from map(take_in, jobs)

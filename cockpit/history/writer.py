@@ -85,7 +85,7 @@ def writer_lock(paths: Paths, wait: float) -> Iterator[None]:
 
 @contextmanager
 def open_writer(workspace: Workspace) -> Iterator[Writer]:
-    """The caller holds the lock. What is not committed when an error comes is rolled back."""
+    """A writer that rolls back what is uncommitted on an error. The caller holds the lock."""
     with closing(open_for_writing(workspace.paths.archive)) as connection, connection:
         yield Writer(workspace, connection)
 

@@ -17,7 +17,7 @@ _WRAPPED_SECONDS = 5
 
 
 def print_status_line(invocation: Invocation, guard: Guard, data: bytes) -> None:
-    """Either line is printed even if the other fails."""
+    """Prints the person's own line and then ours. Either comes even if the other fails."""
     if invocation.wrap:
         with guard:
             _print(_run_wrapped(invocation.wrap, data))

@@ -65,7 +65,7 @@ class Edit(Struct, frozen=True):
         return list(difflib.unified_diff(old, new, n=1, lineterm=""))[2:]
 
     def apply(self, agent: str, paths: Paths) -> Path | None:
-        """Returns the backup, if there was a file to back up."""
+        """Writes the change. Returns the backup, if there was a file to back up."""
         if not self.is_needed:
             return None
         backup = _back_up(self.saved, paths.backups / agent)
@@ -120,7 +120,7 @@ def plan_removal(target: Target, receipts: Receipt) -> Edit | None:
 
 
 def names_cockpit(path: Path) -> bool:
-    """In any encoding, and however broken the file is."""
+    """Whether the file mentions cockpit, in any encoding and however broken it is."""
     return path.is_file() and b"cockpit" in path.read_bytes().replace(b"\0", b"")
 
 

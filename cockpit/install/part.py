@@ -23,7 +23,7 @@ class Choices(Struct, frozen=True):
 
 
 class Part(ABC):
-    """`add` and `remove` change the parsed settings in place, and may raise UnfitError."""
+    """One thing in the settings. `add` and `remove` work in place, and may raise UnfitError."""
 
     name: ClassVar[str]
 

@@ -16,7 +16,7 @@ from cockpit.text.display import inert, one_line
 
 
 def _written(path: str | Path) -> tuple[int, int] | None:
-    """Not its ctime, nor that an empty log exists: a reader changes those."""
+    """A file's size and mtime. A mere reader changes its ctime, and makes an empty log."""
     with suppress(OSError):
         if (status := os.stat(path)).st_size:
             return status.st_size, status.st_mtime_ns
@@ -24,7 +24,7 @@ def _written(path: str | Path) -> tuple[int, int] | None:
 
 
 class Archived:
-    """Remembers each answer until the archive changes."""
+    """Looks up old fixes and tombstones, and remembers each until the archive changes."""
 
     def __init__(self, paths: Paths) -> None:
         self._paths = paths

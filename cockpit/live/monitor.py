@@ -28,7 +28,7 @@ _FEWEST_LISTED = 3
 
 
 class Monitor:
-    """Any thread may poll it. `clock` gives the time that sessions' ages are taken from."""
+    """Takes snapshots, from any thread. `clock` gives the time that ages are taken from."""
 
     def __init__(self, workspace: Workspace, clock: Callable[[], float] = time.time) -> None:
         self._workspace, self._clock = workspace, clock
@@ -45,7 +45,7 @@ class Monitor:
         self._snapshot = Snapshot(loading=True)
 
     def poll(self, *, thorough: bool = False) -> Snapshot:
-        """The same object as last time if nothing changed. `thorough` trusts no earlier look."""
+        """A snapshot: the same object if nothing changed. `thorough` trusts no earlier look."""
         with self._lock:
             if self._gather(thorough) and (snapshot := self._take_snapshot()) != self._snapshot:
                 self._snapshot = snapshot

@@ -39,7 +39,7 @@ def nearest_session(workspace: Workspace, sessions: Sequence[SessionView]) -> Se
 
 
 def jump_to(session: SessionView, environ: Mapping[str, str]) -> None:
-    """Raises CockpitError with the reason why it cannot."""
+    """Shows the session's tmux pane, or raises CockpitError with the reason why not."""
     tmux, status = Tmux.around(environ), session.status
     try:
         _pane_of(session, environ).jump()
@@ -64,7 +64,7 @@ def current(snapshot: Snapshot, key: SessionKey) -> SessionView:
 def paste_into(
     session: SessionView, text: str, environ: Mapping[str, str], *, command: bool = False
 ) -> None:
-    """`session` must be fresh. A working agent can open a dialog at any moment, so it gets none."""
+    """Pastes only at the prompt, by a fresh `session`: at work, a dialog may open at any time."""
     pane = _pane_of(session, environ)
     if not session.status.is_at_prompt:
         raise CockpitError(_NOT_AT_PROMPT[session.status.state])

@@ -17,7 +17,7 @@ SessionKey = tuple[str, str]  # agent and id
 
 
 class Liveness:
-    """Read once when made. `refresh` reads again only what changed."""
+    """The hook's states and the agents' own lists. `refresh` reads only what changed."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

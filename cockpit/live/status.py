@@ -65,7 +65,7 @@ class Running(Struct, frozen=True):
 
 
 class StatusBoard:
-    """Reads the state files and presence once, when it is made."""
+    """Tells any session's status, from one reading of the state files and presence."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -114,7 +114,7 @@ class StatusBoard:
         return self._workspace.context(agent, tally.usage, cwd, reported)
 
     def running(self) -> list[Running]:
-        """Those with a conversation and those without, in no order."""
+        """The sessions whose process runs, with a conversation or without, in no order."""
         found = {
             key: Running(*key, state.cwd, "", state.started, state.transcript)
             for key, state in self.liveness.states.items()
@@ -160,7 +160,7 @@ def last_active(tally: Tally, modified: float | None, now: float) -> float:
 
 
 def is_at_work(subagent: Subagent, now: float) -> bool:
-    """Of a subagent whose session runs."""
+    """Whether a subagent still works, given that its session runs."""
     patience = {"working": _WORK_HAS_STOPPED, "replied": _REPLY_IS_FINAL}.get(subagent.activity)
     return patience is not None and now - (subagent.time or now) < patience
 

@@ -30,7 +30,7 @@ from cockpit.workspace import Workspace
 
 
 class Library:
-    """Each call sees the files as they are now.
+    """The notes of all sources, as their files are at each call.
 
     With `for_model`, the subscriptions that the person has not allowed are left out.
     """

@@ -44,7 +44,7 @@ def community_folder(workspace: Workspace) -> Path:
 
 
 def find_sources(workspace: Workspace) -> list[Source]:
-    """The person's own comes first."""
+    """Every vault, the person's own first."""
     own, theirs = own_vault(workspace), caveat.vault(workspace.places)
     has_caveat = os.path.isdir(theirs)
     is_shared = has_caveat and os.path.realpath(own) == os.path.realpath(theirs)

@@ -40,7 +40,7 @@ _MOST_RESULTS = 100_000
 
 
 class Searcher:
-    """Sees each commit of any process at its next search, and never waits for one.
+    """Searches the index. It sees each commit of any process, and never waits for one.
 
     Raises DamagedError on a damaged index or archive, which the next catch-up mends.
     """

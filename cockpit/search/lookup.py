@@ -67,7 +67,7 @@ class Outcome(Struct, frozen=True):
 
 
 class Lookup:
-    """For one thread at a time."""
+    """Answers the search screen's requests, for one thread at a time."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._searcher = Searcher(workspace)

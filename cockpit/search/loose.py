@@ -38,7 +38,7 @@ _HIRAGANA_ENDING = "(?<=[^ぁ-ゖ]{2})[ぁ-ゖ]+$"
 
 
 class Reach(IntEnum):
-    """Each takes in those before it, and costs more."""
+    """How loosely a word may match. Each takes in those before it, and costs more."""
 
     FORMS = 1
     PARTS = 2

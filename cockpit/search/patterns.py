@@ -70,7 +70,7 @@ def unfinished_pattern(text: str) -> Pattern | None:
 
 
 def starting_with(first: str, *rest: str) -> Form:
-    """The look-behind follows the word: an expression that starts with text is found far faster."""
+    """The words in a row. The look-behind comes second: leading text is found far faster."""
     source = re.escape(first)
     source += "" if has_cjk(first) else f"(?<!{_IN_WORD}{source})"
     return Form(source + "".join(rf"[\W_]*+{re.escape(x)}" for x in rest), (first, *rest))
@@ -84,7 +84,7 @@ def one_of(words: Sequence[str]) -> Form:
 
 
 def in_a_row(field: str, tokens: list[str]) -> Query:
-    """The window has no positions, so there the text has the last word on the order."""
+    """A query for the tokens in order. The window has no positions, so there any order fits."""
     parts = []
     for is_lone, group in groupby(tokens, lambda token: len(token) == 1 and has_cjk(token)):
         run = list(group)
@@ -106,12 +106,12 @@ def all_of(queries: Iterable[Query]) -> Query:
 
 
 def any_of(queries: Iterable[Query]) -> Query:
-    """Scores add up."""
+    """Matches any of them, and their scores add up."""
     return _joined(Occur.Should, list(queries))
 
 
 def best_of(queries: Iterable[Query]) -> Query:
-    """The best score counts."""
+    """Matches any of them, and the best score counts."""
     choices = list(queries)
     return choices[0] if len(choices) == 1 else Query.disjunction_max_query(choices)
 

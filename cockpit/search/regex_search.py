@@ -59,7 +59,7 @@ class _Expression:
 def search_by_regex(
     archive: Archive, source: str, filters: Filters, cwd: str, limit: int
 ) -> Answer:
-    """Letter case counts only if the expression has a capital."""
+    """The sessions that match. Letter case counts only if the expression has a capital."""
     expression = _Expression(source)
     results = []
     for session in archive.latest(filters.transcripts(archive, cwd), filters.since, filters.until):

@@ -42,18 +42,18 @@ _Entry = TypeVar("_Entry", Fault, Injection)
 
 
 def read_faults(paths: Paths, since: float = 0) -> list[Fault]:
-    """Oldest first."""
+    """The hook's faults, oldest first."""
     return [fault for fault in _read(paths.logs / FAULTS, Fault) if fault.time >= since]
 
 
 def read_injections(paths: Paths, session: str = "") -> list[Injection]:
-    """Oldest first. `session` is an id or the start of one."""
+    """What the hook said, oldest first. `session` is an id or the start of one."""
     entries = _read(paths.logs / INJECTIONS, Injection)
     return [entry for entry in entries if entry.session.startswith(session)]
 
 
 def forget(paths: Paths, session_ids: Iterable[str]) -> None:
-    """Also what other sessions were given from these."""
+    """Removes these sessions' entries, and what other sessions were given from them."""
     forgotten = set(session_ids)
 
     def is_kept(entry: Fault | Injection) -> bool:

@@ -24,7 +24,7 @@ class LogFile:
         self._lock = FileLock(f"{path}.lock", wait=2)
 
     def append(self, **fields: str) -> None:
-        """The fields must be redacted already."""
+        """Adds a dated line. The fields must be redacted already."""
         make_private_folder(os.path.dirname(self._path))
         line = json.dumps({"time": round(time.time(), 3), **fields}, ensure_ascii=False)
         with self._lock:

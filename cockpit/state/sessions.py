@@ -113,7 +113,7 @@ def session_file(folder: Location, session_id: str, suffix: str = SUFFIX) -> str
 
 
 def read_state(folder: Location, session_id: str) -> State | None:
-    """`folder` is `Paths.state`."""
+    """A session's state, if it has one. `folder` is `Paths.state`."""
     return read_state_file(session_file(folder, session_id))
 
 
@@ -126,7 +126,7 @@ def read_states(folder: Location) -> list[State]:
 
 
 def read_state_file(path: Location) -> State | None:
-    """None if it is missing or damaged. A field of the wrong type gets its default."""
+    """The state, or None if it is missing or damaged. A mistyped field gets its default."""
     if not os.path.isfile(path):
         return None
     try:

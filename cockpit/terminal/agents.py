@@ -35,7 +35,7 @@ class AgentPane(Struct, frozen=True):
         self.tmux.jump(self.id)
 
     def paste(self, text: str, *, command: bool = False) -> None:
-        """Unsubmitted. Raises CockpitError, with the reason, unless the prompt has the keyboard."""
+        """Pastes without Enter. Raises CockpitError unless the agent's prompt has the keyboard."""
         text = inert(text).strip()
         if command and (len(text) > COMMAND_LIMIT or "\n" in text):
             raise CockpitError("the command is too long to run when pasted")
@@ -50,7 +50,7 @@ class AgentPane(Struct, frozen=True):
 
 
 def find_pane(agent: Whereabouts, environ: Mapping[str, str]) -> AgentPane:
-    """Raises CockpitError unless exactly one pane holds the agent."""
+    """The one pane that holds the agent. Raises CockpitError for none or several."""
     tmux = Tmux.around(environ)
     if agent.socket and (tmux is None or tmux.socket != agent.socket):
         tmux = Tmux(agent.socket)

@@ -40,7 +40,7 @@ _ROLES: dict[type, Role] = {
 
 
 def role_of(event: Event) -> Role | None:
-    """None for an event that has no text."""
+    """Whose text the event holds. None if it has none."""
     return _ROLES.get(type(event))
 
 

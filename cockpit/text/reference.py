@@ -26,13 +26,13 @@ _OWN_TAG = r"(?i)<(?=\s*/?\s*cockpit-reference)"
 
 
 def as_reference(kind: str, text: str) -> str:
-    """`kind` is one word, such as history, note, fix or checkpoint."""
+    """Wraps text for a model. `kind` is one word, such as history, note, fix or checkpoint."""
     body = re.sub(_OWN_TAG, "&lt;", inert(text).strip())
     return f'{OPENING} kind="{kind}">\n{_CAUTION}\n{body}\n{_CLOSING}'
 
 
 def without_angle_brackets(text: str) -> str:
-    """For an agent that would escape them: the wrapper gets square ones, and the rest a key."""
+    """Rewrites text for an agent that would escape < and >: square brackets, and a key."""
     text = re.sub(rf"(?i)\[(?=/?{_NAME})", "[ ", text)
     text = re.sub(rf"<(/?{_NAME}[^<>\n]*)>", r"[\1]", text)
     escaped = text.replace("<", "&lt;").replace(">", "&gt;")

@@ -12,7 +12,7 @@ _KEY_PART = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+)"
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """Raises ValueError."""
+    """The file's values. Raises ValueError."""
     if len(text) > _SIZE_LIMIT:
         raise ValueError(f"it is larger than {_SIZE_LIMIT // 1_000_000} MB")
     if text.count(".") >= _DEPTH_LIMIT and re.search(f"{_KEY_PART}{{{_DEPTH_LIMIT}}}", text):

@@ -121,7 +121,6 @@ class ClaudeParser(LineParser):
                 started=as_time(entry.get("startedAt")),
                 cwd=as_text(entry.get("cwd")),
                 title=as_text(entry.get("name")),
-                pane=as_text(entry.get("tmux")).rpartition(".")[2],
                 waiting_for=as_text(entry.get("waitingFor")),
             )
             for entry in (read_object(Path(file)) for file in files)

@@ -11,7 +11,7 @@ _LEFT_TO_SCREEN = ("submit", "scroll_up", "scroll_down", "page_up", "page_down")
 
 
 class LineField(Input):
-    """It leaves Enter, up and down to the screen, where they can be remapped and are listed."""
+    """An Input that leaves Enter, up and down to the screen, which lists and remaps them."""
 
     def __init__(self, value: str = "", placeholder: str = "", id: str | None = None) -> None:
         super().__init__(value, placeholder, id=id, compact=True, select_on_focus=bool(value))

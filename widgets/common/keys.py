@@ -31,7 +31,7 @@ ACTIONS: dict[str, Binding] = {}  # by name, of the screens imported so far
 def bind(
     name: str, keys: str, action: str, meaning: str, word: str = "", *, priority: bool = False
 ) -> BindingType:
-    """For example `bind("review.dismiss", "d,delete", "dismiss_item", "Mark as seen", "dismiss")`.
+    """A binding, as in `bind("review.dismiss", "d,delete", "dismiss", "Mark as seen", "seen")`.
 
     `name` is what [app.keys] remaps. Help shows every key and the `meaning`. With a `word`, the
     first key is in the footer too.

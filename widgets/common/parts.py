@@ -10,7 +10,7 @@ from cockpit.widgets.common.keys import bind
 
 
 class Caption(Static):
-    """It is painted again only when its text has changed."""
+    """A Static that is painted again only when its text has changed."""
 
     def show(self, text: Content) -> None:
         if not (isinstance(self.content, Content) and self.content.is_same(text)):

@@ -11,7 +11,7 @@ from msgspec import Struct
 from cockpit.errors import CockpitError
 from cockpit.guidance.resume import Way, best_way
 from cockpit.history.archive import Archive, Session
-from cockpit.history.export_markdown import export_markdown, suggested_name
+from cockpit.history.markdown import export_markdown, suggested_name
 from cockpit.search.excerpts import excerpt
 from cockpit.search.find_in_transcript import Matcher, Spot
 from cockpit.terminal.launch import Launch

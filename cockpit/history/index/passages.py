@@ -82,7 +82,7 @@ def spoken_length(event: Event, text: str) -> int:
 
 
 def passages(events: Iterable[Event], first: int = 0) -> Iterator[Passage]:
-    """`first` is the position of the first event. Their text is ready for the tokenizer."""
+    """Cuts events into passages, ready for the tokenizer. `first` is the first one's position."""
     nobody = message = asked = before = Message()
     waiting: list[Passage] = []  # for the next message
     size = 0

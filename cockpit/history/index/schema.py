@@ -48,14 +48,14 @@ SCHEMA = _schema()
 
 
 def current_folder(archive: Archive) -> Path | None:
-    """The archive names its index, so a new one takes over in a single transaction."""
+    """The folder of the index that the archive names. A new one takes over by one commit."""
     name = archive.mark("index")
     folder = archive.paths.index / name
     return folder if name.startswith(f"v{VERSION}-") and folder.is_dir() else None
 
 
 def refuse_newer_index(archive: Archive) -> None:
-    """For a process that has run since before an upgrade, and would else find nothing."""
+    """Raises OutdatedError in a process from before an upgrade, which would find nothing."""
     version = archive.mark("index").partition("-")[0].removeprefix("v")
     if version.isdigit() and int(version) > VERSION:
         raise OutdatedError("a newer cockpit has rebuilt the search index; restart this one")
@@ -85,7 +85,7 @@ def _writable_view(folder: Path) -> Path:
 
 
 def verify(folder: Path) -> None:
-    """Raises DamagedError. Tantivy ends each file with a checksum, but does not check it itself."""
+    """Checks each file's checksum, as Tantivy does not. Raises DamagedError."""
     with watching_for_damage(folder):
         open_index(folder).searcher()
         live = tuple(
@@ -114,7 +114,7 @@ def is_reported_damaged(folder: Path) -> bool:
 
 @contextmanager
 def watching_for_damage(folder: Path) -> Iterator[None]:
-    """Tantivy raises ValueError for every fault, or panics. Damage is left for the next writer."""
+    """Turns Tantivy's ValueErrors and panics into ours, and reports damage to the next writer."""
     try:
         yield
     except BaseException as error:

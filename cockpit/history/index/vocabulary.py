@@ -31,13 +31,13 @@ def _is_listed(word: str) -> bool:
 
 
 class Vocabulary:
-    """May lag behind a long indexing run, and may list words that are gone."""
+    """Reads the word list. It may lag behind a long indexing run, or list words that are gone."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / WORDS_FILE
 
     def containing(self, part: str, limit: int) -> list[str]:
-        """The shortest first."""
+        """The words that hold `part`, the shortest first."""
         text = self._text
         found: list[str] = []
         at = text.find(part)

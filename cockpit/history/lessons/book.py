@@ -130,7 +130,7 @@ class LessonBook:
         return []
 
     def find(self, id_or_prefix: str, project: str) -> Lesson:
-        """Raises CockpitError unless it names one lesson, of this project or else of any."""
+        """The one lesson whose id starts so, here or else in any project. Raises CockpitError."""
         wanted = id_or_prefix.strip().lower()
         for place in (project, None):
             found = [x for x in self.lessons(place) if wanted and x.decision.id.startswith(wanted)]

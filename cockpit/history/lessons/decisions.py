@@ -52,7 +52,7 @@ def read_decisions(paths: Paths) -> list[Decision]:
 
 @contextmanager
 def changing_decisions(paths: Paths) -> Iterator[dict[str, Decision]]:
-    """By id. They are saved unless the block raises."""
+    """Gives the decisions by id, under a lock, and saves them unless the block raises."""
     make_private_folder(paths.data)
     with FileLock(paths.lessons.with_suffix(".lock"), _LOCK_WAIT):
         decisions = {decision.id: decision for decision in read_decisions(paths)}

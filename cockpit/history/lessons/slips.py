@@ -49,7 +49,7 @@ class Slip(Struct):
 
 
 def find_slips(paths: Paths, findings: Findings) -> list[Slip]:
-    """The most frequent first."""
+    """The slips among the findings, the most frequent first."""
     failures: defaultdict[str, list[Found[Failure]]] = defaultdict(list)
     fixes: defaultdict[str, list[Found[Fix]]] = defaultdict(list)
     for failure in findings.failures:

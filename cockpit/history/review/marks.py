@@ -28,7 +28,7 @@ class _Saved(msgspec.Struct):
 
 
 class Marks:
-    """One session's. Each call reads the file anew, for another app may have changed it."""
+    """One session's dismissals, read anew at each call, for another app may change them."""
 
     def __init__(self, paths: Paths, agent: str, session_id: str) -> None:
         name = hashlib.sha256(f"{agent}:{session_id}".encode(errors="replace")).hexdigest()[:24]

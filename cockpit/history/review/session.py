@@ -60,7 +60,7 @@ def review_archived(workspace: Workspace, archive: Archive, session: Session) ->
 
 
 def review_latest(workspace: Workspace, agent: str, session_id: str) -> Review:
-    """From the transcript as it is now, if the archive lags behind it. Raises CockpitError."""
+    """Reviews the transcript as it is now, even if the archive lags. Raises CockpitError."""
     info, events = current_events(workspace, agent, session_id)
     return _review(workspace, Archive(workspace.paths), agent, info, events)
 

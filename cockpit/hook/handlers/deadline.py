@@ -8,7 +8,7 @@ _Value = TypeVar("_Value")
 
 
 def within(seconds: float, work: Callable[[], _Value]) -> _Value:
-    """Raises TimeoutError, and leaves the work to die with the process."""
+    """The result of `work`. Past the limit it raises TimeoutError, and abandons the work."""
     results: list[_Value] = []
     errors: list[Exception] = []
     running = _thread.allocate_lock()

@@ -50,7 +50,7 @@ class TooLongError(Exception):
 def advance(
     workspace: Workspace, state: State, source: Source, *, wait: float, most_bytes: float
 ) -> Advance:
-    """Raises TimeoutError if another process is still at it after `wait` seconds."""
+    """Reads the new bytes. Raises TimeoutError if another process is at it past `wait` seconds."""
     parser, settings = parser_for(state.agent), workspace.settings.struggle
     basis = f"{VERSION} {parser.version} {RULES_VERSION} {settings}"
     path = session_file(workspace.paths.state, state.id, SUFFIX)

@@ -37,7 +37,7 @@ _TRANSCRIPT_LAG = 0.5
 
 
 def handle(invocation: Invocation, guard: Guard, speech: Speech) -> None:
-    """A step that fails does not stop the next."""
+    """Runs each step of the occasion. One that fails does not stop the next."""
     occasion, workspace = speech.occasion, _load_workspace(invocation, guard)
     edited = EditedState(invocation.state, occasion.session)
     with edited as state:

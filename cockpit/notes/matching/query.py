@@ -42,7 +42,7 @@ class Query(Struct):
 
 
 def read_query(text: str, *, error: bool) -> Query:
-    """It has no terms if a machine wrote the prompt, or if the text is cockpit's own."""
+    """Its terms, of which a machine's prompt and cockpit's own text have none."""
     text = nfc(strip_escapes(without_references(text))).replace("\r", "\n").strip()
     if error:
         return Query("error", _terms(_alarming(message_lines(text[-_READ_LIMIT:]))))

@@ -32,7 +32,7 @@ def find_subscription(workspace: Workspace, name: str) -> Source:
 
 
 def subscribe(workspace: Workspace, url: str, name: str = "") -> Source:
-    """The model is not given its notes until the person allows that."""
+    """Clones a vault. The model is not given its notes until the person allows that."""
     url = checked_url(url)
     name = name or re.split(r"[/\\:]", url.rstrip("/\\").removesuffix(".git").rstrip("/\\"))[-1]
     if not _NAME.fullmatch(name):
@@ -65,7 +65,7 @@ def unsubscribe(workspace: Workspace, source: Source) -> None:
 
 
 def pull(source: Source) -> bool:
-    """Whether anything changed."""
+    """Updates a subscription. Returns whether anything changed."""
     clone = Repository(source.folder)
     with clone.locked():
         return _follow(clone)

@@ -54,7 +54,7 @@ class Publication(Struct):
 
 
 def public_remote(workspace: Workspace) -> str:
-    """Empty until something is published."""
+    """Where notes are published. Empty until they first are."""
     file = _remote_file(workspace)
     return read_text(file).strip() if file.exists() else ""
 

@@ -38,7 +38,7 @@ class Synced(Struct):
 
 
 def sync_remote(workspace: Workspace) -> str:
-    """Empty until it is set up."""
+    """Where the vault is synced to. Empty until that is set up."""
     return Repository(own_vault(workspace)).remote
 
 
