@@ -87,6 +87,12 @@ def path_pattern(path: str) -> str:
     return r"[\\/]".join(map(re.escape, re.split(r"[\\/]", path)))
 
 
+def from_home(text: str, home: object = None) -> str:
+    """With `~` for the home folder, whose name is the person's and differs between machines."""
+    folder = str(home or os.path.expanduser("~")).rstrip("\\/")
+    return re.sub(rf"(?<![\w/]){path_pattern(folder)}(?![\w.-])", "~", text) if folder else text
+
+
 def _fits_glob(folder: str, start: str, pattern: str) -> bool:
     if "/" in pattern[:-1]:
         return fnmatchcase(folder, f"{start}{pattern}*")

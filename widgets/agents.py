@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cockpit.errors import CockpitError
 from cockpit.live.panes import current, jump_to, paste_into
 from cockpit.live.snapshot import SessionView
-from cockpit.live.views import from_home
+from cockpit.projects import from_home
 from cockpit.state.queue import queue_message, withdraw
 from cockpit.text.reference import unwrapped
 
@@ -58,7 +58,8 @@ class AgentActions:
             from cockpit.guidance.saving import write_checkpoint
 
             saved = write_checkpoint(self._app.workspace, *session.key, source=session.source)
-            where = f"Checkpoint saved in {from_home(str(saved.path.parent), self._app.workspace)}"
+            home = self._app.workspace.places.home
+            where = from_home(f"Checkpoint saved in {saved.path.parent}", home)
             try:
                 self._paste(saved.compact, session, where, command=True)
             except CockpitError as reason:

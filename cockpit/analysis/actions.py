@@ -154,6 +154,11 @@ def file_name(path: str) -> str:
     return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
 
 
+def is_same_file(one: str, other: str) -> bool:
+    """Whether one path ends the other: tools name a file in full, and commands from a folder."""
+    return f"/{one}".endswith(f"/{other}") or f"/{other}".endswith(f"/{one}")
+
+
 def _only_publishes(step: Step) -> bool:
     name = parse_command(step.subject).main.name if step.verb == "ran" else ""
     return name.startswith(("git commit", "git push", "gh "))

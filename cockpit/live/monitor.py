@@ -17,8 +17,9 @@ from cockpit.live.roster import Seating, clashes, told_apart
 from cockpit.live.snapshot import SessionView, Snapshot
 from cockpit.live.status import Running, Status, StatusBoard, last_active
 from cockpit.live.transcript import Transcript
-from cockpit.live.views import Views, from_home
+from cockpit.live.views import Views, shown
 from cockpit.model import Quota
+from cockpit.projects import from_home
 from cockpit.workspace import Workspace
 
 POLL_SECONDS = 0.25
@@ -81,7 +82,7 @@ class Monitor:
         ]
 
     def _take_snapshot(self) -> Snapshot:
-        now, following = self._clock(), self._following
+        now, following, home = self._clock(), self._following, self._workspace.places.home
         views = list(self._worth_listing(now))
         for session in self._running:
             if (session.agent, session.id) not in following.known:
@@ -97,7 +98,7 @@ class Monitor:
             clashes=clashes(listed),
             loading=following.is_loading,
             absent=tuple(agent for agent, store in following.stores.items() if not store.sources),
-            problems=tuple(from_home(problem, self._workspace) for problem in following.problems),
+            problems=tuple(shown(from_home(problem, home)) for problem in following.problems),
         )
 
     def _worth_listing(self, now: float) -> Iterator[SessionView]:

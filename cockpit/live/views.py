@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -170,11 +169,6 @@ class Views:
 
 def shown(text: str) -> str:
     return one_line(nfc(redact(one_line(text, 2000))), 200)
-
-
-def from_home(path: str, workspace: Workspace) -> str:
-    home = str(workspace.places.home)
-    return shown("~" + path[len(home) :] if path.startswith(home + os.sep) else path)
 
 
 def _safe(status: Status) -> Status:

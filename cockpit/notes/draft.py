@@ -11,8 +11,8 @@ from cockpit.analysis.signature import gist
 from cockpit.analysis.steps import Step, steps_text
 from cockpit.analysis.struggle.episodes import Episode, Round, is_housekeeping
 from cockpit.notes.note import Note
-from cockpit.notes.writing import Contents, from_home
-from cockpit.projects import path_pattern
+from cockpit.notes.writing import Contents
+from cockpit.projects import from_home, path_pattern
 from cockpit.text.display import one_line
 from cockpit.text.markdown import fenced
 from cockpit.text.secrets import redact

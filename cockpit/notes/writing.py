@@ -16,7 +16,7 @@ from cockpit.notes.front_matter import read_fields, split_note, with_fields
 from cockpit.notes.note import Note, Visibility
 from cockpit.notes.reading import field_text
 from cockpit.notes.sections import section_text, with_section
-from cockpit.projects import path_pattern
+from cockpit.projects import from_home
 from cockpit.text.display import one_line, without_surrogates
 from cockpit.text.secrets import redact, redact_values, safe_text
 from cockpit.text.words import nfc
@@ -158,12 +158,6 @@ def _fields(contents: Contents) -> dict[str, object]:
     if contents.project is not None:
         given["source_project"] = from_home(contents.project) or None
     return given
-
-
-def from_home(text: str) -> str:
-    """With `~` for the home folder, whose name is the person's and differs between machines."""
-    home = os.path.expanduser("~").rstrip("\\/")
-    return re.sub(rf"(?<![\w/]){path_pattern(home)}(?![\w.-])", "~", text) if home else text
 
 
 def _clean(text: str) -> str:

@@ -51,7 +51,7 @@ class Filters(Struct, frozen=True):
     without_session: str = ""
 
     def narrowed(self, name: str, value: str, now: float) -> Filters:
-        """Raises ValueError, naming what would have been right."""
+        """With one more filter. Raises ValueError, naming what would have been right."""
         if name == "agent":
             return replace(self, agents=(*self.agents, *_chosen(value, AGENTS)))
         if name == "role":

@@ -1,6 +1,6 @@
 """edit_churn: one file is reworked again and again, with failures between or edits undone."""
 
-from cockpit.analysis.actions import Action, file_name
+from cockpit.analysis.actions import Action, file_name, is_same_file
 from cockpit.analysis.shell.commands import fingerprint
 from cockpit.analysis.shell.edits import RESTORED
 from cockpit.analysis.steps import changed_part
@@ -32,7 +32,7 @@ class Churn(Watcher[Rework]):
         for edit in action.edits:
             by_path.setdefault(edit.path.replace("\\", "/").removeprefix("./"), []).append(edit)
         for path, edits in by_path.items():
-            known = next((case for case in self.cases if _same_file(case.subject, path)), None)
+            known = next((case for case in self.cases if is_same_file(case.subject, path)), None)
             case = known or self.start(Rework(subject=path), state)
             _add_edits(case, edits, action.position, state)
             # Building a file up is no rework, and one failure is only red before green.
@@ -105,8 +105,3 @@ def _describe(edit: Edit) -> str:
         return f"wrote {file_name(edit.path)}"
     old, new = changed_part(edit.old, edit.new)
     return f"{one_line(old, 60) or '(nothing)'} → {one_line(new, 60) or '(nothing)'}"
-
-
-def _same_file(one: str, other: str) -> bool:
-    """Edit tools name a file in full, and shell commands from the current folder."""
-    return one == other or one.endswith(f"/{other}") or other.endswith(f"/{one}")

@@ -2,7 +2,7 @@
 
 import re
 
-from cockpit.analysis.actions import Action, file_name
+from cockpit.analysis.actions import Action, file_name, is_same_file
 from cockpit.analysis.shell.outputs import window
 from cockpit.analysis.steps import Step
 from cockpit.analysis.struggle.watcher import Case, ThreadState, Watcher, reaches
@@ -51,7 +51,7 @@ class WrongPaths(Watcher[PathCase]):
 
     def _follow_up(self, case: PathCase, action: Action, state: ThreadState) -> None:
         touched = _touched(action)
-        created = {path for path in case.missed if any(_is_same(path, t) for t in touched)}
+        created = {path for path in case.missed if any(is_same_file(path, t) for t in touched)}
         if created and (action.edits or action.run.name in ("mkdir", "touch")):
             # It only looked before it wrote, so this was no confusion.
             case.missed = [path for path in case.missed if path not in created]
@@ -125,10 +125,6 @@ def _is_spelled_like(name: str, names: set[str]) -> bool:
     from rapidfuzz.fuzz import ratio
 
     return any(ratio(stem, other) >= _NEAR_SPELLING for other in alike)
-
-
-def _is_same(one: str, other: str) -> bool:
-    return f"/{one}".endswith(f"/{other}") or f"/{other}".endswith(f"/{one}")
 
 
 def _tail(path: str) -> str:
