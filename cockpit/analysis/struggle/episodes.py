@@ -40,7 +40,6 @@ class Episode(Struct, frozen=True, omit_defaults=True):
     last_time: float | None = None  # of its last sign
     command: str = ""  # the one that failed
     error: str = ""  # as it was last printed, the most telling line first
-    errors: tuple[tuple[str, int], ...] = ()  # each line that its commands failed with, how often
     cause: str = ""  # as the agent last stated it
     standing: Round | None = None  # the last one that nothing has disproved
     evidence: tuple[Evidence, ...] = ()

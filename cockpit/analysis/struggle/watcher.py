@@ -231,7 +231,6 @@ class Watcher(Struct, Generic[C], omit_defaults=True, tag=True):
             last_time=case.last_time,
             command=case.command,
             error=case.error,
-            errors=tuple(case.errors.items()),
             cause=case.cause,
             standing=case.standing,
             evidence=tuple(case.evidence),
