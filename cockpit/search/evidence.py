@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from itertools import islice
 
 from msgspec import Struct
@@ -47,13 +46,32 @@ class Evidence(Struct):
     literals: set[str] = set()
 
 
+class Unpacked(Struct):
+    """A transcript, which keeps the events that were unpacked along with those asked for."""
+
+    archive: Archive
+    number: int
+    known: dict[int, Event] = {}
+
+    def texts(self, positions: range) -> Iterator[tuple[int, Event, str]]:
+        pairs = searchable(self._events(positions))
+        return ((at, *pair) for at, pair in enumerate(pairs, positions.start))
+
+    def _events(self, positions: range) -> Iterator[Event]:
+        for position in positions:
+            if position not in self.known:
+                self.known.update(self.archive.events_around(self.number, position))
+            if position in self.known:  # else the transcript was rewritten meanwhile
+                yield self.known[position]
+
+
 def examine(
-    archive: Archive, wanted: SearchTerms, transcript: int, own: range, neighbours: Iterable[int]
+    transcript: Unpacked, wanted: SearchTerms, own: range, neighbours: Iterable[int]
 ) -> Evidence:
     """Reads no more of the passage and its neighbouring messages than it takes to show a match."""
     evidence = Evidence()
     everything = len(wanted.patterns), len(wanted.literals)
-    read = partial(_texts, archive, transcript, {})
+    read = transcript.texts
 
     def texts() -> Iterator[tuple[int, Event, str]]:
         """The tools' text is the longest, so it waits if messages are likely to do."""
@@ -82,7 +100,7 @@ def examine(
             break
     ranked.sort(key=lambda one: -one[0][0])
     evidence.hits = [
-        Hit(role, time, snippet(text, start, end), transcript, position)
+        Hit(role, time, snippet(text, start, end), transcript.number, position)
         for (_, start, end), role, time, text, position in ranked[:_MOST_HITS]
     ]
     return evidence
@@ -97,21 +115,6 @@ def snippet(text: str, start: int, end: int) -> str:
     last = min(end, start + _CLOSE) + _AFTER
     line = " ".join(inert(text[first:last].replace("\n", " ")).split())
     return f"{'…' * is_cut}{line}{'…' * (last < len(text))}"
-
-
-def _texts(
-    archive: Archive, transcript: int, known: dict[int, Event], positions: range
-) -> Iterator[tuple[int, Event, str]]:
-    """`known` keeps the events that were unpacked along with those asked for."""
-
-    def events() -> Iterator[Event]:
-        for position in positions:
-            if position not in known:
-                known.update(archive.events_around(transcript, position))
-            if position in known:  # else the transcript was rewritten meanwhile
-                yield known[position]
-
-    return ((at, *pair) for at, pair in enumerate(searchable(events()), positions.start))
 
 
 def _weigh(
@@ -146,7 +149,7 @@ def _best_spot(text: str, present: list[Pattern]) -> tuple[tuple[int, int], list
     best: tuple[tuple[int, int], list[Pattern]] = (0, 0), []
     for spot in islice(anchor.spans(text), _SPOTS_TRIED):
         around = max(0, spot[0] - _CLOSE), spot[1] + _CLOSE
-        close = [pattern for pattern in present if pattern.is_in(text, *around)]
+        close = [x for x in present if x is anchor or x.is_in(text, *around)]
         if len(close) > len(best[1]):
             best = spot, close
         if len(close) == len(present):

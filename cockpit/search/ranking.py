@@ -7,6 +7,7 @@ those that mention it, and a marathon gains little from its size.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 from typing import cast
 
 import tantivy
@@ -16,7 +17,7 @@ from tantivy import DocAddress, Query
 from cockpit.history.archive import Archive, Session
 from cockpit.history.index.passages import NOWHERE
 from cockpit.history.index.schema import NEIGHBOURS, SCHEMA
-from cockpit.search.evidence import Evidence, SearchTerms, examine
+from cockpit.search.evidence import Evidence, SearchTerms, Unpacked, examine
 from cockpit.search.results import Hit, Match
 from cockpit.text.words import folded, identifier_parts, nfc, stems
 
@@ -25,6 +26,7 @@ _PASSAGE_SHARES = (1, 0.4, 0.2)
 _TITLE_GAIN = 0.75  # for a title that has all the words
 _INTERNAL_SHARE = 0.01
 _MOST_CHANCES_OF_A_SENTENCE = 5
+_TRANSCRIPTS_KEPT = 32  # unpacked: their passages share chunks and neighbours
 _EXTRA_PASSAGES_PER_TIER = 150  # read in search of a match as typed
 
 
@@ -55,6 +57,7 @@ class Ranker:
         self._searcher = searcher
         self._topic = [*map(_as_in_a_title, stems(" ".join(identifier_parts(text))))]
         self.limit = limit
+        self._unpacked = lru_cache(_TRANSCRIPTS_KEPT)(partial(Unpacked, archive))
         self._owners: dict[int, Session | None] = {}
         self._weights: dict[int, float] = {}  # by transcript, as is the next
         self._internal: set[int] = set()
@@ -161,7 +164,7 @@ class Ranker:
         start, stop = (self._column(name, [candidate.address])[0] for name in ("start", "stop"))
         positions = (self._column(name, [candidate.address])[0] for name in NEIGHBOURS)
         neighbours = (position for position in positions if position != NOWHERE)
-        seen = examine(self._archive, wanted, candidate.transcript, range(start, stop), neighbours)
+        seen = examine(self._unpacked(candidate.transcript), wanted, range(start, stop), neighbours)
         is_literal = len(seen.literals) == len(wanted.literals)
         is_chance = seen.together != seen.found or candidate.transcript in self._internal
         return Ranked(session, seen, match, is_literal, is_chance) if seen.hits else None
