@@ -2,8 +2,6 @@
 
 import re
 
-from cockpit.analysis.shell.programs import program_of, unwrapped
-from cockpit.analysis.shell.splitting import split_command
 from cockpit.model import Call
 
 _COMMANDS = "search show context blame fix review notes log lessons replay"
@@ -19,6 +17,9 @@ def is_own_call(call: Call) -> bool:
         return "cockpit" in call.name and re.fullmatch(_MCP_TOOL, call.name) is not None
     if "cockpit" not in call.subject:
         return False
+    from cockpit.analysis.shell.programs import program_of, unwrapped
+    from cockpit.analysis.shell.splitting import split_command
+
     printers, is_piped_to = [], False
     for part in split_command(call.subject):
         if not is_piped_to and part.words[0] != "cd":

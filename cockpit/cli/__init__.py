@@ -112,6 +112,9 @@ def cli(ctx: click.Context) -> None:
 
     With no command, opens the app. Run it in a pane beside the agent.
     """
+    if not gc.isenabled():  # the command is imported by now, and its modules stay for good
+        gc.freeze()
+        gc.enable()
     if ctx.invoked_subcommand is None:
         from cockpit.cli.app import open_app
 
@@ -119,6 +122,7 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    gc.disable()  # imports leave next to no garbage
     atexit.register(gc.freeze)  # collecting every module at exit takes a twentieth of a search
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -6,21 +6,22 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from cockpit.history.admission import awaits_parent
+from cockpit.history.changes import changed, unread
 from cockpit.history.database import DamagedError, damage_report, is_damage
 from cockpit.history.discovery import Store, discover_installed
 from cockpit.history.index.writing import IndexWriter, abandon_index
-from cockpit.history.intake import Job
-from cockpit.history.sources import due_jobs, keep, unread
 from cockpit.history.upkeep import apply_exclusions, apply_rules, scrub_if_due
-from cockpit.history.workers import take_in_each
 from cockpit.history.writer import BusyError, Writer, open_writer, writer_lock
 from cockpit.parsers import AGENTS
 from cockpit.workspace import Workspace
+
+if TYPE_CHECKING:
+    from cockpit.history.intake import Job
 
 Progress = Callable[[float], None]  # is given the share that is done
 # How much of the search index to bring up to date. Merging tidies it, and can take seconds.
@@ -110,16 +111,22 @@ class _Run(Struct):
         outcome.problems += [problem for store in stores for problem in store.problems]
         if not (sources := [source for store in stores for source in store.sources]):
             return
-        jobs = due_jobs(self.writer, sources, anew=self.anew)
-        waiting = self._read(jobs, progress, is_last_pass=False)
-        self._read(waiting[::-1], lambda _: None, is_last_pass=True)
-        due = tuple(f"{job.source.path}: " for job in jobs)
-        for problem in unread(self.writer, sources):
-            named = outcome.problems if problem.startswith(due) else outcome.known_problems
+        if due := sources if self.anew else changed(self.writer.archive, sources):
+            from cockpit.history.sources import jobs_for  # not for a search that finds nothing new
+
+            jobs = jobs_for(self.writer, due, anew=self.anew)
+            waiting = self._read(jobs, progress, is_last_pass=False)
+            self._read(waiting[::-1], lambda _: None, is_last_pass=True)
+        just_read = tuple(f"{source.path}: " for source in due)
+        for problem in unread(self.writer.archive, sources):
+            named = outcome.problems if problem.startswith(just_read) else outcome.known_problems
             named.append(problem)
 
     def _read(self, jobs: list[Job], progress: Progress, *, is_last_pass: bool) -> list[Job]:
         """Returns the subagents that must wait to learn whether their session is excluded."""
+        from cockpit.history.sources import keep
+        from cockpit.history.workers import take_in_each
+
         writer, waiting = self.writer, []
         total, done = sum(job.source.size + 1 for job in jobs), 0
         committed = time.monotonic()

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive
+from cockpit.history.changes import HARMLESS, NO_CONVERSATION, source_key
 from cockpit.history.database import damage_report
 from cockpit.history.discovery import discover
 from cockpit.history.index.schema import current_folder, is_reported_damaged, verify
 from cockpit.history.salvage import set_aside_archives
-from cockpit.history.sources import HARMLESS, NO_CONVERSATION, source_key
 from cockpit.workspace import Workspace
 
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import Struct, field
 
-from cockpit.analysis import VERSION as ANALYSIS_VERSION
 from cockpit.analysis.tally import Tally
 from cockpit.analysis.timesheet import Timesheet
 from cockpit.history.chunks import Chunk, pack, unpack
@@ -16,13 +15,11 @@ from cockpit.model import Call, Event, SessionInfo
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source, UnreadableError
 from cockpit.text.events import redacted
-from cockpit.text.secret_rules import RULES_VERSION
 from cockpit.text.secrets import redact_values, safe_line
 
 if TYPE_CHECKING:
     from cockpit.analysis.fixes import FixFinder
 
-RULES = f"{RULES_VERSION}.{ANALYSIS_VERSION}"  # if it changes, all is derived again
 LAST_TIME = 3e10  # in the 30th century. Not every system can show a later one.
 
 

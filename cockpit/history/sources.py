@@ -1,4 +1,4 @@
-"""Decides which sources must be read, and keeps what was read with its cursor."""
+"""Decides where to read each source from, and keeps what was read with its cursor."""
 
 from __future__ import annotations
 
@@ -8,17 +8,14 @@ import msgspec
 
 from cockpit.history.absorb import Absorbed, absorb, append
 from cockpit.history.admission import refusal, with_own_id
+from cockpit.history.changes import HARMLESS, NO_CONVERSATION, source_key, stamp_of
 from cockpit.history.intake import LAST_TIME, Intake, Job, take_in
 from cockpit.history.merge import Origin, Spans
-from cockpit.history.tombstones import hashed
 from cockpit.history.writer import Heading, Writer
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
+from cockpit.state.sessions import read_state
 from cockpit.text.words import nfc
-
-NO_CONVERSATION = "it holds no conversation"
-# The verdicts that are no fault. Any other names what is wrong with the file.
-HARMLESS = ("", NO_CONVERSATION, "excluded", "forgotten")
 
 
 class _Before(msgspec.Struct):
@@ -35,26 +32,10 @@ class _Before(msgspec.Struct):
         return None if self.lacks is None else msgspec.json.decode(self.lacks, type=Spans)
 
 
-def source_key(source: Source) -> str:
-    return hashed(f"{source.agent} {source.key}")
-
-
-def due_jobs(writer: Writer, sources: Iterable[Source], *, anew: bool = False) -> list[Job]:
-    """One for each source that changed, the newest first. `anew` reads them all, and whole."""
-    stamps = dict(writer.archive.rows("SELECT key, stamp FROM sources"))
-    changed = [
-        source for source in sources if anew or stamps.get(source_key(source)) != _stamp(source)
-    ]
-    changed.sort(key=lambda source: source.modified, reverse=True)
-    return [Job(source) if anew else _job(writer, source) for source in changed]
-
-
-def unread(writer: Writer, sources: Iterable[Source]) -> list[str]:
-    """Those that gave nothing when they were last read, each with the cause."""
-    rows = writer.archive.rows("SELECT key, verdict FROM sources WHERE verdict != ''")
-    faults = {key: verdict for key, verdict in rows if verdict not in HARMLESS}
-    keys = {source_key(source): source for source in sources} if faults else {}
-    return [f"{keys[key].path}: {verdict}" for key, verdict in faults.items() if key in keys]
+def jobs_for(writer: Writer, sources: Iterable[Source], *, anew: bool) -> list[Job]:
+    """The newest first. Each goes on from its cursor, unless it is to be read `anew`."""
+    ordered = sorted(sources, key=lambda source: source.modified, reverse=True)
+    return [Job(source) if anew else _job(writer, source) for source in ordered]
 
 
 def keep(writer: Writer, intake: Intake) -> int | None:
@@ -75,7 +56,7 @@ def keep(writer: Writer, intake: Intake) -> int | None:
         VALUES (?, ?, ?, ?, ?, ?, ?)""",
         (
             key,
-            "" if intake.is_passing else _stamp(intake.source),
+            "" if intake.is_passing else stamp_of(intake.source),
             absorbed.number,
             intake.skipped + (0 if intake.replaces else before.skipped),
             verdict,
@@ -114,10 +95,6 @@ def _keep(writer: Writer, intake: Intake, before: _Before) -> tuple[str, Absorbe
     return "", absorb(writer, heading, intake.content, [], replaced, origin, intake.source)
 
 
-def _stamp(source: Source) -> str:
-    return f"{parser_for(source.agent).version} {source.stamp}"
-
-
 def _job(writer: Writer, source: Source) -> Job:
     resumable = writer.archive.rows(
         """SELECT cursor, tally, finder, checksum, value
@@ -130,8 +107,6 @@ def _job(writer: Writer, source: Source) -> Job:
 
 
 def _heading(writer: Writer, intake: Intake) -> Heading:
-    from cockpit.state.sessions import read_state  # not for a search that finds nothing new
-
     info, tally, source = intake.info, intake.content.tally, intake.source
     state = read_state(writer.workspace.paths.state, info.id) if info.id else None
     modified = min(max(source.modified, 0), LAST_TIME)

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from cockpit.history.admission import hide_if_excluded
 from cockpit.history.archive import EXCLUDED_BIT
 from cockpit.history.index.writing import abandon_index, remove_abandoned
-from cockpit.history.intake import RULES, Content
-from cockpit.history.writer import HEADING_COLUMNS, Heading, Writer
+from cockpit.history.writer import HEADING_COLUMNS, RULES, Heading, Writer
 from cockpit.projects import folder_key
 from cockpit.text.secrets import safe_line
 
@@ -20,8 +19,11 @@ def apply_rules(writer: Writer) -> None:
     outdated = writer.archive.rows(
         f"SELECT {HEADING_COLUMNS} FROM transcripts WHERE rules != ?", RULES
     )
-    if outdated:
-        ask_for_scrub(writer)
+    if not outdated:
+        return
+    from cockpit.history.intake import Content
+
+    ask_for_scrub(writer)
     for held in filter(None, (writer.held(Heading.of_row(row)) for row in outdated)):
         host = held.heading.host or (writer.host_of(held.source) if held.source else "")
         heading = replace(held.heading, title=safe_line(held.heading.title), host=host)

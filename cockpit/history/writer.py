@@ -7,20 +7,26 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from cockpit.analysis import VERSION as ANALYSIS_VERSION
 from cockpit.errors import CockpitError
 from cockpit.files import make_private_folder
 from cockpit.history.archive import REPLACED, REPLACED_BIT, Archive, decode_folders
 from cockpit.history.database import open_for_writing
-from cockpit.history.intake import RULES, Content
 from cockpit.locks import FileLock
 from cockpit.parsers.base import Source
 from cockpit.paths import Paths
 from cockpit.projects import folder_key, is_within, project_of
+from cockpit.text.secret_rules import RULES_VERSION
 from cockpit.workspace import Workspace
+
+if TYPE_CHECKING:
+    from cockpit.history.intake import Content
+
+RULES = f"{RULES_VERSION}.{ANALYSIS_VERSION}"  # if it changes, all is derived again
 
 
 class BusyError(CockpitError):

@@ -11,8 +11,9 @@ main()
 """
 _NOT_NEEDED = """textual rapidfuzz regex psutil ruamel multiprocessing subprocess
 cockpit.notes.library cockpit.analysis.session cockpit.analysis.fixes cockpit.parsers.claude.rows
-cockpit.parsers.codex.records cockpit.parsers.gemini"""
-_MOST_OWN_MODULES = 100
+cockpit.parsers.codex.records cockpit.parsers.gemini cockpit.history.intake
+cockpit.history.merge cockpit.analysis.actions cockpit.analysis.shell"""
+_MOST_OWN_MODULES = 90
 
 
 def test_a_search_with_nothing_new_to_read_imports_little(home, workspace):

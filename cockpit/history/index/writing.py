@@ -29,7 +29,6 @@ from cockpit.history.index.schema import (
     watching_for_damage,
 )
 from cockpit.history.index.vocabulary import VocabularyWriter
-from cockpit.history.workers import usable_cores
 from cockpit.history.writer import Writer
 
 FLAG = re.compile(r"--[A-Za-z][\w-]*")
@@ -125,6 +124,8 @@ class IndexWriter:
 
     def _open_documents(self) -> tantivy.IndexWriter:
         if self._documents is None:
+            from cockpit.history.workers import usable_cores
+
             self._documents = self._index.writer(_HEAP_BYTES, min(usable_cores(), 2))
         return self._documents
 
