@@ -121,8 +121,8 @@ def test_no_file_holds_a_secret(home, workspace):
 def test_better_rules_apply_to_what_is_archived(home, workspace, monkeypatch):
     talk = Claude(home).prompt(f"the walrus uses {SECRET}")
     with monkeypatch.context() as older:
-        for module in (events, intake):
-            older.setattr(module, "redact", str)
+        older.setattr(events, "redact", str)
+        older.setattr(intake, "safe_line", str)
         for module in (writer, upkeep):
             older.setattr(module, "RULES", "0.0")
         catch_up(workspace)
