@@ -1,3 +1,3 @@
 """A terminal cockpit beside a coding agent. The hook imports this file, so it imports nothing."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -63,10 +63,11 @@ class Fields:
 class Registration:
     """An event to register with an agent."""
 
-    def __init__(self, event: str, kind: Kind, matcher: str = "") -> None:
+    def __init__(self, event: str, kind: Kind, matcher: str = "", only_with: str = "") -> None:
         self.event = event  # the agent's name for it
         self.kind = kind
         self.matcher = matcher  # a pattern of tool names; empty for all
+        self.only_with = only_with  # a word without which the payload is not worth a start
         self.timeout = TIMEOUT
 
 

@@ -24,7 +24,7 @@ from cockpit.analysis.signature import bound_signature, line_signature
 from cockpit.analysis.steps import Step, clipped
 from cockpit.model import Call, Event, Reply, Result
 from cockpit.text.reference import without_references
-from cockpit.text.words import STOP_WORDS
+from cockpit.text.words import STOP_WORDS, identifier_parts, stem
 
 _FILE_TOOLS = ("read", "edit", "search", "todo", "ask")  # each failure has a cause of its own
 _GIT_LOOKS = ("git status", "git diff", "git log", "git show")
@@ -293,9 +293,7 @@ def _cause(failure: _Open, remedy: Remedy) -> str:
 
 
 def _stems(text: str) -> set[str]:
-    return {
-        word[:5] for word in re.findall(r"[^\W\d_]{2,}", text.lower()) if word not in STOP_WORDS
-    }
+    return {stem(word) for word in identifier_parts(text) if word not in STOP_WORDS}
 
 
 def _trimmed(call: Call) -> Call:

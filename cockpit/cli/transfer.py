@@ -51,9 +51,9 @@ def export(file: str, since: tuple[float, float] | None) -> None:
 @click.command("import")
 @click.argument("file", type=_FILE)
 def import_(file: str) -> None:
-    """Add an export's sessions to the archive, from a file or with - from stdin.
+    """Add an export's sessions to the archive.
 
-    Importing twice changes nothing, and no text that is here is lost.
+    FILE may be - for stdin. Importing twice changes nothing, and no text that is here is lost.
     """
     workspace = Workspace.load()
     importer = Importer(workspace)

@@ -14,6 +14,7 @@ from cockpit.paths import Paths
 _ISOLATED = ["-I", "-S"]  # no site-packages, and no module of the person's project
 _NEVER_FAIL = " || true"
 _NEVER_FAIL_ON_WINDOWS = " ; exit 0"  # Windows PowerShell has no ||
+_GATE = 'p=$(cat); case $p in *{}*) ;; *) exit 0;; esac; printf %s "$p" | '
 _SCRIPT = "cockpit/hook/run.py"
 _HOMEBREW_VERSION = re.compile(r"/Cellar/([^/]+)/[^/]+/")
 _THROWAWAY = re.compile(r"/(?:archive|builds|environments)-v\d+/|/pipx/\.cache/|/\.cache/pipx/")
@@ -47,6 +48,11 @@ def shell_line(words: list[str], platform: str = sys.platform) -> str:
     return " ".join(map(_windows_word, words)) + _NEVER_FAIL_ON_WINDOWS
 
 
+def gated(line: str, word: str) -> str:
+    """The POSIX command, run only if its input has the word. Looking costs the shell little."""
+    return _GATE.format(shlex.quote(word)) + line if word else line
+
+
 def _windows_word(word: str) -> str:
     """The quote opens inside the word: PowerShell takes one that begins with it for a string."""
     if re.fullmatch(r"[\w./:-]+", word, re.ASCII):
@@ -60,6 +66,7 @@ def hook_words(entry: object) -> list[str]:
     command = entry.get("command") if isinstance(entry, dict) else entry
     words = list(map(str, command)) if isinstance(command, list) else []
     if isinstance(command, str):
+        command = command.rpartition(_GATE.partition("{}")[2])[2]
         with suppress(ValueError):
             words = shlex.split(
                 command.removesuffix(_NEVER_FAIL_ON_WINDOWS).removesuffix(_NEVER_FAIL)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from cockpit.install.commands import hook_launch, hook_words, shell_line
+from cockpit.install.commands import gated, hook_launch, hook_words, shell_line
 from cockpit.install.config_file import TEXT, Config, UnfitError, table_at
 from cockpit.install.part import Choices, Part, drop_if_emptied
 from cockpit.install.receipt import FileReceipt
@@ -93,7 +93,7 @@ class HookTable(Hooks):
         for event in hooks if self.wiring.checks_every_hook else [x.event for x in wanted]:
             _check_groups(event, hooks.get(event, []))
         command = shell_line(self._launch(config, choices))
-        placed = [self._place(hooks, registration, command) for registration in wanted]
+        placed = [self._place(hooks, one, gated(command, one.only_with)) for one in wanted]
         _remove_entries(hooks, receipt, spared=placed)
         if (doubt := self.wiring.doubt(hooks)) and not choices.force:
             raise UnfitError(f"{doubt}; correct it, or pass --force if you have upgraded since")
@@ -105,7 +105,7 @@ class HookTable(Hooks):
 
     def lacks_only_extras(self, config: Config, renewed: Config) -> bool:
         """Whether an install would add nothing but events that the hook can do without."""
-        extras = {x.event for x in self.wiring.events() if x.kind == "interrupt"}
+        extras = {x.event for x in self.wiring.events() if x.kind == "interrupt" or x.only_with}
         old, new = (self.ours(one, FileReceipt()) for one in (config, renewed))
         return old == {place: x for place, x in new.items() if place[0] not in extras}
 

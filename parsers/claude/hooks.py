@@ -30,7 +30,8 @@ class ClaudeHooks(Hooks):
         Registration("PermissionRequest", "wait"),
         Registration("PostToolUse", "call"),
         Registration("PostToolUseFailure", "call"),
-        Registration("PostToolBatch", "call"),  # the only one after a call with bad arguments
+        # The only event after a call with bad arguments.
+        Registration("PostToolBatch", "call", only_with=_INVALID),
         Registration("SubagentStart", "subagent"),
         Registration("Interrupt", "interrupt"),
         Registration("Stop", "stop"),

@@ -57,7 +57,8 @@ class ClaudeWiring(Wiring):
 
     def events(self) -> list[Registration]:
         version = self._version
-        return [x for x in super().events() if not version or version >= _SINCE.get(x.event, ())]
+        known = (x for x in super().events() if not version or version >= _SINCE.get(x.event, ()))
+        return [x for x in known if not x.only_with or self.places.platform != "win32"]
 
     def doubt(self, hooks: Json) -> str:
         unknown = [event for event in hooks if event not in _OLD_EVENTS.split()]

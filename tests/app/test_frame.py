@@ -123,7 +123,9 @@ def test_a_letter_alone_cannot_be_bound():
 
 
 async def test_a_remapped_key_brings_its_twin_and_shows_in_the_footer(configure):
-    async with running(configure('[app.keys]\nlog = "g"\n"log.close" = "x"')) as pilot:
+    async with running(
+        configure('[app.keys]\nlog = "g"\n"log.close" = "x"'), size=(100, 30)
+    ) as pilot:
         await shows(pilot, "g log")
         await pilot.press("l")
         assert "Nothing yet" not in screen_text(pilot.app)

@@ -23,7 +23,7 @@ async def test_a_lesson_is_reworded_accepted_after_its_diff_and_undone(demo):
         await shows(pilot, "• Use uv")
         assert file.read_text() == before
         await pilot.press("tab", "enter")
-        await shows(pilot, r"(?s)refund.*No module named")
+        await shows(pilot, r"(?s)Drop API v1.*No module named")
 
 
 async def test_without_lessons_the_screen_says_so(workspace):

@@ -26,7 +26,7 @@ def as_json(result):
     return json.loads(result.stdout)
 
 
-def test_sessions_as_json(cockpit, talk):
+def test_sessions_as_json(cockpit, talk, workspace):
     assert as_json(cockpit("sessions", "--json")) == [
         {
             "id": talk.id,
@@ -35,6 +35,11 @@ def test_sessions_as_json(cockpit, talk):
             "cwd": talk.cwd,
             "project": talk.cwd,
             "team": None,
+            "branch": None,
+            "model": "claude-opus-4-6",
+            "host": workspace.host,
+            "last_reply": "결제 모듈의 tusk was never set.",
+            "wants": None,
             "started": "2026-04-14T09:00:01Z",
             "updated": "2026-04-14T09:00:08Z",
             "state": "ended",
@@ -167,7 +172,9 @@ def test_the_shell_completes_commands(cockpit, monkeypatch):
     typing = {"_COCKPIT_COMPLETE": "bash_complete", "COMP_WORDS": "cockpit se", "COMP_CWORD": "1"}
     for name, value in typing.items():
         monkeypatch.setenv(name, value)
-    assert cockpit().stdout.split() == ["plain,search", "plain,serve", "plain,sessions"]
+    assert cockpit().stdout.split() == [
+        f"plain,{name}" for name in ("search", "send", "serve", "sessions")
+    ]
 
 
 def test_no_command_imports_textual_until_the_app_opens():

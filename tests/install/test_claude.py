@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -29,7 +30,7 @@ def commands(settings, event):
 def test_every_event_gets_one_entry_after_the_persons_own(cockpit, settings):
     settings.write(THEIRS)
     cockpit("install")
-    for registration in hooks_for("claude").events:
+    for registration in (x for x in hooks_for("claude").events if not x.only_with):
         assert sum("run.py" in x for x in commands(settings, registration.event)) == 1
     assert settings.read()["hooks"]["PostToolUse"][0] == THEIR_HOOK
     assert list(settings.read()) == list(THEIRS)
@@ -157,7 +158,7 @@ def test_only_the_events_that_the_version_knows_are_written(
     every = set(settings.read()["hooks"])
     ran_with(version)
     cockpit("install")
-    assert every - set(settings.read()["hooks"]) == (unknown and unknown | {"PostToolBatch"})
+    assert every - set(settings.read()["hooks"]) - {"PostToolBatch"} == unknown
 
 
 @needs_posix
@@ -278,3 +279,17 @@ def test_old_backups_go_but_the_first_stays(cockpit, settings, workspace):
     backups = sorted(workspace.paths.backups.glob("claude/*"))
     assert len(backups) == 11
     assert json.loads(backups[0].read_bytes()) == THEIRS
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it is not registered on Windows")
+@pytest.mark.parametrize("response", ["100% $(ok) \\n", "<tool_use_error>100% \\n"])
+def test_a_batch_starts_the_hook_only_after_a_call_with_bad_arguments(
+    cockpit, settings, workspace, response
+):
+    cockpit("install")
+    (command,) = commands(settings, "PostToolBatch")
+    calls = [{"tool_name": "Skill", "tool_response": response}]
+    payload = {"session_id": "s", "hook_event_name": "PostToolBatch", "tool_calls": calls}
+    subprocess.run(["sh", "-c", command], input=json.dumps(payload).encode(), check=True)
+    assert workspace.paths.state.exists() == response.startswith("<")
+    assert "PostToolBatch" not in cockpit("install", "--dry-run").stdout
