@@ -4,28 +4,33 @@ import json
 import os
 
 from cockpit.files import write_atomically
-from cockpit.hook.speech import Speech
+from cockpit.hook.speech import Speech, given_mark
 from cockpit.locks import FileLock
 
 Unheeded = dict[str, list[float]]  # by topic: how often in a row it was said, and when last
 
 _FILE = "reminders"
-_FREE = 3  # times that a topic comes without a pause
-_FIRST_PAUSE, _LONGEST_PAUSE = 86_400, 14 * 86_400
+_FREE = {"advice": 2}  # times that a topic comes without a pause; else once
+_FIRST_PAUSE, _LONGEST_PAUSE = 3 * 86_400, 14 * 86_400
+_TOPICS_KEPT = 200
 
 
 def hush(speech: Speech, unheeded: Unheeded, now: float) -> None:
     """Drops the reminders that are not due, and counts those that are. Each pause doubles."""
     if speech.was_heeded:
-        for topic in ("advice", "collapse"):
-            unheeded.pop(topic, None)
+        unheeded.pop("advice", None)
     for topic in set(filter(None, map(_topic, speech.lines))):
-        count, last = unheeded.get(topic, (0, 0))
-        pause = min(_FIRST_PAUSE * 2 ** min(count - _FREE, 9), _LONGEST_PAUSE)
-        if count >= _FREE and abs(now - last) < pause:
+        count, last = unheeded.pop(topic, (0, 0))
+        pauses = count - _FREE.get(topic, 1)
+        if pauses >= 0 and abs(now - last) < min(
+            _FIRST_PAUSE * 2 ** min(pauses, 9), _LONGEST_PAUSE
+        ):
             speech.lines = [line for line in speech.lines if _topic(line) != topic]
         else:
-            unheeded[topic] = [count + 1, now]
+            count, last = count + 1, now
+        unheeded[topic] = [count, last]
+    for topic in list(unheeded)[:-_TOPICS_KEPT]:
+        del unheeded[topic]
 
 
 def hush_by_record(speech: Speech, folder: str, now: float) -> None:
@@ -44,6 +49,7 @@ def hush_by_record(speech: Speech, folder: str, now: float) -> None:
 
 
 def _topic(line: dict[str, str]) -> str:
-    if line["kind"] == "advice" and line["why"] == "collapse":
-        return "collapse"
+    """What a line to the person repeats. The model gets a fix every time, announced or not."""
+    if line["kind"] == "fix" and line["to"] == "person":
+        return given_mark("fix", line["why"])
     return line["kind"] if line["kind"] in ("advice", "brief") else ""

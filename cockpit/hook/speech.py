@@ -104,7 +104,8 @@ def _advise(state: State, speech: Speech, now: float) -> None:
         return
     for key, line in list(state.advice.items())[:1]:
         kind, _, heeded = key.partition(":")
-        is_first = f"collapse:{heeded}" not in state.told
+        is_nudged = kind != "collapse" and 0 < state.compact_calls <= state.calls
+        is_first = not is_nudged and f"collapse:{heeded}" not in state.told
         if is_first and is_first_time(state.told, key if kind == "collapse" else f"any:{heeded}"):
             state.advised = now
             speech.tell("advice", line, kind)

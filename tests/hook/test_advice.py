@@ -116,7 +116,7 @@ def test_reminders_that_go_unheeded_in_session_after_session_come_ever_more_rare
 
     unheeded = {}
     days = [half / 2 for half in range(80)]
-    assert [day for day in days if is_said(day)] == [0, 0.5, 1, 2, 4, 8, 16, 30]
+    assert [day for day in days if is_said(day)] == [0, 0.5, 3.5, 9.5, 21.5, 35.5]
     assert is_said(40, heeded=True)
     assert is_said(40)
 
@@ -128,8 +128,28 @@ def test_the_record_of_unheeded_advice_spans_sessions(home, configure, repeats):
         return hook if hook.stop().shown else None
 
     configure(f"[hygiene]\nrepeat_unheeded = {str(repeats).lower()}")
-    first, *others = [advised() for _ in range(4)]
-    assert [hook is not None for hook in others] == [True, True, repeats]
+    first, *others = [advised() for _ in range(3)]
+    assert [hook is not None for hook in others] == [True, repeats]
     first.transcript.compact()
     first.prompt()
     assert advised()
+
+
+def test_the_nudge_stands_in_for_all_advice_but_that_on_a_crowded_context(hook, session, configure):
+    configure("[hygiene]\ncompact_calls = 1")
+    session.prompt("go").bash("ls").reply("done", tokens=110_000)
+    assert hook.stop().shown == ""
+    session.reply("more", tokens=160_000)
+    assert "80%" in hook.stop().shown
+
+
+def test_a_fix_that_session_after_session_gets_is_announced_once():
+    def answer(fix):
+        speech = Speech(Occasion("claude", "s"))
+        speech.give("fix", "Use uv.", "the same error")
+        speech.tell("fix", "Fixed before.", fix)
+        hush(speech, unheeded, 0)
+        return speech.given, bool(speech.shown)
+
+    unheeded = {}
+    assert [answer(fix) for fix in "aab"] == [("Use uv.", told) for told in (True, False, True)]

@@ -39,7 +39,7 @@ def test_replay_says_what_the_real_hook_says(home, cockpit, configure, workspace
     run("python report.py", MISSING, failed=True)
     hook.fire("PreToolUse", tool_name="Agent", tool_input={"prompt": brief})
     session.call("Agent", {"description": "Rename", "prompt": brief, "model": "small"}, None)
-    session.reply("It is half done.", tokens=110_000)
+    session.reply("It is half done.", tokens=160_000)
     hook.stop()
     session.compact().tokens = 20_000
     hook.start("compact")

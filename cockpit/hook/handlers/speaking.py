@@ -132,7 +132,9 @@ def _give_fix(speech: Speech, state: State, known: KnownFix) -> None:
     words = as_reference("fix", f"Fixed before, {origin}, session {known.session}.\n{steps}")
     why = f"the same error was fixed {origin}"
     if speech.give_once(state, "fix", known.fix.signature, words, why, known.session):
-        speech.tell("fix", text("fix", state.language, day=when, agent=agent), "a known error")
+        speech.tell(
+            "fix", text("fix", state.language, day=when, agent=agent), f"the known fix {known.id}"
+        )
 
 
 def _suggest_note(speech: Speech, state: State, solved: list[Problem], settings: Settings) -> None:
