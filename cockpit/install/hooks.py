@@ -107,7 +107,7 @@ class HookTable(Hooks):
         """Whether an install would add nothing but events that the hook can do without."""
         extras = {x.event for x in self.wiring.events() if x.kind == "interrupt" or x.only_with}
         old, new = (self.ours(one, FileReceipt()) for one in (config, renewed))
-        return old == {place: x for place, x in new.items() if place[0] not in extras}
+        return old == {at: x for at, x in new.items() if at in old or at[0] not in extras}
 
     def _place(self, hooks: Config, registration: Registration, command: str) -> Config:
         """An entry that is there already keeps its place: an agent may trust hooks by position."""

@@ -149,9 +149,10 @@ def test_a_missing_event_and_hooks_turned_off_are_warnings(doctor, settings):
     assert "disableAllHooks" in off
 
 
-def test_the_events_of_the_first_release_are_enough(doctor, settings):
+@pytest.mark.parametrize("lacking", [{"Interrupt"}, {"Interrupt", "PostToolBatch"}])
+def test_the_events_of_the_first_release_are_enough(doctor, settings, lacking):
     config = json.loads(settings.read_text())
-    del config["hooks"]["Interrupt"]
+    config["hooks"] = {name: x for name, x in config["hooks"].items() if name not in lacking}
     settings.write_text(json.dumps(config))
     assert doctor("warning") == []
     assert any("more events Run `cockpit install`" in line for line in doctor("ok"))
