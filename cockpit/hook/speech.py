@@ -4,7 +4,6 @@ import zlib
 
 from cockpit.parsers.hooks import Occasion, hooks_for
 from cockpit.state.sessions import State
-from cockpit.text.translations import text
 
 _BETWEEN = "\n\n"
 _SAID_KEPT = 500
@@ -94,6 +93,8 @@ def _count_call(state: State, speech: Speech) -> None:
     past = state.calls - state.compact_calls
     is_repeat = past > 0 and state.repeat_calls > 0 and past % state.repeat_calls == 0
     if state.compact_calls and (past == 0 or is_repeat):
+        from cockpit.text.translations import text
+
         line = text("nudge", state.language, calls=state.calls, compact=state.compact_command)
         speech.tell("nudge", line, f"call {state.calls}")
 

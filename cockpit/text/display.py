@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import time
 
-_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]P_^X][^\x07\x1b\n]*(?:\x07|\x1b\\)")
+# Not compiled here, for the hook imports this at tool calls.
+_ESCAPES = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]P_^X][^\x07\x1b\n]*(?:\x07|\x1b\\)"
 _CONTROLS = dict.fromkeys(
     [*range(9), *range(11, 32), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 )
@@ -13,7 +14,7 @@ _CONTROLS = dict.fromkeys(
 
 def strip_escapes(text: str) -> str:
     """Without colour codes and the other terminal sequences that tools print."""
-    return _ESCAPES.sub("", text) if "\x1b" in text else text
+    return re.sub(_ESCAPES, "", text) if "\x1b" in text else text
 
 
 def without_surrogates(text: str) -> str:
