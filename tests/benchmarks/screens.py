@@ -54,6 +54,14 @@ class Terminal:
         self.until("", query)
         self.rest(pause)
 
+    def settle(self):
+        """Waits until the app has read the long session, which is work and not idling."""
+        self.process.cpu_percent()
+        for _ in range(_PATIENCE // 4):
+            self.rest(4)
+            if self.process.cpu_percent() < 20:
+                return
+
     def rest(self, seconds):
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
@@ -76,7 +84,7 @@ def measure(scratch):
     yield milliseconds("first figures", statistics.median(filled for _, filled in starts))
 
     with Terminal(scratch) as terminal:
-        terminal.rest(8)
+        terminal.settle()
         before = sum(terminal.process.cpu_times()[:4])
         terminal.rest(_IDLE_SECONDS)
         used = (sum(terminal.process.cpu_times()[:4]) - before) / _IDLE_SECONDS
