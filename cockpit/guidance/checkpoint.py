@@ -107,7 +107,8 @@ def _failed_attempts(unsolved: Iterable[Problem], cwd: str, language: str) -> It
     for problem in unsolved:
         verdict = text("no_help", language, subject=one_line(problem.lead.subject, 40))
         for step in reversed(problem.lead.attempts):
-            if step.verb in ("ran", "edited"):
+            # Where no command fails, those that ran were builds, restarts and probes that worked.
+            if step.verb == "edited" or (step.verb == "ran" and problem.lead.command):
                 yield f"{_step(step, cwd)} ({verdict})"
 
 

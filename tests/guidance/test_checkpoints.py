@@ -237,3 +237,13 @@ def test_the_goal_is_the_latest_request_that_stands_by_itself(script, goal):
 )
 def test_only_what_still_fails_or_was_rejected_is_a_dead_end(script, ends):
     assert list(script.analysis().progress.dead_ends) == ends
+
+
+def test_a_command_that_worked_is_no_dead_end_while_the_person_finds_the_work_broken():
+    script = Script(FIRST)
+    for number in range(4):
+        script.edit("/shop/cart.py", "a", f"b{number}").run("docker restart shop")
+        script.reply("Fixed. It works now.").say("It is still broken")
+    text = render_checkpoint(script.analysis(), "/shop", "", "en")
+    assert "`cart.py` → `b" in text
+    assert "docker restart" not in text
