@@ -66,7 +66,8 @@ def replay(session: str, filters: Filters, as_json: bool) -> None:
     among = filters.transcripts(archive, workspace.cwd)
     sessions = archive.latest(among, filters.since, filters.until)
     if session:
-        sessions = [one for one in sessions if one.id == archive.find(session).id]
+        wanted = archive.find(session).id if sessions else None
+        sessions = [one for one in sessions if one.id == wanted]
     said = replaying.replay(workspace, archive, sessions)
     said = [x for x in said if (filters.since or 0) <= x.time < (filters.until or float("inf"))]
     if as_json:
