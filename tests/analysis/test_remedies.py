@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cockpit.analysis.fixes import Failure, Fix, FixFinder, Harmless
+from cockpit.analysis.fixes import Failure, Fix, FixFinder, Harmless, Recovery
 from cockpit.analysis.guards import goes_round_a_guard
 from cockpit.analysis.remedies import Remedy
 from cockpit.analysis.session import Analysis
@@ -127,7 +127,8 @@ def test_a_line_that_the_passing_run_prints_too_is_no_key():
     script = Script().fail("bun test", f"{LOGGED}\nerror: port taken by vite\n 1 fail")
     script.run("pkill vite").run("bun test", f"{LOGGED}\n 0 fail").fail("bun test", LOGGED)
     assert [fix.error for fix in script.fixes()] == ["error: port taken by vite"]
-    assert [type(found) for found in script.findings()][:4] == [Failure, Failure, Harmless, Fix]
+    kinds = [type(found) for found in script.findings()]
+    assert kinds == [Failure, Failure, Harmless, Fix, Recovery, Recovery]
 
 
 def test_a_remedy_after_which_the_error_came_again_did_not_help():

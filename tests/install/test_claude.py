@@ -158,7 +158,8 @@ def test_only_the_events_that_the_version_knows_are_written(
     every = set(settings.read()["hooks"])
     ran_with(version)
     cockpit("install")
-    assert every - set(settings.read()["hooks"]) - {"PostToolBatch"} == unknown
+    batch = every & {"PostToolBatch"} if unknown else set()  # the newest, and not on Windows
+    assert every - set(settings.read()["hooks"]) == unknown | batch
 
 
 @needs_posix
