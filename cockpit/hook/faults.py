@@ -2,8 +2,7 @@
 
 import os
 
-from cockpit.hook.invocation import Invocation
-from cockpit.hook.libraries import enable_libraries
+from cockpit.hook.invocation import Invocation, enable_libraries
 from cockpit.parsers.hooks import Occasion, PayloadError
 from cockpit.state.logfile import FAULTS
 

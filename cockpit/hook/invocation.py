@@ -1,6 +1,7 @@
-"""How the hook was called: its command line, and the folders that follow from it."""
+"""How the hook was started: its command line, its folders, and an interpreter with no `site`."""
 
 import os
+import sys
 
 from cockpit.state.logfile import LogFile
 
@@ -17,3 +18,24 @@ class Invocation:
 
     def log(self, name: str) -> LogFile:
         return LogFile(os.path.join(self.data, "logs", name))
+
+
+def enable_libraries() -> None:
+    """Makes installed packages importable. `site` would too, but costs an interpreter start."""
+    if not sys.flags.no_site:
+        return
+    root = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    environment = os.path.dirname(os.path.dirname(sys.executable))
+    version = f"python{sys.version_info.major}.{sys.version_info.minor}"
+    for folder in (
+        root,
+        os.path.join(environment, "lib", version, "site-packages"),
+        os.path.join(environment, "Lib", "site-packages"),
+    ):
+        if os.path.isdir(os.path.join(folder, "msgspec")):
+            if folder not in sys.path:
+                sys.path.append(folder)
+            return
+    import site
+
+    site.main()

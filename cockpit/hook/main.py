@@ -10,10 +10,9 @@ import time
 from cockpit import __version__
 from cockpit.hook.background import DIGEST_MODE, is_digest_due, start_digest, start_index
 from cockpit.hook.faults import Guard
-from cockpit.hook.invocation import Invocation
-from cockpit.hook.libraries import enable_libraries
+from cockpit.hook.invocation import Invocation, enable_libraries
 from cockpit.hook.reminders import hush_by_record
-from cockpit.hook.session import has_transcript, needs_handler, record
+from cockpit.hook.session import has_transcript, may_have_failed, needs_handler, record
 from cockpit.hook.speech import Speech, conclude
 from cockpit.parsers.hooks import PROBE, SIZE_LIMIT, TIMEOUT, Fields, Occasion, hooks_for
 from cockpit.state.logfile import INJECTIONS
@@ -86,18 +85,19 @@ def _answer(invocation: Invocation, guard: Guard, occasion: Occasion) -> None:
 
 def _decide(invocation: Invocation, guard: Guard, speech: Speech) -> State:
     occasion = speech.occasion
+    is_suspect = may_have_failed(occasion)
     edited = EditedState(invocation.state, occasion.session)
     with edited as state:
         has_ended = state.ended is not None
         record(state, occasion, dict(os.environ), time.time())
-        is_rare = needs_handler(occasion, state, rules=invocation.rules)
+        is_rare = is_suspect or needs_handler(occasion, state, rules=invocation.rules)
         is_stale = not is_rare and _conclude(state, speech)
     if is_rare:
         with guard:
             enable_libraries()
             from cockpit.hook.handlers.dispatch import handle
 
-            handle(invocation, guard, speech)
+            handle(invocation, guard, speech, is_suspect=is_suspect)
         with edited as state:
             is_stale = _conclude(state, speech)
     with guard:
@@ -112,6 +112,7 @@ def _decide(invocation: Invocation, guard: Guard, speech: Speech) -> State:
 
 
 def _conclude(state: State, speech: Speech) -> bool:
+    """Ends the answer, and returns whether the digest is stale."""
     conclude(state, speech, now := time.time())
     return is_digest_due(state, speech.occasion, now)
 

@@ -22,9 +22,8 @@ def hush(speech: Speech, unheeded: Unheeded, now: float) -> None:
     for topic in set(filter(None, map(_topic, speech.lines))):
         count, last = unheeded.pop(topic, (0, 0))
         pauses = count - _FREE.get(topic, 1)
-        if pauses >= 0 and abs(now - last) < min(
-            _FIRST_PAUSE * 2 ** min(pauses, 9), _LONGEST_PAUSE
-        ):
+        pause = min(_FIRST_PAUSE * 2 ** min(pauses, 9), _LONGEST_PAUSE) if pauses >= 0 else 0
+        if abs(now - last) < pause:
             speech.lines = [line for line in speech.lines if _topic(line) != topic]
         else:
             count, last = count + 1, now

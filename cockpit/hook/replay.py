@@ -117,10 +117,8 @@ class _Replay:
         command = call.subject if call.kind == "shell" else ""
         about = {"call": call.id, "command": command, "subagent": call.subagent}
         occasion = self._occasion("call", outcome=result.outcome, output=result.text, **about)
-        is_suspect = may_have_failed(occasion)
-        yield from self._fire(
-            occasion, judged(call, result, self._analysis) if is_suspect else None
-        )
+        action = judged(call, result, self._analysis) if may_have_failed(occasion) else None
+        yield from self._fire(occasion, action)
 
     def _fire(self, occasion: Occasion, action: Action | None = None) -> Iterator[_Answer]:
         workspace, state, now, speech = self._workspace, self._state, self._now, Speech(occasion)

@@ -66,9 +66,9 @@ def forget_context(state: State) -> None:
 
 
 def needs_handler(occasion: Occasion, state: State, *, rules: bool) -> bool:
+    """Whether the state alone cannot answer. Nor can it for a call that `may_have_failed`."""
     if occasion.kind == "call":
-        needs_more = not state.language or state.owes_checkpoint
-        return (needs_more and not occasion.subagent) or may_have_failed(occasion)
+        return not occasion.subagent and (not state.language or state.owes_checkpoint)
     if occasion.kind == "subagent":
         return rules
     return occasion.kind in ("start", "prompt", "brief", "wait", "stop")

@@ -74,7 +74,7 @@ def conclude(state: State, speech: Speech, now: float) -> None:
 
 
 def _hold_or_show(state: State, speech: Speech) -> None:
-    """Lines that the agent would drop wait for it to show some. Only the latest of a kind does."""
+    """Holds the latest lines of each kind that the agent would drop, until it shows some."""
     kinds = {line["kind"] for line in speech.lines if line["to"] == "person"}
     state.held = [line for line in state.held if line["kind"] not in kinds]
     if hooks_for(speech.occasion.agent).shows_lines(speech.occasion):
@@ -101,15 +101,16 @@ def _count_call(state: State, speech: Speech) -> None:
 
 def _advise(state: State, speech: Speech, now: float) -> None:
     """Gives the most pressing advice, and no more of its urgency until that has been heeded."""
-    if state.advised is not None and 0 <= now - state.advised < state.quiet_seconds:
+    is_quiet = state.advised is not None and 0 <= now - state.advised < state.quiet_seconds
+    if is_quiet or not state.advice:
         return
-    for key, line in list(state.advice.items())[:1]:
-        kind, _, heeded = key.partition(":")
-        is_nudged = kind != "collapse" and 0 < state.compact_calls <= state.calls
-        is_first = not is_nudged and f"collapse:{heeded}" not in state.told
-        if is_first and is_first_time(state.told, key if kind == "collapse" else f"any:{heeded}"):
-            state.advised = now
-            speech.tell("advice", line, kind)
+    key, line = next(iter(state.advice.items()))
+    kind, _, heeded = key.partition(":")
+    is_nudged = kind != "collapse" and 0 < state.compact_calls <= state.calls
+    is_first = not is_nudged and f"collapse:{heeded}" not in state.told
+    if is_first and is_first_time(state.told, key if kind == "collapse" else f"any:{heeded}"):
+        state.advised = now
+        speech.tell("advice", line, kind)
 
 
 def _deliver(state: State, speech: Speech, now: float) -> None:

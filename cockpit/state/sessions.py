@@ -90,7 +90,7 @@ class State:
         return isinstance(other, State) and self.fields() == other.fields()
 
     def fields(self) -> dict[str, object]:
-        """With those of a later release, which are kept as they are."""
+        """All of them by name, with those of a later release, which are kept as they are."""
         return {name: getattr(self, name) for name in State.__annotations__} | vars(self)
 
     @property

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import cockpit
 from cockpit.hook.handlers.calls import call_events, judged
-from cockpit.hook.handlers.deadline import within
+from cockpit.hook.handlers.following import within
 from cockpit.hook.session import may_have_failed, record
 from cockpit.parsers.hooks import HOOKED_AGENTS, Fields, PayloadError, hooks_for
 from cockpit.state.log import read_faults

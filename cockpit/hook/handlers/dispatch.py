@@ -8,16 +8,16 @@ from importlib import import_module
 from pathlib import Path
 
 from cockpit.hook.faults import Guard
-from cockpit.hook.handlers.privacy import is_off_record
 from cockpit.hook.handlers.recall import Recalled, recall
 from cockpit.hook.handlers.speaking import copy_settings, speak
 from cockpit.hook.invocation import Invocation
-from cockpit.hook.session import has_transcript, may_have_failed
+from cockpit.hook.session import has_transcript
 from cockpit.hook.speech import Speech
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Places
 from cockpit.parsers.hooks import Occasion, hooks_for
 from cockpit.paths import Paths
+from cockpit.projects import project_of
 from cockpit.settings import NotesSettings, RecallSettings, Settings
 from cockpit.state.sessions import EditedState, State, read_state
 from cockpit.workspace import Workspace
@@ -36,13 +36,12 @@ _LAZY_MODULES = (
 _TRANSCRIPT_LAG = 0.5
 
 
-def handle(invocation: Invocation, guard: Guard, speech: Speech) -> None:
-    """Runs each step of the occasion. One that fails does not stop the next."""
+def handle(invocation: Invocation, guard: Guard, speech: Speech, *, is_suspect: bool) -> None:
+    """Runs each step, and one that fails stops no other. A suspect call may have failed."""
     occasion, workspace = speech.occasion, _load_workspace(invocation, guard)
     edited = EditedState(invocation.state, occasion.session)
     with edited as state:
-        is_new = occasion.kind == "start" or not state.language
-        state.off_record = is_off_record(workspace, state, occasion.cwd, ask_archive=is_new)
+        state.off_record = _is_off_record(workspace, state, occasion)
         copy_settings(state, workspace)
         if occasion.kind == "wait" and state.waiting and not state.off_record:
             from cockpit.hook.handlers.calls import asked_for
@@ -51,16 +50,20 @@ def handle(invocation: Invocation, guard: Guard, speech: Speech) -> None:
         if not (is_written := has_transcript(state)):  # until the first prompt
             state.owes_checkpoint = False
 
-    analysis, action, recalled = None, None, Recalled()
+    analysis, suspect, action, recalled = None, None, None, Recalled()
+    if is_suspect:
+        from cockpit.hook.handlers.calls import call_events
+
+        suspect = call_events(occasion)
     if is_written and not occasion.subagent and occasion.kind not in ("brief", "wait"):
         with guard:
             from cockpit.hook.handlers.following import follow
 
-            state, analysis = follow(workspace, state, occasion)
-    if occasion.kind == "call" and may_have_failed(occasion):
-        from cockpit.hook.handlers.calls import call_events, judged
+            state, analysis = follow(workspace, state, occasion, suspect)
+    if suspect:
+        from cockpit.hook.handlers.calls import judged
 
-        action = judged(*call_events(occasion), analysis)
+        action = judged(*suspect, analysis)
     with guard:
         recall(recalled, workspace, occasion, state, analysis, action)
     with guard, edited as state:
@@ -88,12 +91,26 @@ def import_all(agent: str) -> None:
 
 
 def _load_workspace(invocation: Invocation, guard: Guard) -> Workspace:
-    """With broken settings the counting goes on, but nothing is recalled: they may forbid it."""
+    """Loads the settings. If they are broken nothing is recalled, for they may forbid it."""
     paths = Paths(Path(invocation.data), Path(invocation.config))
     with guard:
         return Workspace.load(paths)
     silent = Settings(notes=NotesSettings(at_once=0), recall=RecallSettings(fixes=False))
     return Workspace(paths, silent, Places(Path.home(), dict(os.environ)), str(Path.home()))
+
+
+def _is_off_record(workspace: Workspace, state: State, occasion: Occasion) -> bool:
+    """Whether the session is forgotten, or excluded where it started or where it is now."""
+    if workspace.excludes(state.cwd, occasion.cwd):
+        return True
+    # `cockpit forget` deletes the state, so the archive is asked only when a state is new.
+    if occasion.kind != "start" and state.language:
+        return state.off_record
+    if not workspace.paths.archive.exists():
+        return False
+    from cockpit.history.tombstones import is_forgotten
+
+    return is_forgotten(workspace.paths, state.id, project_of(state.cwd), time.time(), time.time())
 
 
 def _find_process(occasion: Occasion, known: State, edited: EditedState) -> None:

@@ -1,13 +1,16 @@
 """Advances the digest within a deadline, and copies what follows from it into the state."""
 
+import _thread
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
 from cockpit.analysis.advice import due_advice
 from cockpit.analysis.session import Analysis
-from cockpit.hook.handlers.deadline import within
 from cockpit.hook.handlers.digest import Advance, TooLongError, advance
-from cockpit.hook.session import forget_context, may_have_failed
+from cockpit.hook.session import forget_context
+from cockpit.model import Call, Result
 from cockpit.parsers.base import UnreadableError
 from cockpit.parsers.hooks import Occasion, hooks_for
 from cockpit.state.sessions import EditedState, State
@@ -17,9 +20,16 @@ _SECONDS, _BYTES = 1, 2**21
 _SECONDS_AT_START, _BYTES_AT_START = 4, 2**25  # a start is rare, and the checkpoint depends on it
 _LOCK_WAIT = 0.3
 
+_Value = TypeVar("_Value")
 
-def follow(workspace: Workspace, state: State, occasion: Occasion) -> tuple[State, Analysis | None]:
-    """Returns the new state, and no analysis if too much is unread: the background takes over."""
+
+def follow(
+    workspace: Workspace, state: State, occasion: Occasion, suspect: tuple[Call, Result] | None
+) -> tuple[State, Analysis | None]:
+    """The new state and the analysis, or none if too much is unread: the background takes over.
+
+    `suspect` is the occasion's call if that may have failed. It counts before it is written.
+    """
     source = hooks_for(state.agent).source(state.transcript)
     seconds, most_bytes = _SECONDS, _BYTES
     if occasion.kind == "start":
@@ -40,12 +50,9 @@ def follow(workspace: Workspace, state: State, occasion: Occasion) -> tuple[Stat
             current.owes_checkpoint &= is_deferred
             return current, None
         _count_from(current, step, is_at_rest=occasion.kind != "call", own_call=occasion.call)
-        analysis, is_written = step.digest.analysis, occasion.call in step.digest.ended_calls
-        if occasion.kind == "call" and not is_written and may_have_failed(occasion):
-            from cockpit.hook.handlers.calls import call_events
-
-            call, result = call_events(occasion)
-            for event in (result,) if call.id in analysis.actions.open else (call, result):
+        analysis = step.digest.analysis
+        if suspect and occasion.call not in step.digest.ended_calls:
+            for event in suspect[1:] if occasion.call in analysis.actions.open else suspect:
                 analysis.add(event)
         current.branch = "" if current.off_record else step.digest.branch
         publish(current, analysis, workspace)
@@ -95,10 +102,32 @@ def _count_from(
 
 
 def _overrules(calls: int, counted: int, step: Advance, *, is_at_rest: bool) -> bool:
-    """The transcript is the truth between turns. Within a turn it lags behind the hook."""
+    """Whether the transcript's count replaces the hook's. Within a turn, it lags behind."""
     now, before = step.digest.analysis.tally.calls_since_compact, step.calls_before
     if is_at_rest:
         return now != before or step.replaced
     if before is None:  # a late install
         return counted > calls
     return step.replaced and now < before
+
+
+def within(seconds: float, work: Callable[[], _Value]) -> _Value:
+    """The result of `work`. Past the limit it raises TimeoutError, and abandons the work."""
+    results: list[_Value] = []
+    errors: list[Exception] = []
+    running = _thread.allocate_lock()
+
+    def run() -> None:
+        try:
+            results.append(work())
+        except Exception as error:
+            errors.append(error)
+        running.release()
+
+    running.acquire()
+    _thread.start_new_thread(run, ())
+    if not running.acquire(timeout=seconds):
+        raise TimeoutError
+    if errors:
+        raise errors[0]
+    return results[0]

@@ -21,7 +21,7 @@ def prune_daily(paths: Paths) -> None:
 
 
 def prune(paths: Paths) -> None:
-    """A session's files go together, once none of them has changed for a month."""
+    """Deletes old log entries, and a session's files once none has changed for a month."""
     log.prune(paths)
     sessions: dict[str, list[Path]] = {}
     for file in paths.state.glob("*?.*.*"):
@@ -40,7 +40,7 @@ def prune(paths: Paths) -> None:
 
 
 def _awaits_archive(paths: Paths, state: State) -> bool:
-    """Only the state knows a session's team, until the archive takes the label from it."""
+    """Whether the state has a team's label that the archive has yet to take from it."""
     if not state.team or state.off_record or not os.path.isfile(state.transcript):
         return False
     import sqlite3

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from cockpit.history.findings import Found
     from cockpit.history.fixes import KnownFix
     from cockpit.history.lessons.decisions import Decision
-    from cockpit.notes.match import Match
+    from cockpit.notes.note import Match
 
 
 class Recalled:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from cockpit.analysis.session import Analysis
     from cockpit.analysis.struggle.episodes import Problem
     from cockpit.history.fixes import KnownFix
-    from cockpit.notes.match import Match
+    from cockpit.notes.note import Match
 
 _FIX_LIMIT = 1500
 _INTRODUCTION = "History of this session up to its compaction:"
@@ -148,7 +148,7 @@ def _suggest_note(speech: Speech, state: State, solved: list[Problem], settings:
 
 
 def _ask_for_note(speech: Speech, state: State, analysis: Analysis, solved: list[Problem]) -> None:
-    """For the latest problem alone. What does not fit waits for the next prompt."""
+    """Asks the model about the latest problem. What does not fit waits for the next prompt."""
     if solved and review_key(solved[-1], "ask") not in state.told:
         from cockpit.notes.request import note_request
 
