@@ -143,11 +143,17 @@ class Hooks:
         return []
 
     def typed(self, prompt: str) -> str:
-        """The person's part of a prompt. Some agents also send their own notices as prompts."""
+        """The person's part of a prompt. Agents also send notices, in tags such as <a-notice>."""
+        while (prompt := prompt.lstrip()).startswith("<"):
+            tag = prompt[1:60].replace(">", " ").partition(" ")[0]
+            _, closed, rest = prompt.partition(f"</{tag}>")
+            if not closed or tag.isalnum() or not tag.replace("-", "_").isidentifier():
+                break
+            prompt = rest if tag.startswith("system") else ""  # the person may go on after that
         return prompt
 
     def read(self, payload: Fields, environ: Mapping[str, str]) -> Occasion:
-        """Its kind is empty for an event that is not ours."""
+        """The payload as an occasion, whose kind is empty for an event that is not ours."""
         name, arguments = payload.text("hook_event_name"), payload.within("tool_input")
         kind = next((entry.kind for entry in self.events if entry.event == name), "")
         brief = arguments.text("prompt") or arguments.text("message")

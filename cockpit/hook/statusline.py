@@ -6,7 +6,7 @@ import sys
 from cockpit.hook.faults import Guard
 from cockpit.hook.invocation import Invocation
 from cockpit.hook.session import identify
-from cockpit.parsers.claude.hooks import HOOKS, meter_in, quotas_in
+from cockpit.parsers.claude.hooks import HOOKS, meter_in, quotas_in, status_line_shell
 from cockpit.parsers.hooks import Fields
 from cockpit.state.sessions import EditedState, State, read_state
 from cockpit.text.translations import text
@@ -71,11 +71,7 @@ def _paint(meaning: str, words: str) -> str:
 def _run_wrapped(command: str, data: bytes) -> bytes:
     import subprocess
 
-    shell: str | None = "/bin/sh"
-    if sys.platform == "win32":
-        import shutil
-
-        shell = os.environ.get("CLAUDE_CODE_GIT_BASH_PATH") or shutil.which("sh")
+    shell = status_line_shell(os.environ)
     return subprocess.run(
         [shell, "-c", command] if shell else command,
         shell=not shell,

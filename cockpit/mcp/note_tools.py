@@ -12,7 +12,7 @@ from cockpit.errors import CockpitError
 from cockpit.mcp.answers import ROOM, Page, answer, head, page_of
 from cockpit.mcp.tool_context import ToolContext
 from cockpit.notes.checks import Checker
-from cockpit.notes.match import reaches
+from cockpit.notes.match import is_open_to
 from cockpit.notes.note import Note, Visibility
 from cockpit.notes.reading import split_tags
 from cockpit.notes.render import note_summary
@@ -49,7 +49,7 @@ class NoteTools:
         if id:
             return _whole(self._get(id), page)
         found = search(self._shared.notes(), query)
-        found.sort(key=lambda note: not reaches(note, self._shared.project))
+        found.sort(key=lambda note: not is_open_to(self._shared.project, note.confined_to))
         body, more = page_of(found, page, _NOTES_A_PAGE, lambda note, _: note_summary(note))
         whole = "Pass a note's id to read all of it." if body else ""
         return answer("note", body, more, whole if found else "No note matches.")

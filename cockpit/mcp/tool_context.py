@@ -12,7 +12,7 @@ from cockpit.history.archive import Archive, Session
 from cockpit.history.background import BackgroundIndexer
 from cockpit.mcp.caller import Caller, find_caller
 from cockpit.notes.library import Library
-from cockpit.notes.match import reaches
+from cockpit.notes.match import is_open_to
 from cockpit.notes.note import Note
 from cockpit.projects import is_same_folder, project_of
 from cockpit.search.engine import Searcher
@@ -65,7 +65,7 @@ class ToolContext:
         return list(filter(self.may_see_note, self.library.notes()))
 
     def may_see_note(self, note: Note) -> bool:
-        return self.confined_to is None or reaches(note, self.project)
+        return self.confined_to is None or is_open_to(self.project, note.confined_to)
 
     def session(self, id_or_prefix: str) -> Session:
         """When confined, not even an error tells of another project's sessions."""

@@ -18,6 +18,7 @@ from cockpit.notes.matching.profile import profile_of
 from cockpit.notes.matching.query import read_query
 from cockpit.notes.matching.verdict import judge
 from cockpit.notes.note import Note
+from cockpit.parsers.hooks import Hooks
 from cockpit.projects import project_name
 from cockpit.text.display import one_line, plural
 from cockpit.workspace import Workspace
@@ -67,7 +68,7 @@ class Checker:
         prompts = []
         with closing(Archive(workspace.paths)) as archive, suppress(CockpitError, sqlite3.Error):
             prompts = _last_prompts(archive)  # unreadable history must not stop a note
-        self._prompts = [(text, read_query(text, error=False)) for text in prompts]
+        self._prompts = [(text, read_query(Hooks().typed(text), error=False)) for text in prompts]
 
     def check(self, note: Note, error: str = "") -> Checks:
         """`error` is what the tool printed, if that is known; else the symptom stands for it."""

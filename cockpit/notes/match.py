@@ -6,11 +6,11 @@ import os
 from collections.abc import Callable
 
 from cockpit.notes import caveat
-from cockpit.notes.note import Match as Match
-from cockpit.notes.note import Note
+from cockpit.notes.note import Match
 from cockpit.notes.sources import Source, find_sources, is_allowed
 from cockpit.parsers.hooks import HOOKED_AGENTS, hooks_for
-from cockpit.projects import project_name, project_of
+from cockpit.projects import is_same_folder, project_name, project_of
+from cockpit.text.reference import without_references
 from cockpit.workspace import Workspace
 
 HOOK_PATIENCE = 1.0  # seconds spent on notes that the index has not seen
@@ -41,10 +41,10 @@ def match_notes(
         s.name for s in sources if is_allowed(workspace, s) and not (s.is_caveats and is_hooked)
     }
     project = project_of(cwd)
-    text = text if error else hooks_for(agent).typed(text)
+    text = text if error else hooks_for(agent).typed(without_references(text))
 
     def may_see(source: str, confined_to: str) -> bool:
-        is_near = workspace.settings.recall.scope == "all" or _is_for(confined_to, project)
+        is_near = workspace.settings.recall.scope == "all" or is_open_to(project, confined_to)
         return is_near and source in allowed
 
     return _matches(workspace, sources, text, error, may_see, patience)[: settings.at_once]
@@ -57,14 +57,10 @@ def covering_notes(
     return _matches(workspace, find_sources(workspace), text, error, lambda *_: True, patience)
 
 
-def reaches(note: Note, project: str) -> bool:
-    """Whether a note is for the sessions of a project."""
-    return _is_for(note.confined_to, project)
-
-
-def _is_for(confined_to: str, project: str) -> bool:
+def is_open_to(project: str, confined_to: str) -> bool:
+    """Whether a project's sessions may have a note that is confined to a folder, a name or none."""
     named = os.path.normpath(os.path.expanduser(confined_to))
-    return not confined_to or named in (os.path.normpath(project), project_name(project))
+    return not confined_to or named == project_name(project) or is_same_folder(named, project)
 
 
 def _matches(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from cockpit.parsers.hooks import Fields, Hooks, Occasion, Registration, process_id
 
 TYPE_CHECKING = False
@@ -46,7 +48,7 @@ class ClaudeHooks(Hooks):
     def typed(self, prompt: str) -> str:
         from cockpit.parsers.claude.prompts import typed_text
 
-        return typed_text(prompt)
+        return super().typed(typed_text(prompt))
 
     def read(self, payload: Fields, environ: Mapping[str, str]) -> Occasion:
         is_batch = payload.text("hook_event_name") == "PostToolBatch"
@@ -112,6 +114,15 @@ def quotas_in(status: Fields) -> list[list[float]]:
         for minutes, limit in limits.items()
         if (used := limit.number("used_percentage")) is not None
     ]
+
+
+def status_line_shell(environ: Mapping[str, str]) -> str | None:
+    """The shell in which it runs a status line's command. None for Windows' own."""
+    if sys.platform != "win32":
+        return "/bin/sh"
+    import shutil
+
+    return environ.get("CLAUDE_CODE_GIT_BASH_PATH") or shutil.which("sh")
 
 
 HOOKS = ClaudeHooks()

@@ -15,6 +15,7 @@ from cockpit.notes.matching.query import read_query
 from cockpit.notes.matching.verdict import judge
 from cockpit.notes.note import Note
 from cockpit.notes.render import note_for_model
+from cockpit.text.reference import as_reference
 from support.notes import LOCK_ERROR, write_note
 
 
@@ -185,6 +186,14 @@ def test_machine_made_prompts_and_our_own_words_match_nothing(entries, given, wr
     assert given(wrapped.format(LOCK_ERROR), error=False) == []
 
 
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_notice_in_any_agents_tag_matches_nothing(entries, given, agent):
+    write_note(entries)
+    assert given(f"<turn_aborted>{LOCK_ERROR}</turn_aborted>", error=False, agent=agent) == []
+    for lead in ("<system_note>x</system_note>", "<b>x</b>", as_reference("note", "x")):
+        assert given(f"{lead}\n{LOCK_ERROR}", error=False, agent=agent) == ["lease"]
+
+
 def test_a_match_says_why_and_their_number_is_capped(entries, configure):
     for name in "abcde":
         write_note(entries, name)
@@ -201,6 +210,14 @@ def test_a_private_note_stays_in_its_project_unless_widened(entries, given, home
     assert given(LOCK_ERROR, within=configure('[recall]\nscope = "all"')) == ["lease"]
     write_note(entries, source_project="~/shop", visibility="public")
     assert given(LOCK_ERROR) == ["lease"]
+
+
+@pytest.mark.parametrize("written", ["/work/Shop/", r"C:\work\shop", "shop"])
+def test_a_private_notes_project_may_be_spelled_another_way(entries, given, written):
+    write_note(entries, source_project=written)
+    here = "/mnt/c/work/shop" if ":" in written else "/work/shop"
+    assert given(LOCK_ERROR, cwd=here) == ["lease"]
+    assert given(LOCK_ERROR, cwd="/work/shop-two") == []
 
 
 def test_other_projects_notes_do_not_crowd_out_this_ones(entries, given):

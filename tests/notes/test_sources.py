@@ -6,6 +6,7 @@ import pytest
 from cockpit.errors import CockpitError
 from cockpit.notes.library import Library
 from cockpit.notes.writing import Contents
+from cockpit.projects import project_of
 from cockpit.workspace import Workspace
 from support.notes import LOCK_ERROR, write_note
 
@@ -54,6 +55,12 @@ def test_where_caveats_hook_is_installed_its_notes_are_left_to_it(home, entries,
     install_caveats_hook(home / ".codex/hooks.json", "caveat codex-hook user-prompt-submit")
     assert given(LOCK_ERROR, agent="codex") == ["mine"]
     assert given(LOCK_ERROR, within=configure('[notes]\nvault = "caveat"')) == []
+
+
+def test_match_blames_caveats_hook_for_a_private_note_of_this_project(home, workspace, cockpit):
+    write_note(home / ".caveat/own/entries", source_project=project_of(workspace.cwd))
+    install_caveats_hook(home / ".claude/settings.json", "caveat hook user-prompt-submit")
+    assert "Caveat's own hook gives it" in cockpit("notes", "match", LOCK_ERROR).stderr
 
 
 def test_a_subscription_reaches_the_model_only_if_allowed(home, workspace, given, configure):

@@ -10,10 +10,11 @@ import msgspec
 
 from cockpit.cli.output import json_option, print_json, read_stdin, say, warn
 from cockpit.notes.library import Library
-from cockpit.notes.match import covering_notes, match_notes
+from cockpit.notes.match import covering_notes, is_open_to, match_notes
 from cockpit.notes.note import Note
 from cockpit.notes.render import gist, labels
 from cockpit.notes.search import filtered
+from cockpit.projects import project_of
 from cockpit.text.display import plural
 from cockpit.text.saved import decode
 from cockpit.workspace import Workspace
@@ -127,7 +128,8 @@ def _why_withheld(workspace: Workspace, note: Note) -> str:
         return "at_once is 0"
     if "community/" in note.source and note.source not in workspace.settings.notes.allow:
         return f"needs `cockpit notes community allow {note.source}`"
-    if note.confined_to:
+    is_near = is_open_to(project_of(workspace.cwd), note.confined_to)
+    if not is_near and workspace.settings.recall.scope != "all":
         return f"is private to {note.project}"
     return "Caveat's own hook gives it"
 

@@ -42,29 +42,15 @@ class Query(Struct):
 
 
 def read_query(text: str, *, error: bool) -> Query:
-    """Its terms, of which a machine's prompt and cockpit's own text have none."""
+    """The terms of an error, or of what a person typed. cockpit's own text has none."""
     text = nfc(strip_escapes(without_references(text))).replace("\r", "\n").strip()
     if error:
         return Query("error", _terms(_alarming(message_lines(text[-_READ_LIMIT:]))))
-    text = _typed(clip_middle(text, _READ_LIMIT))
-    lines = message_lines(text)
+    lines = message_lines(clip_middle(text, _READ_LIMIT))
     if sum(map(len, lines)) > _PROMPT_LIMIT:  # a few words of the person's, and pasted output
         lines = lines[:_LAST_LINES] + _alarming(lines[_LAST_LINES:])
     terms = _terms(lines)
     return Query(intent_of("\n".join(lines), terms), terms)
-
-
-def _typed(prompt: str) -> str:
-    """Agents put their notices in tags such as <task-notification> and <ide_selection>."""
-    while prompt.startswith("<"):
-        tag = prompt[1:60].replace(">", " ").partition(" ")[0]
-        if not tag.replace("-", "_").isidentifier() or tag.isalnum():
-            break
-        _, closed, rest = prompt.partition(f"</{tag}>")
-        if not closed:
-            break
-        prompt = rest.lstrip() if tag.startswith(("system", "ide_")) else ""
-    return prompt
 
 
 def _alarming(lines: list[str]) -> list[str]:
