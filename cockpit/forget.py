@@ -19,8 +19,11 @@ from cockpit.history.salvage import set_aside_archives
 from cockpit.history.tombstones import FOREVER, add_tombstone
 from cockpit.history.upkeep import ask_for_scrub, scrub_if_due
 from cockpit.history.writer import writer_lock
+from cockpit.notes.external_editor import drafts_folder
+from cockpit.notes.sources import own_vault
 from cockpit.projects import folder_key, project_of
 from cockpit.state import log
+from cockpit.state.queue import forget_messages
 from cockpit.state.sessions import file_name
 from cockpit.workspace import Workspace
 
@@ -60,12 +63,14 @@ def other_holders(workspace: Workspace, archive: Archive, doomed: list[Session])
     holders = [f"the agent's own transcript: {file}" for file in sorted(files)]
     holders += [f"a fork, or its origin: session {fork.id}" for fork in _forks(archive, doomed)]
     ids = {one.id.encode() for one in doomed}
-    for note in sorted(workspace.paths.notes.rglob("*.md")):
+    paths = workspace.paths
+    folders = paths.notes, own_vault(workspace) / "entries", drafts_folder(paths)
+    for note in sorted({note for folder in folders for note in folder.rglob("*.md")}):
         if note.is_file() and any(map(note.read_bytes().__contains__, ids)):
             holders.append(f"a note made from it: {note}")
-    for lesson in quoting(workspace.paths, {one.id for one in doomed}):
+    for lesson in quoting(paths, {one.id for one in doomed}):
         holders += [f"a lesson made from it: {file}" for file in lesson.files]
-    return holders + [f"a damaged archive: {old}" for old in set_aside_archives(workspace.paths)]
+    return holders + [f"a damaged archive: {old}" for old in set_aside_archives(paths)]
 
 
 def forget(workspace: Workspace, selection: Selection) -> bool:
@@ -92,6 +97,7 @@ def forget(workspace: Workspace, selection: Selection) -> bool:
             Marks(paths, one.agent, one.id).file.unlink(missing_ok=True)
         forget_checkpoints(paths, ids)
         forget_lessons(paths, ids)
+        forget_messages(paths, ids)
         log.forget(paths, ids)
         return scrub_if_due(writer)
 

@@ -21,7 +21,7 @@ def edit_file(path: Path) -> None:
 
 
 def edit_text(paths: Paths, text: str) -> str:
-    """If the editor fails after a change was saved, the error says where that is."""
+    """The text as edited. If the editor fails after a save, the error says where that is."""
     path = keep_draft(paths, text)
     try:
         edit_file(path)
@@ -35,7 +35,11 @@ def edit_text(paths: Paths, text: str) -> str:
     return edited
 
 
+def drafts_folder(paths: Paths) -> Path:
+    return paths.data / "drafts"
+
+
 def keep_draft(paths: Paths, text: str) -> Path:
-    path = paths.data / "drafts" / f"note-{os.urandom(3).hex()}.md"
+    path = drafts_folder(paths) / f"note-{os.urandom(3).hex()}.md"
     write_atomically(path, text)
     return path

@@ -11,7 +11,7 @@ from cockpit.errors import CockpitError
 from cockpit.parsers import parser_for
 from cockpit.parsers.hooks import HOOKED_AGENTS, hooks_for
 from cockpit.paths import Paths
-from cockpit.state.sessions import EditedState, State
+from cockpit.state.sessions import EditedState, State, read_states
 from cockpit.text.secrets import safe_line, safe_text
 
 _INTRODUCTION = "The user sent you this through cockpit:\n"
@@ -72,6 +72,18 @@ def withdraw(paths: Paths, session_id: str, message_id: str = "") -> int:
         doomed = [one for one in waiting if message_id in ("", one.get("id"))]
         state.messages = [one for one in state.messages if one not in doomed]
     return len(doomed)
+
+
+def forget_messages(paths: Paths, session_ids: set[str]) -> None:
+    """Removes from every session's queue the messages that quote these sessions."""
+
+    def is_kept(entry: dict[str, str]) -> bool:
+        return session_ids.isdisjoint(entry.get("sources", "").split())
+
+    for found in read_states(paths.state):
+        if not all(map(is_kept, found.messages)):
+            with EditedState(paths.state, found.id) as state:
+                state.messages = list(filter(is_kept, state.messages))
 
 
 def _message(entry: dict[str, str]) -> Message:

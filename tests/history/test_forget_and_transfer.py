@@ -6,8 +6,11 @@ import zstandard
 
 from cockpit.history.archive import Archive
 from cockpit.history.catch_up import catch_up
+from cockpit.notes.external_editor import keep_draft
+from cockpit.state.queue import queue_message
 from cockpit.state.sessions import EditedState
 from support.history import everything, exactly, files_holding
+from support.notes import write_note
 from support.transcripts import APRIL, Claude, Codex
 
 ERROR = "zanzibar.QuotaExceededError: the zanzibar bucket is over its quota"
@@ -68,6 +71,25 @@ def test_a_dry_run_changes_nothing_and_names_forks(home, workspace, cockpit, tal
     assert "Would forget 1 session." in said
     assert f"session {fork.id}" in said
     assert everything(workspace) == before
+
+
+def test_forget_names_notes_in_a_chosen_vault_and_drafts(home, cockpit, configure, talks):
+    private, _ = talks
+    paths = configure('[notes]\nvault = "~/vault"').paths
+    write_note(home / "vault/entries", source_session=f"claude/{private.id}")
+    draft = keep_draft(paths, f"cockpit show {private.id} --at 1")
+    said = cockpit("forget", private.id, "--dry-run").stdout
+    assert f"a note made from it: {home / 'vault/entries'}" in said
+    assert f"a note made from it: {draft}" in said
+
+
+def test_forget_takes_back_what_was_sent_from_the_session(workspace, cockpit, talks):
+    private, kept = talks
+    queue_message(workspace.paths, "codex", kept.id, "zanzibar plans", sources=private.id)
+    queue_message(workspace.paths, "codex", kept.id, "mind the walrus")
+    cockpit("forget", private.id)
+    assert files_holding(workspace, "anzibar") == []
+    assert "mind the walrus" in cockpit("send", kept.id).stdout
 
 
 def test_forget_never_guesses(cockpit, talks):
