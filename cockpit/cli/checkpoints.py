@@ -7,6 +7,7 @@ import sys
 
 import click
 
+from cockpit.cli.hook import find_session
 from cockpit.cli.output import json_option, print_json, say, warn
 from cockpit.cli.reading import current_archive
 from cockpit.errors import CockpitError
@@ -73,7 +74,7 @@ def handoff(session: str, task: str, successor: str | None, show: bool) -> None:
 
 
 def _checkpoint_to_hand_on(workspace: Workspace, wanted: str, task: str) -> tuple[str, Checkpoint]:
-    """With its agent. A task's file stands as it is if no session can bring it up to date."""
+    """The agent and its checkpoint. A task's file that no session can update stands as it is."""
     path = checkpoint_path(workspace, workspace.cwd, "", task) if task and not wanted else None
     if path is None or not path.is_file():
         agent, session_id = _choose_session(workspace, wanted)
@@ -88,21 +89,17 @@ def _checkpoint_to_hand_on(workspace: Workspace, wanted: str, task: str) -> tupl
 
 
 def _choose_session(workspace: Workspace, wanted: str) -> tuple[str, str]:
-    """Its agent and id. The hook also knows sessions that the archive does not hold."""
+    """The agent and id of the session named, else the calling one, else the latest here."""
     own = (workspace.places.environ.get(parser.session_variable) for parser in all_parsers())
-    wanted = wanted or next(filter(None, own), "")
-    states = [x for x in read_states(workspace.paths.state) if os.path.isfile(x.transcript)]
-    if named := next((state for state in states if state.id == wanted), None):
+    if wanted := wanted or next(filter(None, own), ""):
+        named = find_session(workspace, wanted)
         return named.agent, named.id
-    archive = current_archive(workspace)
-    if wanted:
-        found = archive.find(wanted)
-        return found.agent, found.id
-    project = project_of(workspace.cwd)
+    archive, project = current_archive(workspace), project_of(workspace.cwd)
     here = [(x.updated, x.agent, x.id) for x in archive.sessions(project, limit=1)] + [
         (os.path.getmtime(state.transcript), state.agent, state.id)
-        for state in states
-        if is_same_folder(project_of(state.cwd), project)
+        for state in read_states(workspace.paths.state)
+        if os.path.isfile(state.transcript)
+        and is_same_folder(project_of(state.cwd), project)
         and (state.calls or state.compactions)
         and not archive.get(state.agent, state.id)
     ]

@@ -68,8 +68,7 @@ def replay(session: str, filters: Filters, as_json: bool) -> None:
     if session:
         wanted = archive.find(session).id if sessions else None
         sessions = [one for one in sessions if one.id == wanted]
-    said = replaying.replay(workspace, archive, sessions)
-    said = [x for x in said if (filters.since or 0) <= x.time < (filters.until or float("inf"))]
+    said = [x for x in replaying.replay(workspace, archive, sessions) if filters.covers(x.time)]
     if as_json:
         print_json([asdict(line) | {"time": rfc3339(line.time)} for line in said])
         return
@@ -92,7 +91,7 @@ def send(session: str, words: tuple[str, ...], withdraws: bool) -> None:
     prompt. Without TEXT, lists what waits and what was delivered.
     """
     workspace = Workspace.load()
-    state, paths = _state_of(workspace, session), workspace.paths
+    state, paths = find_session(workspace, session), workspace.paths
     if withdraws:
         say(f"Withdrew {plural(withdraw(paths, state.id), 'text')}.")
     elif words:
@@ -102,9 +101,8 @@ def send(session: str, words: tuple[str, ...], withdraws: bool) -> None:
             warn("What looked like a secret was redacted.")
         if not state.updated:
             warn("The hook has not run in this session. `cockpit doctor` checks its install.")
-        say(
-            f"Queued for {'when it is resumed' if state.ended else 'its next tool call or prompt'}."
-        )
+        when = "when it is resumed" if state.ended else "its next tool call or prompt"
+        say(f"Queued for {when}.")
     else:
         lines = [
             f"{'delivered' if x.delivered else 'queued':10} {x.label}" for x in messages_of(state)
@@ -112,14 +110,14 @@ def send(session: str, words: tuple[str, ...], withdraws: bool) -> None:
         say("\n".join(lines) or "Nothing was sent to this session.")
 
 
-def _state_of(workspace: Workspace, wanted: str) -> State:
-    """The hook also knows sessions that the archive does not hold yet."""
-    states = [x for x in read_states(workspace.paths.state) if wanted and x.id.startswith(wanted)]
-    exact = [state for state in states if state.id == wanted]
-    if len(exact or states) == 1:
-        return (exact or states)[0]
-    if states:
+def find_session(workspace: Workspace, wanted: str) -> State:
+    """The session whose id starts so. The hook's come first, for the archive may lack them."""
+    states = [x for x in read_states(workspace.paths.state) if x.agent and x.id.startswith(wanted)]
+    states = [state for state in states if state.id == wanted] or states
+    if wanted and len(states) > 1:
         raise CockpitError(f"{wanted!r} starts the ids of {len(states)} sessions")
+    if wanted and states:
+        return states[0]
     found = current_archive(workspace).find(wanted)
     return State(id=found.id, agent=found.agent)
 

@@ -35,6 +35,13 @@ def test_a_withdrawn_text_never_comes(hook, session, cockpit):
     assert hook.call().json == {}
 
 
+def test_withdrawing_first_does_not_spoil_a_session_that_the_hook_never_saw(hook, session, cockpit):
+    session.prompt("go")
+    cockpit("send", session.id, "--withdraw")
+    cockpit("send", session.id, "use staging")
+    assert hook.prompt().given.endswith("use staging")
+
+
 def test_a_secret_is_not_queued(hook, session, cockpit):
     hook.start()
     assert "redacted" in cockpit("send", session.id, f"try {FAKE_KEY}").stderr
