@@ -26,6 +26,7 @@ from cockpit.search import blame as blaming
 from cockpit.search.excerpts import excerpt, heading
 from cockpit.search.filters import Filters
 from cockpit.search.results import MATCH_MARKS, Answer, Found, Highlighter, Match
+from cockpit.text.secrets import redact
 
 _SESSIONS_A_PAGE, _FIXES_A_PAGE, _BLAMED_A_PAGE = 4, 3, 4
 _MOST_FIXES, _MOST_BLAMED = 30, 120
@@ -107,12 +108,11 @@ class HistoryTools:
     ) -> str:
         """How this error was fixed before, in any agent: notes on it, and what worked."""
         caveat = self._shared.catch_up()
+        error = redact(error)  # as fixes are stored
         look_up = partial(known_fixes, self._shared.workspace.paths, error, limit=_MOST_FIXES)
-        fixes = look_up(self._shared.project)
+        fixes = look_up(here := self._shared.project)
         if self._shared.confined_to is None:
-            fixes += [
-                x for x in look_up(None) if not is_same_folder(x.project, self._shared.project)
-            ]
+            fixes += [x for x in look_up(None) if not is_same_folder(x.project, here)]
         found: list[tuple[Session, KnownFix] | Note] = [*self._notes_on(error)]
         found += [(owner, x) for x in fixes if (owner := self._visible_owner(x.transcript))]
         body, more = page_of(found, page, _FIXES_A_PAGE, self._render_fix)
@@ -148,7 +148,7 @@ class HistoryTools:
         return dict.fromkeys((replace(filters, confined_to=self._shared.project), filters))
 
     def _search(self, query: str, filters: Filters, own: str, page: int) -> list[_Recalled]:
-        """Better kinds of match first, and within a kind this repository first.
+        """The sessions found: better kinds of match first, and within a kind this repository.
 
         The caller's own session is searched apart and comes last: it holds the very words asked
         about, so its exact match would hide every looser one in the past.
@@ -228,5 +228,5 @@ class HistoryTools:
 
 
 def _without_id(headed: str, session: Session) -> str:
-    """The last line has it."""
+    """The text without the session's id in its heading, for the last line has it."""
     return headed.replace(f" ({session.id})", "", 1)

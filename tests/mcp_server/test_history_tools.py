@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from support.notes import FAKE_KEY
 from support.transcripts import APRIL, Claude, Codex
 
 ERROR = 'psycopg.errors.DuplicatePreparedStatement: prepared statement "_pg3_0" already exists'
@@ -123,6 +124,13 @@ def test_known_fix_gives_this_repositorys_first(ask, home, shop):
     assert sessions_in(text) == ["here", "there"]
     assert "prepare = None" in text
     assert "No fix is known" in ask("known_fix", error="KeyError: 'zeppelin'")
+
+
+def test_known_fix_knows_an_error_that_holds_a_secret(ask, home, shop):
+    error = f"vault.LeaseError: the registry refused the credential {FAKE_KEY} as revoked"
+    here = Claude(home, "here", cwd=shop).prompt("publish").bash("make push", error, failed=True)
+    here.edit("ci.ini", "scope = old", "scope = new").bash("make push", "done")
+    assert sessions_in(ask("known_fix", error=error)) == ["here"]
 
 
 def test_blame_names_who_edited_a_file(ask, home, shop):
