@@ -4,39 +4,20 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from math import inf
+from types import SimpleNamespace
 
-import msgspec
 from msgspec import Struct, field
 
-from cockpit.analysis.clock import Cost
-from cockpit.analysis.session import analyse
 from cockpit.analysis.timesheet import Span, Timesheet, Use, counted_wait, united, without
 from cockpit.history.archive import Archive, Session
-from cockpit.history.figures import Figure
+from cockpit.history.figures import Struggle, Struggles, struggles_of
 from cockpit.history.totals import Share, own_timesheet
-from cockpit.model import Event
 from cockpit.settings import StruggleSettings
 
 NO_MODEL = "unknown"
-
-
-class Struggle(Struct, frozen=True):
-    """A major problem."""
-
-    title: str
-    position: int
-    time: float | None
-    cost_from: float | None  # when its longest episode began
-    cost: Cost
-    resolved: bool
-
-
-class Struggles(Struct, frozen=True):
-    major: list[Struggle]
-    problems: int  # the minor ones too
 
 
 class Time(Struct):
@@ -73,18 +54,7 @@ class Overview(Struct):
         return sum(len(group.sessions) for group in self.groups["agent"].values())
 
 
-def _struggles(events: Iterable[Event], settings: StruggleSettings, start: int) -> Struggles:
-    problems, major = analyse(events, settings, start).struggle.problems, []
-    for problem in (problem for problem in problems if problem.major):
-        lead, longest = problem.lead, next(e for e in problem.episodes if e.cost == problem.cost)
-        title = msgspec.structs.replace(lead, subagent="").title
-        major.append(
-            Struggle(title, problem.position, lead.time, longest.time, problem.cost, lead.resolved)
-        )
-    return Struggles(major, len(problems))
-
-
-STRUGGLES = Figure("struggles", Struggles, _struggles)
+STRUGGLES = SimpleNamespace(of=struggles_of)  # as cli/archive.py calls it
 
 
 def overview(
@@ -97,7 +67,7 @@ def overview(
     """Of the part of `shares` that lies in the period. `seconds` may go on finding struggles."""
     since, until = period[0] or 0, period[1] or inf
     analysed = [share for share in shares if not share.session.is_diverged]
-    struggles = STRUGGLES.of(archive, analysed, settings, seconds)
+    struggles = struggles_of(archive, analysed, settings, seconds)
     whole = Overview(pending=len(analysed) - len(struggles))
     families: defaultdict[tuple[str, str], list[Share]] = defaultdict(list)
     for share in sorted(shares, key=lambda one: one.session.subagent):

@@ -7,7 +7,7 @@ import pytest
 
 from cockpit.analysis.tally import Tally
 from cockpit.analysis.timesheet import Timesheet, Use, united, without
-from cockpit.history import chart, overview
+from cockpit.history import chart, figures, overview
 from cockpit.history.archive import Archive
 from cockpit.hook.session import record
 from cockpit.model import Call, Prompt, Reply, Result, TurnEnd, Usage
@@ -141,8 +141,8 @@ def test_a_wait_that_the_hook_saw_is_no_estimate_and_outlasts_its_state(home, wo
 def test_struggles_are_found_once_for_each_change(home, cockpit, stats, configure, monkeypatch):
     one = struggling(home, time.time() - 3600)
     cockpit("index", "--figures")
-    runs, work_out = [], overview.STRUGGLES._work_out
-    monkeypatch.setattr(overview.STRUGGLES, "_work_out", lambda *x: runs.append(1) or work_out(*x))
+    runs, work_out = [], figures._work_out
+    monkeypatch.setattr(figures, "_work_out", lambda *x: runs.append(1) or work_out(*x))
     assert (len(stats()["costliest"]), runs) == (1, [])
     one.prompt("More")
     assert (len(stats()["costliest"]), len(stats()["costliest"]), runs) == (1, 1, [1])
