@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import sys
-
 import click
 
-from cockpit.cli.output import json_option, print_json, say
+from cockpit.cli.output import confirm, json_option, print_json, say, yes_option
 from cockpit.cli.reading import current_archive, nothing_archived
-from cockpit.errors import CockpitError
 from cockpit.history.lessons.book import NONE_FOUND, Lesson, LessonBook
 from cockpit.history.lessons.decisions import Status
 from cockpit.projects import project_name, project_of
@@ -16,7 +13,6 @@ from cockpit.text.display import day, one_line, rfc3339
 from cockpit.workspace import Workspace
 
 _id_argument = click.argument("lesson_id", metavar="ID")
-_yes_option = click.option("--yes", "-y", is_flag=True, help="Change the file without asking.")
 
 
 @click.group(invoke_without_command=True)
@@ -34,9 +30,8 @@ def lessons(ctx: click.Context, everywhere: bool, as_json: bool) -> None:
         return
     workspace = Workspace.load()
     archive = current_archive(workspace)
-    found = LessonBook(workspace, archive).lessons(
-        None if everywhere else project_of(workspace.cwd)
-    )
+    project = None if everywhere else project_of(workspace.cwd)
+    found = LessonBook(workspace, archive).lessons(project)
     if as_json:
         print_json([_json(lesson) for lesson in found])
     elif found:
@@ -61,7 +56,7 @@ def show(lesson_id: str) -> None:
 @lessons.command()
 @_id_argument
 @click.option("--private", is_flag=True, help="Change no file: the hook gives it to each session.")
-@_yes_option
+@yes_option
 def accept(lesson_id: str, private: bool, yes: bool) -> None:
     """Show the diff, then write it to the agents' file."""
     _decide(lesson_id, "private" if private else "accepted", yes)
@@ -70,7 +65,7 @@ def accept(lesson_id: str, private: bool, yes: bool) -> None:
 @lessons.command()
 @_id_argument
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
-@_yes_option
+@yes_option
 def edit(lesson_id: str, words: tuple[str, ...], yes: bool) -> None:
     """Put a lesson in your own words."""
     _decide(lesson_id, None, yes, " ".join(words))
@@ -78,7 +73,7 @@ def edit(lesson_id: str, words: tuple[str, ...], yes: bool) -> None:
 
 @lessons.command()
 @_id_argument
-@_yes_option
+@yes_option
 def dismiss(lesson_id: str, yes: bool) -> None:
     """Stop offering a lesson."""
     _decide(lesson_id, "dismissed", yes)
@@ -86,7 +81,7 @@ def dismiss(lesson_id: str, yes: bool) -> None:
 
 @lessons.command()
 @_id_argument
-@_yes_option
+@yes_option
 def undo(lesson_id: str, yes: bool) -> None:
     """Take back an acceptance or a dismissal."""
     _decide(lesson_id, "new", yes)
@@ -102,10 +97,8 @@ def _decide(lesson_id: str, status: Status | None, yes: bool, text: str | None =
     book, lesson = _find(lesson_id)
     plan = book.plan(lesson, status, text)
     say("\n".join(plan.diff) or plan.decision.text)
-    if plan.diff and not yes:
-        if not sys.stdin.isatty():
-            raise CockpitError("nothing was changed; give --yes to make this change")
-        click.confirm("Make this change?", abort=True)
+    if plan.diff:
+        confirm("Make this change?", yes=yes, undone="nothing was changed")
     book.carry_out(plan)
     say(plan.outcome)
 

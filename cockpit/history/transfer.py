@@ -73,7 +73,8 @@ def exportable(archive: Archive, since: float = 0) -> list[Exported]:
         heading = Heading.of_row(fields)
         part = max(at for at, suffix in enumerate(PARTS) if heading.subagent.endswith(suffix))
         heading = replace(heading, subagent=heading.subagent.removesuffix(PARTS[part]))
-        one = found.setdefault(_name(heading), Exported(heading, [0, 0, 0], [0, 0, 0]))
+        name = heading.agent, heading.session, heading.subagent
+        one = found.setdefault(name, Exported(heading, [0, 0, 0], [0, 0, 0]))
         one.numbers[part], one.checksums[part] = number, checksum
     return list(found.values())
 
@@ -132,10 +133,8 @@ class Importer:
         lines = _Lines(io.BufferedReader(cast(io.RawIOBase, stream)), name)
         problem = "is not a cockpit export"
         try:
-            if (
-                msgspec.json.decode(lines.take(_HEADING_LIMIT), type=_Header).cockpit_export
-                > _FORMAT
-            ):
+            header = msgspec.json.decode(lines.take(_HEADING_LIMIT), type=_Header)
+            if header.cockpit_export > _FORMAT:
                 raise CockpitError(f"{name} was exported by a newer cockpit; upgrade cockpit")
             problem = "is damaged or cut short; the sessions before that point were imported"
             while entry := lines.entry():
@@ -176,7 +175,7 @@ class _Lines:
         self._room = _TRANSCRIPT_LIMIT
 
     def take(self, limit: int) -> bytes:
-        """Cut off at `limit`, which no decoder accepts."""
+        """The next line. A longer one is cut off at `limit`, and then no decoder accepts it."""
         return self._file.readline(limit)
 
     def entry(self) -> _Entry | None:
@@ -211,7 +210,3 @@ def is_sound(heading: Heading) -> bool:
         and not heading.subagent.endswith((DIVERGED, REPLACED))
         and "\0" not in "".join(names)
     )
-
-
-def _name(heading: Heading) -> tuple[str, str, str]:
-    return heading.agent, heading.session, heading.subagent

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context
 from msgspec.structs import replace
@@ -17,7 +17,7 @@ from cockpit.notes.note import Note, Visibility
 from cockpit.notes.reading import split_tags
 from cockpit.notes.render import note_summary
 from cockpit.notes.search import search
-from cockpit.notes.writing import Contents
+from cockpit.notes.writing import Confidence, Contents, Outcome
 from cockpit.text.display import one_line
 
 _NOTES_A_PAGE = 3
@@ -26,8 +26,6 @@ _CHOOSING = (
     "project, its code, people or systems. In doubt, private."
 )
 
-Confidence = Literal["confirmed", "reproduced", "tentative"]
-Outcome = Literal["resolved", "impossible"]
 Tags = Annotated[
     tuple[str, ...], BeforeValidator(lambda tags: split_tags(tags) if type(tags) is str else tags)
 ]
@@ -130,7 +128,7 @@ class NoteTools:
         return f"Updated the {updated.visibility} note {one_line(updated.key)}."
 
     def _get(self, name: str) -> Note:
-        """By the whole name only, so that no error lists notes that the caller may not see."""
+        """The note of this whole name, so that no error lists notes that the caller may not see."""
         named = [note for note in self._shared.notes() if name.strip() in (note.key, note.id)]
         if not named:
             raise CockpitError(f"there is no note {name!r}; search_notes finds its id")

@@ -70,7 +70,7 @@ class SessionTools:
         raise CockpitError("no session has worked in this repository yet; pass a session's id")
 
     def _source(self, caller: Caller) -> Source:
-        """The hook knows a running session's file. Without it, the archive does."""
+        """The session's transcript, as the hook knows it, or else the archive."""
         state = read_state(self._shared.workspace.paths.state, caller.session)
         if state and (source := file_source(caller.agent, state.transcript)):
             return source
@@ -83,6 +83,7 @@ class SessionTools:
 
     def _status(self, caller: Caller, transcript: Transcript) -> Iterator[str]:
         workspace, tally = self._shared.workspace, transcript.tally
+        parser = parser_for(caller.agent)
         state = read_state(workspace.paths.state, caller.session)
         reported = state.reported if state else None
         context = workspace.context(caller.agent, tally.usage, transcript.info.cwd, reported)
@@ -96,13 +97,11 @@ class SessionTools:
                 yield f"Automatic compaction: near {token_count(context.compacts_at)} tokens"
         total = tally.main.total
         failed = total.failed if tally.main.knows_failures else "unknown"
-        compactions = tally.known_compactions(parser_for(caller.agent).records_compactions)
+        compactions = tally.known_compactions(parser.records_compactions)
         compacted = "unknown" if compactions is None else compactions
         yield f"Tool calls: {total.calls}; failed: {failed}; compactions: {compacted}"
-        since = (
-            f"{plural(tally.calls_since_compact, 'call')}, {duration(tally.active_since_compact)}"
-        )
-        yield f"Since the start or the last compaction: {since}"
+        since = plural(tally.calls_since_compact, "call"), duration(tally.active_since_compact)
+        yield f"Since the start or the last compaction: {', '.join(since)}"
 
         episodes = transcript.analysis.struggle.episodes
         for problem in problems(episodes)[-_PROBLEMS_SHOWN:]:
@@ -111,6 +110,5 @@ class SessionTools:
         if not episodes:
             yield "Struggle: none"
         due = due_advice(transcript.analysis, context, workspace.settings.hygiene)
-        compact = parser_for(caller.agent).compact_command
         for advice in due[:2]:
-            yield f"Advice for the user: {advice.text(workspace.language, compact)}"
+            yield f"Advice for the user: {advice.text(workspace.language, parser.compact_command)}"

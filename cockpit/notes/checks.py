@@ -54,9 +54,8 @@ class Checks(Struct, frozen=True):
         if not self.similar:
             findings.append(Finding(True, "No note like it"))
         if note.confined_to:
-            findings.append(
-                Finding(True, f"Private: for {project_name(note.project)} sessions only")
-            )
+            only = project_name(note.project)
+            findings.append(Finding(True, f"Private: for {only} sessions only"))
         return findings
 
 
@@ -71,7 +70,7 @@ class Checker:
         self._prompts = [(text, read_query(Hooks().typed(text), error=False)) for text in prompts]
 
     def check(self, note: Note, error: str = "") -> Checks:
-        """`error` is what the tool printed, if that is known; else the symptom stands for it."""
+        """Tries the note on the prompts and on `error`, for which its symptom may stand."""
         profile = profile_of(note)
         error = error or note.symptom
         return Checks(

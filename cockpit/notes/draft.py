@@ -20,13 +20,14 @@ from cockpit.text.words import STOP_WORDS, identifier_parts
 
 _TITLE_LIMIT = 100
 _STEPS_SHOWN = 3
+_NO_CHANGE, _CHECK, _TEST_OR_DOC, _REMEDY = range(4)  # the ranks of steps
 _TURN = re.compile(r"cockpit show (\S+) --at (\d+)")
 _CLAUSE_END = r"\. | [—–-] |(?<=\w)[;:,] | \(| (?:so|which|but|when|because) "
 _NO_CODE = r"(?i)\.md$|(?:^|[/_.-])(?:tests?|spec)[/_.-]"
 
 
 def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> Contents:
-    """Private, redacted, and tied to its project."""
+    """A note on the episode: private, redacted, and tied to its project."""
 
     def plain(text: str) -> str:
         below = re.sub(path_pattern(f"{project}/"), "", text) if len(project) > 1 else text
@@ -42,7 +43,7 @@ def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> C
         told = Round(episode.subject, episode.error, "", ())
         # A cause that led to no change of the code that it names was only a theory.
         last = episode.standing or told
-        if any(_rank(step) == 3 and _shared_words(step, last.cause) for step in last.steps):
+        if any(_rank(x) == _REMEDY and _shared_words(x, last.cause) for x in last.steps):
             told = last
     error, symptom, cause = plain(told.error), plain(told.symptom), _sentence(plain(told.cause))
     command = one_line(plain(episode.command), 200)
@@ -51,7 +52,7 @@ def draft_note(episode: Episode, agent: str, session_id: str, project: str) -> C
     until = told.steps[0].position if told.steps else episode.end
     tried = _that_mattered([x for x in episode.attempts if x.position < until], f"{error} {cause}")
     evidence = [f"Tried, without success:\n\n{block(tried)}"] * bool(tried)
-    evidence.append(f"The turn, in {agent}: `cockpit show {session_id} --at {episode.position}`")
+    evidence.append(f"The turn, in {agent}: `{turn_link(session_id, episode)}`")
     return Contents(
         title=_title(command, gist(error.partition("\n")[0]) or symptom, cause),
         context=fenced(f"$ {command}", "console") if command else None,
@@ -95,8 +96,8 @@ def _sentence(text: str) -> str:
 
 def _that_mattered(steps: Sequence[Step], about: str) -> list[Step]:
     """The few that share most words with the error and the cause, in their order."""
-    ranks = [_rank(step) for step in steps]
-    real = [step for step, rank in zip(steps, ranks, strict=True) if 0 < rank == max(ranks)]
+    highest = max([_CHECK, *map(_rank, steps)])
+    real = [step for step in steps if _rank(step) == highest]
     best = sorted(real, key=lambda step: _shared_words(step, about))[-_STEPS_SHOWN:]
     return [step for step in real if step in best]
 
@@ -108,13 +109,17 @@ def _shared_words(step: Step, about: str) -> int:
 
 
 def _rank(step: Step) -> int:
-    """A change of the code or the machine is a likelier remedy than one of tests, or a check."""
+    """How likely it is the remedy. A change of the code or of the machine is likeliest."""
     if step.verb == "edited":
-        return 2 if re.search(_NO_CODE, step.subject) else 3
+        return _TEST_OR_DOC if re.search(_NO_CODE, step.subject) else _REMEDY
     if step.verb == "searched" or is_housekeeping(step):
-        return 0
+        return _NO_CHANGE
     is_check = any(run.purpose in ("check", "probe") for run in parse_command(step.subject).runs)
-    return 1 if is_check else 3
+    return _CHECK if is_check else _REMEDY
+
+
+def turn_link(session_id: str, episode: Episode) -> str:
+    return f"cockpit show {session_id} --at {episode.position}"
 
 
 def linked_turn(note: Note) -> tuple[str, int] | None:

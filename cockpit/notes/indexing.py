@@ -6,7 +6,7 @@ import math
 import os
 import sqlite3
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -81,7 +81,7 @@ def _watch_holds(index: NoteIndex, path: Path, sources: list[Source]) -> bool:
 def _updated_index(
     path: Path, sources: list[Source], patience: float | None, *, anew: bool = False
 ) -> NoteIndex:
-    """Answers rightly even where the file cannot be written."""
+    """The index with all changes taken in, even where its file cannot be written."""
     started = time.monotonic()
     survey = Survey(sources)
     with ExitStack() as stack:
@@ -144,15 +144,14 @@ class _Update:
         self._added: defaultdict[str, list[int]] = defaultdict(list)  # every term that changes
 
     def follow(self, survey: Survey, deadline: float) -> None:
-        """What is out of date goes first, so that an unfinished update is never wrong."""
+        """Drops what is out of date and only then reads, so an unfinished update is never wrong."""
         known = _known_files(self._index)
         for path in known:
             if known[path] != survey.files.get(path):
                 self._drop(path)
-        unread = [path for path in survey.newest_first() if known.get(path) != survey.files[path]]
-        unread.reverse()
+        unread = deque(x for x in survey.newest_first() if known.get(x) != survey.files[x])
         while unread:
-            path = unread.pop()
+            path = unread.popleft()
             self._add(path, *survey.files[path])
             if time.monotonic() > deadline:
                 break

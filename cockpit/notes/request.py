@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cockpit.analysis.struggle.episodes import Episode
-from cockpit.notes.draft import linked_turn
+from cockpit.notes.draft import linked_turn, turn_link
 from cockpit.notes.library import Library
 from cockpit.notes.match import covering_notes
 from cockpit.notes.note import Note
@@ -25,8 +25,7 @@ def note_request(episode: Episode, session_id: str, language: str) -> str:
         "Ended by": "; ".join(one_line(step.label, 100) for step in episode.fix[-_STEPS_NAMED:]),
     }
     evidence = "\n".join(f"{name}: {fact}" for name, fact in facts.items() if fact)
-    link = f"cockpit show {session_id} --at {episode.position}"
-    request = text("note_request", language, link=link)
+    request = text("note_request", language, link=turn_link(session_id, episode))
     return f"{request}\n{as_reference('struggle', redact(evidence))}"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from cockpit.notes.matching.profile import profile_of
 from cockpit.notes.matching.query import read_query
@@ -18,8 +19,18 @@ _FEW_WORDS = 3  # more than this may be a pasted error, in which operators are t
 _JUDGED = 20  # notes
 _NEAR_SPELLING = 82  # of 100
 
-_Text = tuple[Note, str, str]  # a note, its heading and its body, in lower case
 _profile_of = lru_cache(maxsize=200)(profile_of)
+
+
+class _Text(NamedTuple):
+    """A note, with what is searched of it in lower case."""
+
+    note: Note
+    heading: str
+    body: str
+
+    def has(self, words: str) -> bool:
+        return words in self.heading or words in self.body
 
 
 def search(notes: list[Note], text: str) -> list[Note]:
@@ -34,18 +45,15 @@ def search(notes: list[Note], text: str) -> list[Note]:
         return bool(filtered(notes, name, value)) or not (is_long or name == "tag")
 
     query = parse_query(text, _FILTERS, is_filter)
-    texts = [(note, _heading(note), note.body.casefold()) for note in notes]
-    kept = [
-        each
-        for each in texts
-        if all(_passes(each[0], name, value.casefold()) for name, value in query.filters)
-    ]
+    texts = [_Text(note, _heading(note), note.body.casefold()) for note in notes]
+    filters = [(name, value.casefold()) for name, value in query.filters]
+    kept = [each for each in texts if all(_passes(each.note, *one) for one in filters)]
     found = _with_words(kept, query)
     if not query.terms or not is_long:
         return found or _with_error(kept, text)
     # A filter at either end is the person's; one in the middle may be a part of the error.
     ends = text.lower().split(maxsplit=1)[0], text.lower().rsplit(maxsplit=1)[-1]
-    is_narrowed = any(end.startswith(f"{name}:") for end in ends for name, _ in query.filters)
+    is_narrowed = any(end.startswith(f"{name}:") for end in ends for name, _ in filters)
     return list(dict.fromkeys([*_with_error(kept if is_narrowed else texts, text), *found]))
 
 
@@ -55,7 +63,7 @@ def _with_error(texts: list[_Text], text: str) -> list[Note]:
     terms = {term.key: term for term in queries[0].terms if term.weight}.values()
 
     def shared(text: _Text) -> float:
-        return sum(term.weight for term in terms if _is_in(term, text[1]) or _is_in(term, text[2]))
+        return sum(x.weight for x in terms if _is_in(x, text.heading) or _is_in(x, text.body))
 
     scored = []
     for note, _, _ in sorted(texts, key=shared, reverse=True)[:_JUDGED]:
@@ -67,13 +75,13 @@ def _with_error(texts: list[_Text], text: str) -> list[Note]:
 
 def _with_words(texts: list[_Text], query: Query) -> list[Note]:
     unwanted = [term.text.casefold() for term in query.excluded]
-    texts = [text for text in texts if not any(x in text[1] or x in text[2] for x in unwanted)]
+    texts = [text for text in texts if not any(map(text.has, unwanted))]
     if not (whole := query.text.casefold()):
         return [note for note, _, _ in texts]
     terms = [term for term in read_terms(query.text) if term.weight] or [Term(whole, 1, whole)]
     terms = list({term.key: term for term in terms}.values())
     phrases = [term.text.casefold() for term in query.terms if term.quoted]
-    quoting = [text for text in texts if all(p in text[1] or p in text[2] for p in phrases)]
+    quoting = [text for text in texts if all(map(text.has, phrases))]
     # In a pasted error, quotation marks hold a value that differs from one time to the next.
     is_pasted = len(query.terms) - len(phrases) > 2
     texts = texts if is_pasted and not quoting else quoting
@@ -81,7 +89,7 @@ def _with_words(texts: list[_Text], query: Query) -> list[Note]:
 
 
 def filtered(notes: list[Note], name: str, value: str) -> list[Note]:
-    """By tag, source or visibility."""
+    """The notes that have this tag, source or visibility."""
     return [note for note in notes if _passes(note, name, nfc(value).casefold())]
 
 
@@ -121,7 +129,7 @@ def _is_in(term: Term, text: str) -> bool:
 
 @lru_cache(maxsize=1)
 def _words_in(text: str) -> list[str]:
-    """Asked again at each keystroke."""
+    """The longer words. They are kept, for each keystroke asks again."""
     return sorted({word for word in whole_words(text) if len(word) > 3})
 
 

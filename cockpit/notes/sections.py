@@ -16,6 +16,7 @@ _HEADINGS = {
     "解決方法 対処 対処法 対策 解决 解决方案 解决方法 lösung résolution solución solução",
     "Evidence": "evidence references 근거 증거 참고 根拠 証拠 证据 参考 belege preuves evidencia",
 }
+SECTIONS = tuple(_HEADINGS)  # in their order
 _NAMES = {form: name for name, forms in _HEADINGS.items() for form in forms.split()}
 
 
@@ -30,7 +31,7 @@ class Section(Struct):
 
 
 def split_sections(body: str) -> list[Section]:
-    """Any `##` heading starts a section, and so does a known one of another level."""
+    """Splits it at each `##` heading, and at each known heading of another level."""
     sections = [Section("", "", [])]
     for line, is_code in marked_lines(body.split("\n")):
         name = "" if is_code else _section_name(line)
@@ -53,7 +54,7 @@ def with_section(body: str, name: str, text: str) -> str:
         sections = [part for part in sections if part.name != name or part is named[0]]
         named[0].lines = lines
     else:
-        later = list(_HEADINGS)[list(_HEADINGS).index(name) + 1 :]
+        later = SECTIONS[SECTIONS.index(name) + 1 :]
         at = next((i for i, part in enumerate(sections) if part.name in later), len(sections))
         if sections[at - 1].lines[-1:] != [""]:
             sections[at - 1].lines.append("")

@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Container
 from datetime import UTC, date, datetime
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -15,15 +16,15 @@ from cockpit.errors import CockpitError
 from cockpit.notes.front_matter import read_fields, split_note, with_fields
 from cockpit.notes.note import Note, Visibility
 from cockpit.notes.reading import field_text
-from cockpit.notes.sections import section_text, with_section
+from cockpit.notes.sections import SECTIONS, section_text, with_section
 from cockpit.projects import from_home
 from cockpit.text.display import one_line, without_surrogates
 from cockpit.text.secrets import redact, redact_values, safe_text
 from cockpit.text.words import nfc
 
-CONFIDENCES = ("confirmed", "reproduced", "tentative")
-OUTCOMES = ("resolved", "impossible")
-_SECTIONS = ("Context", "Symptom", "Cause", "Resolution", "Evidence")
+Confidence = Literal["confirmed", "reproduced", "tentative"]
+Outcome = Literal["resolved", "impossible"]
+CONFIDENCES, OUTCOMES = get_args(Confidence), get_args(Outcome)
 _EMPTY_BODY = "\n## Symptom\n\n## Cause\n\n## Resolution\n\n## Evidence\n"
 _ID_LIMIT = 80
 _WINDOWS_DEVICE = r"con|prn|aux|nul|com\d|lpt\d"
@@ -65,9 +66,9 @@ def new_text(contents: Contents) -> str:
 
 
 def changed_text(text: str, contents: Contents) -> str:
-    """Redacted, and dated today. Unknown fields and sections stay as they are."""
+    """The note with these contents, redacted and dated today. Unknown parts stay as they are."""
     yaml, body = split_note(text)
-    for name in _SECTIONS:
+    for name in SECTIONS:
         if (section := getattr(contents, name.lower())) is not None:
             body = with_section(body, name, _clean(section))
     return with_note_fields(f"---\n{yaml}---\n{body}", _fields(contents) | {"updated_at": _today()})
@@ -100,7 +101,7 @@ def with_note_fields(text: str, changes: dict[str, object]) -> str:
 
 
 def redacted_text(text: str) -> str:
-    """Fields are redacted one by one, for a mark put straight into YAML can break it."""
+    """The note without its secrets. Fields go one by one, for a mark can break YAML."""
     yaml, body = split_note(without_surrogates(text))
     fields = read_fields(yaml)
     changes = {
@@ -110,7 +111,7 @@ def redacted_text(text: str) -> str:
 
 
 def completed(text: str, note_id: str) -> str:
-    """With this id, and the fields without which Caveat refuses a whole vault."""
+    """The note with this id, and the fields without which Caveat refuses a whole vault."""
     yaml, body = split_note(text)
     for name in {"id", "title", "confidence"} - read_fields(yaml).keys():
         yaml = re.sub(rf"(?im)^{name}(?=:)", name, yaml, count=1)  # Caveat minds their case
@@ -125,7 +126,7 @@ def completed(text: str, note_id: str) -> str:
 
 
 def new_id(title: str, taken: Container[str]) -> str:
-    """By Caveat's rule, but cut short between two words."""
+    """An unused id for the title: by Caveat's rule, but cut short between two words."""
     slug = re.sub("[^a-z0-9]+", "-", title.lower()).strip("-")
     if len(slug) > _ID_LIMIT:
         slug = slug[: _ID_LIMIT + 1].rsplit("-", 1)[0]

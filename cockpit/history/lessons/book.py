@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -42,6 +43,7 @@ _DONE: dict[Status, str] = {
     "dismissed": "Dismissed. Undo brings it back.",
 }
 _ORDER: tuple[Status, ...] = ("new", "accepted", "private", "dismissed")
+_GIVEN: tuple[Status, ...] = ("accepted", "private")  # the agents have it
 
 
 class Count(Struct, frozen=True):
@@ -95,26 +97,18 @@ class LessonBook:
         self._is_pooled = workspace.settings.recall.scope == "all"
 
     def lessons(self, project: str | None) -> list[Lesson]:
-        """Of one project or of all, those that wait for a decision first."""
+        """The lessons of one project or of all, those that wait for a decision first."""
         decisions = read_decisions(self._workspace.paths)
         offered = (self._lesson(place, slip, decisions) for place, slip in self._slips(project))
         lessons = {lesson.decision.id: lesson for lesson in offered if lesson}
         for one in decisions:  # one whose slip is no longer found can still be undone
             is_here = not project or is_same_folder(project, one.project)
-            is_given = one.status in ("accepted", "private")
-            if is_given and is_here and not self._workspace.excludes(one.project):
+            if one.status in _GIVEN and is_here and not self._workspace.excludes(one.project):
                 lessons.setdefault(one.id, Lesson(one, []))
         return sorted(lessons.values(), key=lambda lesson: _ORDER.index(lesson.decision.status))
 
-    def slipped_in(self, session: Session) -> list[Lesson]:
-        """Those of a session's slips that are lessons. `lessons` reports a damaged file."""
-        with suppress(CockpitError):
-            own = (x for x in self.lessons(session.project) if session.id in x.sessions)
-            return [lesson for lesson in own if lesson.decision.status != "dismissed"]
-        return []
-
     def struck(
-        self, sessions: list[Session], since: float | None, until: float | None
+        self, sessions: list[Session], since: float | None = None, until: float | None = None
     ) -> list[Lesson]:
         """Those whose slip one of these sessions made in the period, the most frequent first."""
         ids, projects = {one.id for one in sessions}, {one.project for one in sessions}
@@ -123,7 +117,7 @@ class LessonBook:
             times = (one.time for one in lesson.failures if one.session in ids)
             return sum((since or 0) <= time < (until or inf) for time in times)
 
-        with suppress(CockpitError):
+        with suppress(CockpitError):  # a damaged file, which `lessons` reports
             found = self.lessons(projects.pop() if len(projects) == 1 else None) if ids else []
             found = [x for x in found if x.decision.status != "dismissed" and count(x)]
             return sorted(found, key=count, reverse=True)
@@ -141,7 +135,7 @@ class LessonBook:
         raise CockpitError(f"no lesson has the id {wanted!r}; `cockpit lessons --all` lists them")
 
     def plan(self, lesson: Lesson, status: Status | None, text: str | None = None) -> Plan:
-        """To give it a status, other words or both. The status "new" undoes a decision."""
+        """Plans to give it a status, other words or both. The status "new" undoes a decision."""
         old = lesson.decision
         status = status or ("new" if old.status == "dismissed" else old.status)
         words = old.text if text is None else _checked(text)
@@ -150,11 +144,10 @@ class LessonBook:
             files = [str(x) for x in instruction_files(old.project, _agents(lesson.failures))]
         changes = [
             file_change(old.project, Path(x), old.text, words if x in files else "")
-            for x in dict.fromkeys([*files, *filter(_exists, old.files)])
+            for x in dict.fromkeys([*files, *filter(os.path.exists, old.files)])
         ]
-        created = [x for x in files if x in old.created or not _exists(x)]
-        is_given, was_given = (x in ("accepted", "private") for x in (status, old.status))
-        since = (old.time if was_given else time.time()) if is_given else 0
+        created = [x for x in files if x in old.created or not os.path.exists(x)]
+        since = (old.time if old.status in _GIVEN else time.time()) if status in _GIVEN else 0
         new = replace(old, status=status, text=words, time=since, files=files, created=created)
         return Plan(new, changes)
 
@@ -171,7 +164,7 @@ class LessonBook:
             decisions[decision.id] = bare if is_dismissed else decision
 
     def _slips(self, project: str | None) -> list[tuple[str, Slip]]:
-        """Each with its project. Where fixes cross projects, so do the counts of slips."""
+        """The slips, each with its project. Where fixes cross projects, so do their counts."""
         paths = self._workspace.paths
         if self._is_pooled:
             slips = find_slips(paths, read_findings(paths, None, None))
@@ -203,7 +196,7 @@ class LessonBook:
         return None if is_told or goes_round_a_guard(wording.text) else Lesson(decision, calls)
 
     def _counts(self, decision: Decision, calls: list[Found[Failure]]) -> tuple[Count, Count]:
-        """From its first failure on. A session has the lesson only if it began after it."""
+        """Its failures in the sessions that began before the decision, and in those since."""
         place = folder_key(decision.project)
         struck = Counter(one.session for one in calls if folder_key(one.project) == place)
         sql = "SELECT session, project, started FROM transcripts"
@@ -230,7 +223,3 @@ def _agents(failures: list[Found[Failure]]) -> set[str]:
 
 def _projects(slip: Slip) -> set[str]:
     return {folder_key(one.project) for one in slip.failures}
-
-
-def _exists(file: str) -> bool:
-    return Path(file).exists()

@@ -98,7 +98,7 @@ def _review(
         problems=found,
         waiting=Marks(workspace.paths, agent, info.id).waiting(found),
         checks=checks,
-        lessons=LessonBook(workspace, archive).slipped_in(session) if session else [],
+        lessons=LessonBook(workspace, archive).struck([session]) if session else [],
         own_turns=own_turns,
     )
 
