@@ -42,7 +42,7 @@ def first_asks(brief: str) -> dict[Work, int]:
 
 
 def _sentences(brief: str) -> Iterator[tuple[int, str]]:
-    """Without quotations, and without what stands under a heading such as "Out of scope"."""
+    """The sentences, less quotations and what stands under a heading such as "Out of scope"."""
     text = "\n".join(
         "x" * len(line) if block.opening else line
         for block in blocks(brief.split("\n"))

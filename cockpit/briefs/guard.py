@@ -37,7 +37,7 @@ class BriefReport(Struct, frozen=True):
 
 
 def check_brief(text: str, *, workspace: Workspace | None = None, log: bool = True) -> BriefReport:
-    """Each warning is also logged to `cockpit.briefs`, at WARNING, unless `log` is false.
+    """Checks a brief. Unless `log` is false, each warning is logged to `cockpit.briefs`.
 
     The limits and the language are the person's settings. Rules that were injected do not count.
     """
@@ -66,7 +66,7 @@ def check_brief(text: str, *, workspace: Workspace | None = None, log: bool = Tr
 
 
 def _own_text(text: str) -> str:
-    """The same however it was saved, and without the section that `inject_rules` adds."""
+    """The brief, however it was saved, without the section that `inject_rules` adds."""
     return RULES.removed(nfc(text.removeprefix("\ufeff").replace("\r\n", "\n")))
 
 

@@ -23,7 +23,7 @@ def inject_rules(text: str, task_id: str = "", *, workspace: Workspace | None = 
 
 
 def _checkpoint_path(workspace: Workspace, task_id: str) -> str:
-    """The brief may be carried out in another checkout, so a path in the project stays relative."""
+    """The path to name. One in the project stays relative, for another checkout may be used."""
     path = checkpoint_path(workspace, workspace.cwd, "", task_id)  # which also checks the id
     if template := workspace.settings.hygiene.checkpoint_path:
         return template.replace("{task_id}", task_id or "{session_id}")

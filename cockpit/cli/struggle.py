@@ -137,7 +137,7 @@ def fix(words: tuple[str, ...], limit: int, wrong: str | None, as_json: bool) ->
 
 
 def _piped() -> str:
-    """Logs hold stray bytes, and PowerShell writes them in UTF-16."""
+    """Standard input as text. Logs hold stray bytes, and PowerShell writes them in UTF-16."""
     data = b"" if sys.stdin.isatty() else read_stdin()
     return clip_middle(decode(data).text, TOOL_TEXT_LIMIT)
 

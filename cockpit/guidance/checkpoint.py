@@ -43,7 +43,7 @@ def render_checkpoint(
     language: str,
     limit: int = 1_000_000,
 ) -> str:
-    """At most `limit` characters, the latest first in each section. Empty if nothing was done."""
+    """Markdown of at most `limit` characters, the latest first. Empty if nothing was done."""
     progress, files = analysis.progress, list(analysis.activity.files)[-_FILES_LISTED:]
     unsolved = [x for x in reversed(analysis.struggle.major_problems) if x.open]
     origin = one_line(progress.origin, 300) if progress.origin != progress.goal else ""

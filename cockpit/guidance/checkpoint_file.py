@@ -62,12 +62,12 @@ def session_of(path: Path) -> tuple[str, str] | None:
 
 
 def read_checkpoint(path: Path) -> str:
-    """With what a person added, and without the markers."""
+    """The file's text, with what a person added and without the markers."""
     return _without_markers(read_text(path)).strip()
 
 
 def forget_checkpoints(paths: Paths, session_ids: Iterable[str]) -> None:
-    """Also those in the data folder that are named after a task."""
+    """Deletes these sessions' checkpoints in the data folder, also those named after a task."""
     forgotten = set(session_ids)
     for path in paths.checkpoints.glob("*.md"):
         begin = _BEGIN.search(plain_text(path.read_bytes()))
@@ -98,7 +98,7 @@ def _sum(line: str) -> str:
 
 
 def _refuse_link_out(checkout: Path, path: Path) -> None:
-    """A repository can bring a link with it, aimed at any file of whoever checks it out."""
+    """Raises if a link leads out of the checkout: a repository can aim one at any file."""
     if not path.is_relative_to(checkout):
         return
     root, real = Path(os.path.realpath(checkout)), Path(os.path.realpath(path))

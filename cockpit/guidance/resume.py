@@ -73,7 +73,7 @@ def best_way(workspace: Workspace, session: Session, *, local: bool = False) -> 
 
 
 def _current_source(workspace: Workspace, session: Session) -> Source | None:
-    """One under a configured root does not count: the agent does not look there."""
+    """The transcript where its agent would look for it, and so not under a configured root."""
     parsers = [parser_for(session.agent)]
     (store,) = discover(workspace, [session.cwd, session.project], parsers, with_copies=False)
     key = session.source and session.source.key
@@ -84,7 +84,7 @@ def _current_source(workspace: Workspace, session: Session) -> Source | None:
 
 
 def _on_its_host(workspace: Workspace, session: Session) -> Way | None:
-    """For a session that came from another machine, which has its transcript and its files."""
+    """Resuming it on the machine that it came from, which has its transcript and its files."""
     own_id, host = session.id.partition("@")[0], session.host
     remote = remote_of(Archive(workspace.paths), host)
     is_elsewhere = session.source is None and (remote or host != workspace.host)
@@ -111,7 +111,7 @@ def _restoring(workspace: Workspace, session: Session, launch: Launch, reason: s
 
 
 def _write_new(path: Path, records: Iterable[object]) -> None:
-    """Fails if the file has come into being since it was looked for."""
+    """Writes JSON lines, and fails if the file has come into being since it was looked for."""
     lines = msgspec.json.Encoder().encode_lines(list(records))
     make_private_folder(path.parent)
     with open(path, "xb", opener=private) as file:
@@ -124,7 +124,7 @@ def _write_new(path: Path, records: Iterable[object]) -> None:
 
 
 def _handing_off(workspace: Workspace, session: Session, folder: str, reason: str) -> Way:
-    """A handoff sets an agent to work, so another agent or folder needs consent."""
+    """A handoff. It sets an agent to work, so another agent or folder needs consent."""
     starters = ((name, parser_for(name).start_command) for name in (session.agent, *AGENTS))
     agent = next((name for name, start in starters if start and shutil.which(start[0])), None)
     if agent is None:

@@ -22,7 +22,7 @@ def short_rules(settings: Settings, language: str) -> str:
 
 
 def _rules(settings: HygieneSettings, language: str) -> list[tuple[str, str]]:
-    """A limit that is turned off is left out, and so is a rule with no limit left."""
+    """Each order and its reason, less limits that are off and rules with no limit left."""
     span = sorted({settings.compact_minutes, settings.session_minutes})
     minutes = text("rules.range", language).join(
         f"{x:g}" for x in span if 0 < x <= settings.session_minutes

@@ -44,7 +44,7 @@ _decode = msgspec.msgpack.Decoder(Struggles).decode
 def struggles_of(
     archive: Archive, shares: list[Share], settings: StruggleSettings, seconds: float = inf
 ) -> dict[int, Struggles]:
-    """Each transcript's. Works out those that are missing, the latest first, for `seconds`."""
+    """The struggles by transcript. `seconds` may go on those not yet kept, the latest first."""
     rows = archive.rows(
         """SELECT number, checksum || ' ' || rules, stamp, value FROM transcripts
         LEFT JOIN figures ON transcript = number AND kind = 'struggles'

@@ -64,7 +64,7 @@ def overview(
     period: tuple[float | None, float | None],
     seconds: float = inf,
 ) -> Overview:
-    """Of the part of `shares` that lies in the period. `seconds` may go on finding struggles."""
+    """Sums the part of `shares` that lies in the period. `seconds` may go on finding struggles."""
     since, until = period[0] or 0, period[1] or inf
     analysed = [share for share in shares if not share.session.is_diverged]
     struggles = struggles_of(archive, analysed, settings, seconds)

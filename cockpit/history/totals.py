@@ -71,7 +71,7 @@ def own_shares(archive: Archive, transcripts: list[Session]) -> list[Share]:
 
 
 def shares_of(archive: Archive, sessions: list[Session]) -> list[Share]:
-    """Of these sessions and their subagents."""
+    """The shares of these sessions and their subagents."""
     chosen = {(one.agent, one.id) for one in sessions}
     ids = msgspec.json.encode([one.id for one in sessions]).decode()
     families = archive.select("session IN (SELECT value FROM json_each(?))", ids)
@@ -93,7 +93,7 @@ def own_timesheet(archive: Archive, share: Share) -> Timesheet:
 def totals_by(
     shares: list[tuple[Session, Tally]], name: Callable[[Session], str]
 ) -> dict[str, Totals]:
-    """By the name of each transcript's session, the busiest first. An empty name is left out."""
+    """Totals by the `name` of each session, the busiest first. An empty name is left out."""
     names = {(one.agent, one.id): name(one) for one, _ in shares if not one.subagent}
     groups: defaultdict[str, Totals] = defaultdict(Totals)
     for transcript, own in shares:

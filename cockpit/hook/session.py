@@ -75,7 +75,7 @@ def needs_handler(occasion: Occasion, state: State, *, rules: bool) -> bool:
 
 
 def may_have_failed(occasion: Occasion) -> bool:
-    """A cheap test that every call passes which the analysis would judge to have failed."""
+    """Whether the analysis could judge the call to have failed. It is cheap, and misses none."""
     if occasion.outcome not in ("ok", "unknown"):
         return occasion.outcome in ("failed", "invalid")
     if not (occasion.command and occasion.output):

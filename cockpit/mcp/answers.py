@@ -17,7 +17,7 @@ _Item = TypeVar("_Item")
 
 
 def answer(kind: str, body: str, *last_lines: str) -> str:
-    """`last_lines` are cockpit's own guidance, and stand outside the reference."""
+    """Wraps the body as a reference. `last_lines` are cockpit's own, and stand outside it."""
     wrapped = as_reference(kind, head(safe_text(body), ROOM + 200)) if body else ""
     return "\n".join(filter(None, (wrapped, *last_lines)))
 

@@ -28,7 +28,7 @@ class Caller(Struct, frozen=True):
 def find_caller(
     workspace: Workspace, archive: Archive, client: str, meta: Mapping[str, Any]
 ) -> Caller | None:
-    """`client` is the name that the agent gave, and `meta` came with its request."""
+    """The calling session. `client` is the agent's own name, and `meta` came with its request."""
     agent = next((name for name in words(client) if name in AGENTS), "")
     if isinstance(thread := meta.get(parser_for(agent).mcp_session_key), str):
         return Caller(agent, thread)

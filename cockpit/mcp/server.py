@@ -78,7 +78,7 @@ def build_server(workspace: Workspace, indexer: BackgroundIndexer) -> MCPServer[
 
 
 def _guarded(tool: Tool, shared: ToolContext) -> Tool:
-    """Under today's settings, and with the cause of a failure told to the model."""
+    """The tool, run under today's settings and with the cause of a failure told to the model."""
 
     @wraps(tool)
     def call(**arguments: Any) -> str:

@@ -31,7 +31,7 @@ class ToolContext:
         self._indexer = indexer
 
     def reload_settings(self) -> None:
-        """A server lives for days, and must not need a restart to be confined."""
+        """Reads them again: a server lives for days, and must not need a restart to be confined."""
         settings = load_settings(self.workspace.paths.config)
         self.workspace = self.searcher.workspace = replace(self.workspace, settings=settings)
 
@@ -68,7 +68,7 @@ class ToolContext:
         return self.confined_to is None or is_open_to(self.project, note.confined_to)
 
     def session(self, id_or_prefix: str) -> Session:
-        """When confined, not even an error tells of another project's sessions."""
+        """The session whose id starts so. Confined, not even an error tells of other projects."""
         if self.confined_to is None:
             return self.archive.find(id_or_prefix)
         wanted = id_or_prefix.strip().lower()

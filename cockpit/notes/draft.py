@@ -82,14 +82,14 @@ def _title(command: str, symptom: str, cause: str) -> str:
 
 
 def _shortened(text: str, limit: int) -> str:
-    """Cut where a clause ends, unless little would be left."""
+    """The text cut where a clause ends, unless little would be left."""
     ends = [end.start() for end in re.finditer(_CLAUSE_END, text[:limit])]
     is_cut_well = len(text) > limit and ends and ends[-1] > limit / 3
     return one_line(text[: ends[-1]].rstrip(",") if is_cut_well else text, limit)
 
 
 def _sentence(text: str) -> str:
-    """With a capital, unless it begins with a name from the code."""
+    """The text with a capital, unless it begins with a name from the code."""
     first = text.partition(" ")[0]
     return text[:1].upper() + text[1:] if first.isalpha() and first.islower() else text
 

@@ -113,7 +113,7 @@ def with_fields(yaml: str, changes: Mapping[str, object]) -> str:
 
 
 def _check_aliases(yaml: str) -> None:
-    """Ten short lines of aliases can stand for billions of values."""
+    """Refuses YAML that unfolds too far: ten lines of aliases can stand for billions of values."""
     from ruamel.yaml import YAML
 
     waiting = [YAML(typ="base", pure=True).compose(yaml)]

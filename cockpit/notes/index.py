@@ -44,7 +44,7 @@ class NoteIndex:
         self.connection.close()
 
     def watch(self) -> Watch | None:
-        """None while some files are still unread."""
+        """What shows a change in the vaults. None while some files are still unread."""
         (packed,) = self.connection.execute("SELECT watch FROM about").fetchone()
         return msgpack.decode(packed, type=Watch) if packed else None
 

@@ -53,7 +53,7 @@ class Library:
         return search(self.notes(), query)
 
     def get(self, name: str) -> Note:
-        """By its key, its id, or the start of either."""
+        """The note of this key or id, or of the start of either. Raises CockpitError."""
         name = nfc(name)
         notes = self.notes()
         if exact := next((note for note in notes if note.key == name), None):

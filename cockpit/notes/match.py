@@ -53,7 +53,7 @@ def match_notes(
 def covering_notes(
     workspace: Workspace, text: str, *, error: bool = True, patience: float | None = HOOK_PATIENCE
 ) -> list[Match]:
-    """The same for the person, who sees the notes of every source and project."""
+    """The notes of every source and project that the text is about, for the person."""
     return _matches(workspace, find_sources(workspace), text, error, lambda *_: True, patience)
 
 

@@ -46,7 +46,7 @@ def ranked_matches(
 
 
 def _rank(index: NoteIndex, query: Query, hidden: list[int]) -> list[Match]:
-    """Only the notes that share the most, by a rough count, are judged."""
+    """Judges the notes that share the most by a rough count, and gives the matches best first."""
     lookups = query.lookups()
     holders = index.holders(lookups)
     promise: defaultdict[int, float] = defaultdict(float)
@@ -69,7 +69,7 @@ def _rank(index: NoteIndex, query: Query, hidden: list[int]) -> list[Match]:
 
 
 def _distinct(matches: list[Match]) -> list[Match]:
-    """One note may be in two sources, as when people subscribe to what they publish."""
+    """Each note once. It may be in two sources, as when people subscribe to what they publish."""
     first: dict[tuple[str, str], Match] = {}
     for match in matches:
         first.setdefault((match.note.id, match.note.title), match)

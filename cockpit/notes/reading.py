@@ -27,7 +27,7 @@ def read_limited(file: BinaryIO) -> str:
 
 
 def parse_note(text: str, path: str = "", source: str = OWN, *, untitled: bool = False) -> Note:
-    """Redacted, and so fit to index and show. A CockpitError says why the text is no note.
+    """The note, redacted to be indexed and shown. A CockpitError says why the text is none.
 
     A draft may still be `untitled`.
     """
@@ -67,7 +67,7 @@ def _tags(value: Any) -> tuple[str, ...]:
 
 
 def field_text(value: Any) -> str:
-    """Empty for a null, a list or a map."""
+    """A field as one redacted line. Empty for a null, a list or a map."""
     if not isinstance(value, str) or value in ("null", "Null", "NULL", "~"):
         return ""
     return safe_line(value, 300)

@@ -12,7 +12,7 @@ _LIMITS = {"Symptom": 240, "Cause": 240, "Resolution": 640}
 
 
 def note_summary(note: Note) -> str:
-    """At most about 1,500 characters, with the most room for the resolution."""
+    """The note in about 1,500 characters at most, with the most room for the resolution."""
     facts = [one_line(note.key, 100), one_line(note.confidence, 20), note.updated]
     if note.outcome == "impossible":
         facts.append("found impossible")

@@ -79,7 +79,7 @@ class _Request(BaseHTTPRequestHandler):
     do_POST = do_PUT = do_PATCH = do_DELETE = _refuse  # noqa: N815
 
     def _is_for_us(self) -> bool:
-        """A web page can point its own name at 127.0.0.1, but its requests still carry that name.
+        """Whether it names this host. A web page that points its own name at 127.0.0.1 does not.
 
         Any port will do, for an SSH tunnel changes it.
         """
@@ -100,4 +100,4 @@ class _Request(BaseHTTPRequestHandler):
             self.wfile.write(body)
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Addresses hold what the person searched for, so they are not logged."""
+        """Logs nothing, for addresses hold what the person searched for."""

@@ -60,7 +60,7 @@ def _numbered(review: Review, number: int) -> Problem:
 
 
 def _last_without_note(workspace: Workspace, review: Review) -> Problem | None:
-    """A major one, if there is any."""
+    """The last solved problem that no note covers: a major one, if there is any."""
     for problem in sorted(review.problems, key=lambda one: (one.major, one.position), reverse=True):
         episode = problem.lead
         is_solved = episode.resolved and (episode.error or episode.fix)

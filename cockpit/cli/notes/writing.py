@@ -126,7 +126,7 @@ def add(
 
 
 def _edited(workspace: Workspace, text: str, asks: bool) -> str:
-    """Text that is a note. If it is none, the person's writing is kept in a file."""
+    """Opens the editor until the text is a note. Given up, the writing is kept in a file."""
     start = text
     while True:
         text = edit_text(workspace.paths, text)

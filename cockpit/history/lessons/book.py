@@ -110,7 +110,7 @@ class LessonBook:
     def struck(
         self, sessions: list[Session], since: float | None = None, until: float | None = None
     ) -> list[Lesson]:
-        """Those whose slip one of these sessions made in the period, the most frequent first."""
+        """The lessons whose slips these sessions made in the period, the most frequent first."""
         ids, projects = {one.id for one in sessions}, {one.project for one in sessions}
 
         def count(lesson: Lesson) -> int:

@@ -35,7 +35,7 @@ class FileChange(Struct, frozen=True):
         return list(unified_diff(old, new, name, name, n=2, lineterm=""))
 
     def write(self, *, was_ours: bool = False) -> None:
-        """A file that `was_ours`, and is now empty, goes."""
+        """Saves the file, or deletes it if it `was_ours` and is now empty."""
         if was_ours and not self.text.strip() and not self.saved.path.is_symlink():
             self.saved.path.unlink(missing_ok=True)
         elif self.text != self.saved.text:
@@ -76,7 +76,7 @@ def is_covered(wording: Wording, lines: list[str]) -> bool:
 
 
 def file_change(project: str, file: Path, old: str = "", new: str = "") -> FileChange:
-    """With the lesson `old` taken out of the section and `new` put in. Its other lines stay."""
+    """The change that takes the lesson `old` out of the section and puts `new` in."""
     if not os.path.isdir(project):
         raise CockpitError(f"{project} is not a folder on this machine; keep the lesson private")
     if not Path(os.path.realpath(file)).is_relative_to(os.path.realpath(project)):

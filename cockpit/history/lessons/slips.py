@@ -93,7 +93,7 @@ def _teaches(known: KnownFix) -> bool:
 
 
 def _cause(signature: str, known: KnownFix | None) -> str:
-    """Errors that one folder or one command cures are one slip."""
+    """The key of an error's slip. Errors that one folder or one command cures share it."""
     if known and known.fix.remedy.kind == "folder":
         return f"cd {folder_of(known)}"
     if known and known.fix.remedy.kind == "command":
@@ -109,7 +109,7 @@ def folder_of(fix: Found[Fix]) -> str:
 
 
 def _is_like(failure: Failure, fix: Fix) -> bool:
-    """One message may come from calls that the remedy has nothing to do with."""
+    """Whether the remedy bears on this call: one message may come from unrelated ones."""
     if fix.remedy.kind == "quotes":
         return failure.name == fix.name
     old = "" if fix.remedy.kind == "folder" else fix.remedy.old
@@ -123,7 +123,7 @@ def _uses(known: KnownFix, fixes: list[Found[Fix]]) -> list[Found[Fix]]:
 
 
 def _is_a_slip(slip: Slip) -> bool:
-    """By its words, or because the same small remedy was needed again and again."""
+    """Whether it is one: by its words, or as the same small remedy was needed again and again."""
     latest = slip.failures[-1].finding
     cured = len({one.session for one in slip.fixes})
     kind = slip.fixes[-1].finding.remedy.kind if slip.fixes else None

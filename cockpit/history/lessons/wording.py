@@ -78,7 +78,7 @@ def _remedy(slip: Slip, name: str) -> tuple[str, str, str]:
 
 
 def _commonest(values: Iterable[str]) -> str:
-    """Of equals, the latest."""
+    """The commonest value, and of equals the latest."""
     return Counter([*values][::-1]).most_common(1)[0][0]
 
 

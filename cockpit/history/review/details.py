@@ -83,7 +83,7 @@ def _no_fix(lead: Episode) -> Section:
 
 
 def _signs(episode: Episode) -> list[str]:
-    """Those that are alike stand once, with their count."""
+    """A line for each sign. Those that are alike stand once, with their count."""
     texts = [sign.text for sign in episode.evidence]
     return [
         f"{n}x {text}" if (n := texts.count(text)) > 1 else text for text in dict.fromkeys(texts)
@@ -103,7 +103,7 @@ def _in_brief(steps: list[Step]) -> list[str]:
 
 
 def _dedented(step: Step) -> Step:
-    """A narrow pane has no columns to spare for indentation that all lines share."""
+    """The edit without the indentation that all its lines share, for a narrow pane."""
     both = dedent(f"{step.old}\n{step.new}").split("\n")
     split = step.old.count("\n") + 1
     return replace(step, old="\n".join(both[:split]), new="\n".join(both[split:]))

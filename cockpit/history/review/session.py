@@ -49,7 +49,7 @@ class Review(Struct, frozen=True):
 
     @property
     def numbered(self) -> dict[int, Problem]:
-        """A problem keeps its number when others are dismissed."""
+        """The problems by number. Each keeps its own when others are dismissed."""
         return dict(enumerate(self.problems, 1))
 
 

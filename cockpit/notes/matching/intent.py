@@ -71,7 +71,7 @@ def _has_any(text: str, signs: str) -> bool:
 
 
 def _opens_with_order(words: list[str]) -> bool:
-    """A listed verb, a question word, or any plain word before an object."""
+    """Whether a listed verb, a question word, or any plain word before an object comes first."""
     opening = dropwhile(_COURTESIES.split().__contains__, words)
     verb, after = next(opening, ""), next(opening, "")
     if after in ("failed", "failing", "is", "was", "has") and verb not in _QUESTIONS.split():

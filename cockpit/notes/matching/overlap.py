@@ -37,7 +37,7 @@ class _Shared(Struct):
 def find_overlap(
     terms: list[Term], profile: Profile, frequent: Collection[str], *, reworded: bool
 ) -> Overlap:
-    """In the passage that shares most. `frequent` terms are in many notes, so they say less.
+    """The overlap in the passage that shares most. `frequent` terms are in many notes.
 
     People put things in other words, and tools do not: only `reworded` text takes synonyms.
     """

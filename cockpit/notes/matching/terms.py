@@ -100,7 +100,7 @@ def _latin_terms(words: Iterable[tuple[str, str]]) -> list[Term]:
 
 @lru_cache(maxsize=20_000)
 def _stem_and_weight(word: str) -> tuple[str, float]:
-    """An empty stem for a count, a size or a time, which differ from one run to the next."""
+    """Its key and weight. A count, a size or a time differs from run to run, and has no key."""
     if word[0].isdigit():
         if word[0] == "0" and 8 <= len(word) <= 10 and not word.isdigit():
             return word, RARE  # a code such as 0x80070005

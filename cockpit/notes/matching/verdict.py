@@ -57,7 +57,7 @@ def _is_proof(quotation: Quotation, kind: Kind) -> bool:
 
 
 def _shared_name(query: Query, profile: Profile) -> str:
-    """A tool's own output needs a longer name: short ones, such as ENOSPC, have many causes."""
+    """An error's name in both. Output needs a long one: a short one, as ENOSPC, has many causes."""
     said = {name.lower() for name in _names(query.terms)}
     shortest = _LONG_NAME if query.kind == "error" else 0
     shared = (name for name in _names(profile.symptom) if name.lower() in said)

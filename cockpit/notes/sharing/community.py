@@ -83,7 +83,7 @@ def set_allowed(workspace: Workspace, name: str, allowed: bool) -> None:
 
 
 def _follow(clone: Repository) -> bool:
-    """A publisher may rewrite history to withdraw a note, so this resets rather than merges."""
+    """Resets it to the remote, whose history a publisher may rewrite. True if it changed."""
     before = clone.commit_id("HEAD")
     branch = clone.remote_branch()
     if not branch:

@@ -46,7 +46,7 @@ class Repository:
         return os.fsdecode(self.output(*arguments)).rstrip("\n")
 
     def ask(self, *arguments: str) -> str:
-        """Empty if the command fails."""
+        """As `run`, but empty if the command fails."""
         done = self._start(arguments)
         return "" if done.returncode else os.fsdecode(done.stdout).strip()
 
@@ -126,7 +126,7 @@ class Repository:
 
 
 def checked_url(url: str) -> str:
-    """A folder is made absolute, for git runs elsewhere."""
+    """The address, or a CockpitError. A folder is made absolute, for git runs elsewhere."""
     if not url.strip() or url.startswith("-"):
         raise CockpitError(f"{url!r} is not the address of a git repository")
     folder = os.path.expanduser(url)
@@ -134,7 +134,7 @@ def checked_url(url: str) -> str:
 
 
 def is_same_url(first: str, second: str) -> bool:
-    """Over SSH or HTTPS, and with or without `.git`."""
+    """Whether both name one repository, over SSH or HTTPS and with or without `.git`."""
 
     def place(url: str) -> str:
         bare = re.sub(r"^(?:\w+://)?(?:[^@/]+@)?", "", url).replace(":", "/")
@@ -169,7 +169,7 @@ def is_readable_by_anyone(url: str) -> bool:
 
 
 def remove_folder(folder: Path) -> None:
-    """git makes its objects read-only, and Windows will not delete such files."""
+    """Deletes a checkout. git makes its objects read-only, and Windows refuses to delete those."""
     for parent, _, names in os.walk(folder / ".git"):
         for name in names:
             if not os.path.islink(path := os.path.join(parent, name)):

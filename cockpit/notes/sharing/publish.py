@@ -39,7 +39,7 @@ class Publication(Struct):
     withdrawn: list[str]
 
     def push(self) -> None:
-        """To withdraw a note the history starts anew, or the note could still be read there."""
+        """Commits and pushes. To withdraw a note for good, the history starts anew."""
         parents = ("-p", self.tip) if self.tip and not self.withdrawn else ()
         message = f"Publish notes\n\n{_TRAILER}"
         tree = self.stage.run("write-tree")
@@ -78,7 +78,7 @@ def is_publication(repository: Repository, commit: str) -> bool:
 
 @contextmanager
 def prepared(workspace: Workspace, url: str = "") -> Iterator[Publication]:
-    """Staged in a new repository that has never seen the vault, and is deleted afterwards."""
+    """Stages the public notes in a new, temporary repository, which has never seen the vault."""
     url = checked_url(url) if url else public_remote(workspace)
     if not url:
         raise CockpitError("name the public repository once: `cockpit notes publish URL`")
@@ -126,7 +126,7 @@ def _require_ours(stage: Repository, tip: str) -> None:
 
 
 def _public_files(workspace: Workspace) -> dict[str, str]:
-    """Flat, for the names of the vault's folders are not public."""
+    """The text of each public note by file name. The vault's folders are not public."""
     files: dict[str, str] = {}
     secrets = []
     for note in sorted(Library(workspace).notes(), key=lambda note: note.path):
