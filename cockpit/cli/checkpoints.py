@@ -91,15 +91,15 @@ def _checkpoint_to_hand_on(workspace: Workspace, wanted: str, task: str) -> tupl
 def _choose_session(workspace: Workspace, wanted: str) -> tuple[str, str]:
     """The agent and id of the session named, else the calling one, else the latest here."""
     own = (workspace.places.environ.get(parser.session_variable) for parser in all_parsers())
+    states = [x for x in read_states(workspace.paths.state) if os.path.isfile(x.transcript)]
     if wanted := wanted or next(filter(None, own), ""):
-        named = find_session(workspace, wanted)
+        named = find_session(workspace, wanted, states)
         return named.agent, named.id
     archive, project = current_archive(workspace), project_of(workspace.cwd)
     here = [(x.updated, x.agent, x.id) for x in archive.sessions(project, limit=1)] + [
         (os.path.getmtime(state.transcript), state.agent, state.id)
-        for state in read_states(workspace.paths.state)
-        if os.path.isfile(state.transcript)
-        and is_same_folder(project_of(state.cwd), project)
+        for state in states
+        if is_same_folder(project_of(state.cwd), project)
         and (state.calls or state.compactions)
         and not archive.get(state.agent, state.id)
     ]

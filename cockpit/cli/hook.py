@@ -91,7 +91,8 @@ def send(session: str, words: tuple[str, ...], withdraws: bool) -> None:
     prompt. Without TEXT, lists what waits and what was delivered.
     """
     workspace = Workspace.load()
-    state, paths = find_session(workspace, session), workspace.paths
+    paths = workspace.paths
+    state = find_session(workspace, session, [x for x in read_states(paths.state) if x.agent])
     if withdraws:
         say(f"Withdrew {plural(withdraw(paths, state.id), 'text')}.")
     elif words:
@@ -110,13 +111,13 @@ def send(session: str, words: tuple[str, ...], withdraws: bool) -> None:
         say("\n".join(lines) or "Nothing was sent to this session.")
 
 
-def find_session(workspace: Workspace, wanted: str) -> State:
-    """The session whose id starts so. The hook's come first, for the archive may lack them."""
-    states = [x for x in read_states(workspace.paths.state) if x.agent and x.id.startswith(wanted)]
+def find_session(workspace: Workspace, wanted: str, states: list[State]) -> State:
+    """The session whose id starts so: one of `states`, which may not be archived, or else any."""
+    states = [state for state in states if wanted and state.id.startswith(wanted)]
     states = [state for state in states if state.id == wanted] or states
-    if wanted and len(states) > 1:
+    if len(states) > 1:
         raise CockpitError(f"{wanted!r} starts the ids of {len(states)} sessions")
-    if wanted and states:
+    if states:
         return states[0]
     found = current_archive(workspace).find(wanted)
     return State(id=found.id, agent=found.agent)
