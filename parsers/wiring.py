@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import shutil
 from abc import ABC, abstractmethod
+from collections import UserDict
 from collections.abc import Collection, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import ClassVar
 
-from cockpit.parsers import parser_for
+from msgspec.structs import replace
+
+from cockpit.parsers import all_parsers, parser_for
 from cockpit.parsers.base import Places
 from cockpit.parsers.hooks import HOOKED_AGENTS, Registration, hooks_for
 from cockpit.parsers.shared.documents import read_settings
@@ -96,12 +99,27 @@ class Wiring:
         """Each reason why it would not run the hooks that are installed for `events`."""
         key, off = self.off_switch
         said = [(x, at(read_settings(x), *key.split("."))) for x in self.settings_layers(cwd)]
-        for path, value in [(path, value) for path, value in said if value is not None][-1:]:
-            if value is off:
-                yield "all hooks are turned off", f"Delete {key} from {path}."
+        path, value = next((one for one in reversed(said) if one[1] is not None), (None, None))
+        if value is off:
+            yield "all hooks are turned off", f"Delete {key} from {path}."
 
 
 def wirings(places: Places, agents: Collection[str] = ()) -> list[Wiring]:
-    """Those of the named agents, or of all."""
+    """The wirings of the named agents, or of all."""
     names = dict.fromkeys(agents or HOOKED_AGENTS)
     return [import_module(f"cockpit.parsers.{name}.wiring").WIRING(places) for name in names]
+
+
+def moving_variables(places: Places) -> dict[str, str]:
+    """The variables that are set and move an agent's store, found by asking the parsers."""
+    used: dict[str, str] = {}
+
+    class Watched(UserDict[str, str]):
+        def __getitem__(self, name: str) -> str:
+            if value := self.data[name]:
+                used[name] = value
+            return value
+
+    for parser in all_parsers():
+        parser.roots(replace(places, environ=Watched(places.environ)))
+    return used

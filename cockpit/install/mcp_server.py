@@ -7,7 +7,7 @@ from cockpit.install.config_file import Config, UnfitError, table_at
 from cockpit.install.part import Choices, Part, drop_if_emptied
 from cockpit.install.receipt import FileReceipt
 from cockpit.parsers.shared.values import as_object
-from cockpit.parsers.variables import moving_variables
+from cockpit.parsers.wiring import moving_variables
 
 SERVER_NAME = "cockpit"
 _OWN_FOLDER = "COCKPIT_HOME"

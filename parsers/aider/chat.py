@@ -128,7 +128,7 @@ class ChatDecoder(Decoder[NoState]):
             self._close(call, outcome, text)
 
     def _settle(self) -> None:
-        """aider's error quotes the blocks that failed. It has applied the others."""
+        """End the open edits. aider's error quotes those that failed, and it applied the rest."""
         if (error := self._error) is not None:
             if not self._open:
                 self._call(Edit(""))
@@ -173,7 +173,7 @@ def _split_edits(reply: str) -> tuple[str, list[Edit]]:
 
 
 def _without_fences(lines: list[str], *, after_block: bool) -> list[str]:
-    """Less the fence that closes the block before, and the one that opens the next."""
+    """The lines less the fence that closes the block before, and the one that opens the next."""
     if after_block and len(lines) > 1 and _FENCE.fullmatch(lines[1].strip()):
         lines = lines[2:]
     while lines and not lines[-1].strip():
@@ -186,7 +186,7 @@ def _without_fences(lines: list[str], *, after_block: bool) -> list[str]:
 
 
 def _same_file(named: str, path: str) -> bool:
-    """The model may name a file without its folders, and aider finds it."""
+    """Whether the model meant that path: it may name a file without its folders."""
     named, path = named.replace("\\", "/"), path.replace("\\", "/")
     return not named or f"/{path}".endswith(f"/{named}") or named.endswith(f"/{path}")
 

@@ -30,7 +30,7 @@ class Section(Struct, frozen=True):
 
 @until_changed(4)
 def sections(path: Path) -> dict[str, Section]:
-    """By start time, and a count where two share a second. Raises OSError or UnreadableError."""
+    """The sessions by their start, counted on within a second. Raises as `read_whole` does."""
     opening, *rest = _START.split("\n" + read_whole(path))
     names, texts = rest[::2], rest[1::2]
     if opening.strip():  # the file's head was cut off
@@ -61,7 +61,7 @@ def blocks(text: str) -> Iterator[Json]:
 
 
 def _lines(text: str) -> Iterator[tuple[str, str]]:
-    """aider ends its own lines with two spaces, which tells them from a reply's Markdown.
+    """Each line with its kind. aider's own end in two spaces, unlike a reply's Markdown.
 
     Only the first line of a longer message has the `> `, and only its last has the spaces.
     """

@@ -47,9 +47,8 @@ class AiderParser(Parser):
 
     def refresh(self, source: Source) -> Source | None:
         with suppress(OSError, UnreadableError):
-            return next(
-                (s for s in self._sessions(source.files[0], []) if s.key == source.key), None
-            )
+            sessions = self._sessions(source.files[0], [])
+            return next((found for found in sessions if found.key == source.key), None)
         return source
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:

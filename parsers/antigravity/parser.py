@@ -10,15 +10,7 @@ from pathlib import Path
 from cockpit.model import Prompt, Usage
 from cockpit.parsers.antigravity.steps import CLIPPED, FULL, StepDecoder
 from cockpit.parsers.antigravity.tokens import last_usage
-from cockpit.parsers.base import (
-    Cursor,
-    Parser,
-    Places,
-    Reading,
-    Source,
-    find_source,
-    subfolders,
-)
+from cockpit.parsers.base import Cursor, Parser, Places, Reading, Source, find_source, subfolders
 from cockpit.parsers.shared.caches import kept_briefly, until_changed
 from cockpit.parsers.shared.database import database_files
 from cockpit.parsers.shared.documents import read_optional
@@ -67,7 +59,8 @@ class AntigravityParser(Parser):
             usage.time = reading.events[-1].time
             for event in counted:
                 event.model = usage.model or event.model
-            reading.events += [] if counted else [usage]
+            if not counted:
+                reading.events.append(usage)
         reading.mark_subagent()
         return reading
 
@@ -78,7 +71,7 @@ class AntigravityParser(Parser):
 
 
 def _workspace(history: Path, conversation: str, first_prompt: list[str]) -> str:
-    """The command's list of prompts names their folder, and not always their conversation."""
+    """The folder, from the command's list of prompts, which may not name their conversation."""
     entries = _prompts(history)
     own = [entry for entry in entries if entry.get("conversationId") == conversation]
     own = own or [e for e in entries if as_text(e.get("display")).strip() in first_prompt]
@@ -94,7 +87,7 @@ def _prompts(history: Path) -> list[Json]:
 
 @kept_briefly
 def _parents(brain: Path) -> dict[str, str]:
-    """Of each subagent. Only the parent's transcript names the other."""
+    """The parent of each subagent. Only the parent's transcript names the other."""
     parents: dict[str, str] = {}
     for folder in subfolders(brain, []):
         log, name = Path(folder, _LOGS, CLIPPED), os.path.basename(folder)

@@ -113,12 +113,12 @@ class StepDecoder(Decoder[NoState]):
 
 
 def _step_key(step: Json) -> str:
-    """A rewind uses a step's number again."""
+    """What names a step. Its number alone does not, for a rewind uses that again."""
     return f"{as_int(step.get('step_index'))} {as_text(step.get('created_at'))}"
 
 
 def _decoded(value: Any) -> Any:
-    """An argument is JSON inside JSON, unless it was cut short."""
+    """An argument's value. It is JSON inside JSON, unless it was cut short."""
     with suppress(ValueError):
         return loads(value) if isinstance(value, str) else value
     return value.removeprefix('"')

@@ -7,7 +7,7 @@ from pathlib import Path
 from cockpit.model import Usage
 from cockpit.parsers.base import UnreadableError
 from cockpit.parsers.shared.database import query
-from cockpit.parsers.shared.protobuf import Fields
+from cockpit.parsers.shared.protobuf import Protobuf
 
 _LAST_REQUESTS = "SELECT CAST(data AS BLOB) FROM gen_metadata ORDER BY idx DESC LIMIT 3"
 _REQUEST, _COUNTS, _MODEL = 1, 4, 19  # field numbers
@@ -21,7 +21,7 @@ def last_usage(database: Path) -> Usage | None:
     except (OSError, UnreadableError):
         return None
     for (data,) in rows:
-        request = Fields(data).message(_REQUEST)
+        request = Protobuf(data).message(_REQUEST)
         counts = request.message(_COUNTS)
         tokens, output = counts.count(_INPUT) + counts.count(_CACHED), counts.count(_OUTPUT)
         if tokens and tokens + output < _MOST_TOKENS:

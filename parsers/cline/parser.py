@@ -43,15 +43,14 @@ class ClineParser(Parser):
         for folder in subfolders(root, problems):
             if root.name == "tasks":
                 files = (os.path.join(folder, name) for name in (CONVERSATION, SCREEN))
-                sources = [find_source(self.name, problems, *files)]
+                if source := find_source(self.name, problems, *files):
+                    yield source
             else:
                 manifest = os.path.join(folder, f"{os.path.basename(folder)}.json")
-                paths = walk(folder, (MESSAGES,), 0, problems)
-                sources = [
-                    file_source(self.name, path, manifest, path.removesuffix(MESSAGES) + COMPACTION)
-                    for path in paths
-                ]
-            yield from filter(None, sources)
+                for path in walk(folder, (MESSAGES,), 0, problems):
+                    compaction = path.removesuffix(MESSAGES) + COMPACTION
+                    if source := file_source(self.name, path, manifest, compaction):
+                        yield source
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
         return read_task(source) if source.path.name == CONVERSATION else read_session(source)

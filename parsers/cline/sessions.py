@@ -56,6 +56,8 @@ def read_session(source: Source) -> Reading:
 class SessionDecoder(MessageDecoder):
     """Takes the messages, and among them a record for a compaction and one for the exit."""
 
+    ends_turns = True
+
     def begin(self) -> None:
         self._answers: set[str] = set()  # the ids of the calls that were only speech
 
@@ -71,12 +73,9 @@ class SessionDecoder(MessageDecoder):
             self.user([block for block in as_objects(content) if "tool_use_id" in block])
         else:
             self.message(role, record)
-        if role == "assistant" and not self.state.open:
-            self.emit(TurnEnd())
 
     def _usage(self, counts: Json, model: str) -> None:
-        """The input includes what was cached, except with some providers."""
-        sent = total(counts, "inputTokens")
+        sent = total(counts, "inputTokens")  # with what was cached, except at some providers
         cached = total(counts, "cacheReadTokens", "cacheWriteTokens")
         if tokens := sent if sent >= cached else sent + cached:
             cost = as_cost(counts.get("cost"))

@@ -106,8 +106,7 @@ class TaskDecoder(MessageDecoder):
 
     def user(self, blocks: list[Json]) -> None:
         pending: tuple[str, str] | None = None  # a result's text can follow in the next block
-        is_first = True
-        for block in blocks:
+        for number, block in enumerate(blocks):
             is_result = block.get("type") == "tool_result"
             text = joined_text(block.get("content")) if is_result else as_text(block.get("text"))
             text = without_tags(text, "environment_details")
@@ -119,8 +118,7 @@ class TaskDecoder(MessageDecoder):
                 self._result(*pending, text, failed=bool(block.get("is_error")))
                 pending = None
             elif not pending:
-                self._prompt(text, is_first=is_first)
-            is_first = False
+                self._prompt(text, is_first=number == 0)
         if pending:
             self._result(*pending, "", failed=False)
 
@@ -150,11 +148,9 @@ class TaskDecoder(MessageDecoder):
             self.prompt(text)
 
     def _result(self, call_id: str, tool: str, text: str, *, failed: bool) -> None:
-        outcome = next((o for start, o in _OUTCOMES.items() if text.startswith(start)), None)
         # Most versions do not say how a command ended.
-        outcome = outcome or (
-            "failed" if failed else "unknown" if tool == "execute_command" else "ok"
-        )
+        outcome: Outcome = "failed" if failed else "unknown" if tool == "execute_command" else "ok"
+        outcome = next((o for start, o in _OUTCOMES.items() if text.startswith(start)), outcome)
         code = _EXIT_CODE.match(text)
         if tool not in _ANSWERS and self.state.open:
             self.close(make_result(call_id, outcome, text, int(code[1]) if code else None))

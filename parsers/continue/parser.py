@@ -73,10 +73,8 @@ class ItemDecoder(Decoder[NoState]):
         usage = as_object(message.get("usage"))
         if tokens := total(usage, "prompt_tokens") or total(usage, "promptTokens"):
             output = total(usage, "completion_tokens") or total(usage, "completionTokens")
-            cents = as_cost(usage.get("cost_cents"))
-            self.emit(
-                Usage(tokens, None, output, as_text(usage.get("model")), cost=cents and cents / 100)
-            )
+            model, cents = as_text(usage.get("model")), as_cost(usage.get("cost_cents"))
+            self.emit(Usage(tokens, None, output, model, cost=cents and cents / 100))
         self.say(Thought, as_text(at(item, "reasoning", "text")))
         self.say(Reply, text)
         states = as_objects(item.get("toolCallStates") or [item.get("toolCallState")])
@@ -126,9 +124,8 @@ class ContinueParser(Parser):
             title="" if title in _PLACEHOLDER_TITLES else title,
         )
         reading = ItemDecoder.fresh(source, info).read(as_list(document.get("history")))
-        date_ends(
-            reading.events, _starts(source.path.with_name(_INDEX)).get(info.id), source.modified
-        )
+        started = _starts(source.path.with_name(_INDEX)).get(info.id)
+        date_ends(reading.events, started, source.modified)
         return reading
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:

@@ -109,9 +109,8 @@ class EventDecoder(Decoder[EventState]):
     def _ask(self, request: str, about: Json) -> None:
         call_id = self.state.asked[request] = as_text(about.get("toolCallId"))
         keys = ("fullCommandText", "fileName", "path", "url", "toolName")
-        self.emit(
-            Permission(next(filter(None, (as_text(about.get(k)) for k in keys)), ""), call_id)
-        )
+        text = next(filter(None, (as_text(about.get(key)) for key in keys)), "")
+        self.emit(Permission(text, call_id))
 
     def _answer(self, data: Json, answer: Json) -> None:
         call_id = self.state.asked.pop(as_text(data.get("requestId")), None)

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import ClassVar
 
-from cockpit.parsers.shared.values import Json
 from cockpit.parsers.wiring import Wiring
 
 
@@ -14,7 +12,7 @@ class CopilotWiring(Wiring):
     agent, variable = "copilot", "COPILOT_HOME"
     hooks_file, owns_hooks_file = "hooks/cockpit.json", True
     server_files = ("mcp-config.json",)
-    server_defaults: ClassVar[Json] = {"type": "local", "tools": ["*"]}
+    server_defaults = {"type": "local", "tools": ["*"]}
 
     def hooks_text(self, words: list[str], command: str) -> str:
         hooks = {}

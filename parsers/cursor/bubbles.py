@@ -2,15 +2,7 @@
 
 from __future__ import annotations
 
-from cockpit.model import (
-    Interrupt,
-    Outcome,
-    Reply,
-    SessionInfo,
-    Thought,
-    TurnEnd,
-    Usage,
-)
+from cockpit.model import Interrupt, Outcome, Reply, SessionInfo, Thought, TurnEnd, Usage
 from cockpit.parsers.base import Reading, Source
 from cockpit.parsers.shared.decoder import Decoder, NoState
 from cockpit.parsers.shared.tools import make_call, make_result
@@ -32,7 +24,7 @@ _OUTCOMES: dict[str, Outcome] = {"completed": "ok", "error": "failed", "cancelle
 
 
 def read_bubbles(source: Source, chat: Json, bubbles: dict[str, Json]) -> Reading:
-    """The chat lists its standing bubbles. Those of an edited prompt can stay in the database."""
+    """Reads the bubbles that the chat lists. Those of an edited prompt can stay in the database."""
     folder = as_text(at(chat, "workspaceIdentifier", "uri", "fsPath"))
     decoder = BubbleDecoder.fresh(source, SessionInfo(cwd=folder, title=as_text(chat.get("name"))))
     decoder.identify(source.part, as_text(at(chat, "subagentInfo", "parentComposerId")))

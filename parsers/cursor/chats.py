@@ -7,14 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cockpit.model import Compaction, Outcome, Result, SessionInfo, Thought, TurnEnd, Usage
+from cockpit.model import Compaction, Outcome, Result, SessionInfo, Thought, Usage
 from cockpit.parsers.base import Reading, Source
 from cockpit.parsers.cursor.transcripts import CursorDecoder
 from cockpit.parsers.shared.database import query
 from cockpit.parsers.shared.decoder import date_ends
 from cockpit.parsers.shared.documents import read_object
 from cockpit.parsers.shared.folders import path_of_uri
-from cockpit.parsers.shared.protobuf import Fields
+from cockpit.parsers.shared.protobuf import Protobuf
 from cockpit.parsers.shared.tools import make_result
 from cockpit.parsers.shared.values import (
     Json,
@@ -44,7 +44,8 @@ def read_store(source: Source, store: Path) -> Reading:
     about |= read_object(store.with_name(ABOUT))
     title = as_text(about.get("name") or about.get("title")).removeprefix("New Agent")
     folder = as_text(about.get("cwd")) or path_of_uri(state.text(_FOLDERS))
-    decoder = ChatDecoder.fresh(source, SessionInfo("", "", folder, title, state.text(_BRANCH)))
+    info = SessionInfo(cwd=folder, title=title, branch=state.text(_BRANCH))
+    decoder = StoreDecoder.fresh(source, info)
     decoder.identify(store.parent.name, as_text(at(about, "subagentInfo", "parentAgentId")))
     decoder.incomplete = not all(messages)
     for message in filter(None, messages):
@@ -57,7 +58,7 @@ def read_store(source: Source, store: Path) -> Reading:
     return decoder.reading()
 
 
-def _load(db: Connection) -> tuple[Json, Fields, list[Json]]:
+def _load(db: Connection) -> tuple[Json, Protobuf, list[Json]]:
     """What describes the chat, its latest state, and its messages; one that is lost is empty."""
 
     def blob(name: str) -> bytes:
@@ -69,13 +70,15 @@ def _load(db: Connection) -> tuple[Json, Fields, list[Json]]:
     with suppress(ValueError):
         text = bytes.fromhex(text).decode(errors="replace")
     about = embedded_object(text)
-    state = Fields(blob(root) if (root := as_text(about.get("latestRootBlobId"))) else None)
-    lists = [*(Fields(blob(name.hex())) for name in state.repeated(_ARCHIVES)), state]
+    state = Protobuf(blob(root) if (root := as_text(about.get("latestRootBlobId"))) else None)
+    lists = [*(Protobuf(blob(name.hex())) for name in state.repeated(_ARCHIVES)), state]
     names = [name.hex() for each in lists for name in each.repeated(_MESSAGES)]
     return about, state, [embedded_object(blob(name).decode(errors="replace")) for name in names]
 
 
-class ChatDecoder(CursorDecoder):
+class StoreDecoder(CursorDecoder):
+    ends_turns = True
+
     def feed(self, record: Json) -> None:
         role, content = record.get("role"), record.get("content")
         own = as_object(at(record, "providerOptions", "cursor"))
@@ -84,18 +87,13 @@ class ChatDecoder(CursorDecoder):
         elif role == "tool":
             for block in as_objects(content):
                 self.close(_result(block, as_object(own.get("highLevelToolCallResult"))))
-        elif role == "assistant":
-            self.close_calls()
-            for block in [{"text": content}] if isinstance(content, str) else as_objects(content):
-                self._block(block)
-            if not self.state.open:
-                self.emit(TurnEnd())
         else:
-            if not self.info.cwd and (named := _WORKSPACE.search(joined_text(content))):
-                self.info.cwd = named[1].strip()
+            if not self.info.cwd and role != "assistant":
+                named = _WORKSPACE.search(joined_text(content))
+                self.info.cwd = named[1].strip() if named else ""
             self.message(role, record)
 
-    def _block(self, block: Json) -> None:
+    def assistant_block(self, block: Json) -> None:
         if block.get("type") == "tool-call":
             call_id, name = as_text(block.get("toolCallId")), as_text(block.get("toolName"))
             self.tool(call_id, name, block.get("args") or block.get("input"))

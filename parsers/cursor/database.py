@@ -11,13 +11,7 @@ from typing import TYPE_CHECKING, Any
 from cockpit.parsers.base import Reading, Source, UnreadableError, subfolders
 from cockpit.parsers.cursor.bubbles import read_bubbles
 from cockpit.parsers.shared.caches import kept_briefly
-from cockpit.parsers.shared.database import (
-    Stamp,
-    find_sessions,
-    query,
-    query_cached,
-    refreshed,
-)
+from cockpit.parsers.shared.database import Stamp, query, query_cached
 from cockpit.parsers.shared.documents import read_settings
 from cockpit.parsers.shared.folders import path_of_uri
 from cockpit.parsers.shared.values import as_list, as_objects, as_text, as_time, embedded_object
@@ -25,7 +19,7 @@ from cockpit.parsers.shared.values import as_list, as_objects, as_text, as_time,
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-NAME = "state.vscdb"
+DATABASE = "state.vscdb"
 _CHAT, _BUBBLE = "composerData:", "bubbleId:"
 _RANGE = "FROM cursorDiskKV WHERE key >= ? AND key <= ?"
 _VALUES = f"SELECT CAST(key AS TEXT), CAST(value AS TEXT) {_RANGE}"
@@ -41,15 +35,6 @@ WHERE rowid IN (SELECT rowid {_RANGE} ORDER BY rowid DESC LIMIT 3)
 """
 _WORKSPACE_CHATS = "SELECT CAST(value AS TEXT) FROM ItemTable WHERE key = 'composer.composerData'"
 _UPDATED = re.compile(rb'"(?:lastUpdatedAt|createdAt)": ?(\d{1,15})')
-
-
-def sources(agent: str, path: Path, problems: list[str]) -> list[Source]:
-    """The chats that have messages."""
-    return find_sessions(agent, path, _stamps, problems)
-
-
-def refresh(source: Source) -> Source | None:
-    return refreshed(source, lambda db: _stamps(db, source.part))
 
 
 def read_chat(source: Source) -> Reading:
@@ -68,7 +53,8 @@ def _bubbles_of(chat: str) -> list[str]:
     return [f"{_BUBBLE}{chat}:", f"{_BUBBLE}{chat}:{_LAST_KEY}"]
 
 
-def _stamps(db: Connection, only: str = "") -> list[Stamp]:
+def chat_stamps(db: Connection, only: str) -> list[Stamp]:
+    """The stamps of the chats that have messages."""
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'cursorDiskKV'").fetchone():
         return []
     stamps = []
@@ -86,13 +72,14 @@ def _stamps(db: Connection, only: str = "") -> list[Stamp]:
 
 @kept_briefly
 def _projects(workspaces: Path) -> dict[str, str]:
-    """Of each chat. Each workspace has a small database that lists its own."""
+    """The folder of each chat. Each workspace has a small database that lists its own."""
     projects: dict[str, str] = {}
     for folder in map(Path, subfolders(workspaces, [])):
         about = read_settings(folder / "workspace.json")
         uri = as_text(about.get("folder")) or as_text(about.get("workspace")).rpartition("/")[0]
         with suppress(OSError, UnreadableError):
-            projects |= dict.fromkeys(query_cached(folder / NAME, _listed_chats), path_of_uri(uri))
+            chats = query_cached(folder / DATABASE, _listed_chats)
+            projects |= dict.fromkeys(chats, path_of_uri(uri))
     return projects
 
 

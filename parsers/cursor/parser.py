@@ -24,10 +24,10 @@ from cockpit.parsers.base import (
     subfolders,
     walk,
 )
-from cockpit.parsers.cursor import database
 from cockpit.parsers.cursor.chats import ABOUT, STORE, read_store
+from cockpit.parsers.cursor.database import DATABASE, chat_stamps, read_chat
 from cockpit.parsers.cursor.transcripts import TRANSCRIPTS, read_transcript
-from cockpit.parsers.shared.database import database_files
+from cockpit.parsers.shared.database import database_files, find_sessions, refreshed
 
 
 class _Layout(Struct):
@@ -67,23 +67,22 @@ class CursorParser(Parser):
             chats.append(places.folder("XDG_CONFIG_HOME", ".config") / "cursor/chats")
         editors = (folder / "Cursor/User/globalStorage" for folder in places.application_folders())
         projects = places.store("CURSOR_DATA_DIR", ".cursor") / "projects"
-        layout = _Layout(projects, chats, [editor / database.NAME for editor in editors])
+        layout = _Layout(projects, chats, [editor / DATABASE for editor in editors])
         roots = [projects, *chats, *layout.databases]
         self._layouts |= dict.fromkeys(roots, layout)
         return roots
 
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
         layout = self._layouts.get(root) or _Layout(root, [], [])
-        if root.name == database.NAME:
-            yield from database.sources(self.name, root, problems)
+        if root.name == DATABASE:
+            yield from find_sessions(self.name, root, chat_stamps, problems)
         elif root == layout.projects:
-            transcripts = layout.transcripts(problems)
-            stores = _stores(layout.chats if transcripts else [], [])
-            taken = self._in_editor(layout) if transcripts else set()
+            if not (transcripts := layout.transcripts(problems)):
+                return
+            stores, taken = _stores(layout.chats, []), self._in_editor(layout)
             for path, chat in transcripts.items():
-                if chat not in taken and (
-                    source := file_source(self.name, path, *stores.get(chat, ()))
-                ):
+                files = (path, *stores.get(chat, ()))
+                if chat not in taken and (source := file_source(self.name, *files)):
                     yield source
         elif stores := _stores([root], problems):
             taken = self._in_editor(layout) | set(layout.transcripts([]).values())
@@ -92,36 +91,41 @@ class CursorParser(Parser):
                     yield source
 
     def refresh(self, source: Source) -> Source | None:
-        return database.refresh(source) if source.part else super().refresh(source)
+        return refreshed(source, chat_stamps) if source.part else super().refresh(source)
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
         if source.part:
-            return database.read_chat(source)
+            return read_chat(source)
         if source.path.name == STORE:
             return read_store(source, source.path)
         if len(source.files) == 1:
             return read_transcript(source, cursor)
-        reading = read_transcript(source, None)
-        reading.cursor = None
-        try:
-            stored = read_store(source, Path(source.files[1]))
-        except (OSError, UnreadableError):
-            reading.incomplete = True
-            return reading
-        reading.info.cwd, reading.info.title = (
-            stored.info.cwd or reading.info.cwd,
-            stored.info.title,
-        )
-        reading.info.branch, stored.info = stored.info.branch, reading.info
-        stored.mark_subagent()
-        return stored if stored.events and _prompts(stored) >= _prompts(reading) else reading
+        return _read_fuller(source)
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str] | None:
         """A chat of the IDE reopens only there."""
         return None if source and source.part else ["cursor-agent", "--resume", session]
 
     def _in_editor(self, layout: _Layout) -> set[str]:
-        return {s.part for path in layout.databases for s in database.sources(self.name, path, [])}
+        found = (find_sessions(self.name, path, chat_stamps, []) for path in layout.databases)
+        return {source.part for sources in found for source in sources}
+
+
+def _read_fuller(source: Source) -> Reading:
+    """Reads a chat from its store, or from its transcript if the store has lost prompts."""
+    transcript = read_transcript(source, None)
+    transcript.cursor = None
+    try:
+        stored = read_store(source, Path(source.files[1]))
+    except (OSError, UnreadableError):
+        transcript.incomplete = True
+        return transcript
+    info = transcript.info
+    info.cwd = stored.info.cwd or info.cwd
+    info.title, info.branch = stored.info.title, stored.info.branch
+    stored.info = info
+    stored.mark_subagent()
+    return stored if stored.events and _prompts(stored) >= _prompts(transcript) else transcript
 
 
 def _stores(roots: list[Path], problems: list[str]) -> dict[str, tuple[str, ...]]:

@@ -12,13 +12,7 @@ from cockpit.parsers.shared.documents import read_whole
 from cockpit.parsers.shared.folders import folder_above, folder_named, same_name
 from cockpit.parsers.shared.lines import read_lines
 from cockpit.parsers.shared.messages import MessageDecoder
-from cockpit.parsers.shared.values import (
-    Json,
-    as_object,
-    as_text,
-    as_time,
-    inside_tag,
-)
+from cockpit.parsers.shared.values import Json, as_object, as_text, as_time, inside_tag
 
 TRANSCRIPTS = "agent-transcripts"
 _TURN = re.compile(r"(?m)^(user|assistant): *$")
@@ -32,8 +26,7 @@ def read_transcript(source: Source, cursor: Cursor | None) -> Reading:
         reading = TranscriptDecoder.fresh(source).read(_text_messages(read_whole(source.path)))
     else:
         reading = read_lines(TranscriptDecoder, source, cursor)
-    project, info = _project(source.path), reading.info
-    info.cwd = info.cwd or folder_named(project.name)
+    reading.info.cwd = reading.info.cwd or folder_named(_project(source.path).name)
     return reading
 
 
@@ -41,8 +34,9 @@ class CursorDecoder(MessageDecoder):
     """What a transcript and the command's database have in common."""
 
     def typed(self, text: str) -> str:
-        request = inside_tag(text, "user_query")
-        return request if request is not None else "" if _ONLY_CONTEXT.fullmatch(text) else text
+        if (request := inside_tag(text, "user_query")) is not None:
+            return request
+        return "" if _ONLY_CONTEXT.fullmatch(text) else text
 
     def reply(self, text: str) -> None:
         self.say(Reply, text.replace("[REDACTED]", ""))
@@ -51,10 +45,7 @@ class CursorDecoder(MessageDecoder):
 class TranscriptDecoder(CursorDecoder):
     def begin(self) -> None:
         path = self.source.path
-        if path.parent.name == "subagents":
-            self.identify(path.stem, path.parent.parent.name)
-        else:
-            self.identify(path.stem)
+        self.identify(path.stem, path.parent.parent.name if path.parent.name == "subagents" else "")
 
     def feed(self, record: Json) -> None:
         self.time = as_time(record.get("timestamp"))

@@ -47,10 +47,8 @@ class DroidDecoder(MessageDecoder):
         self.time = as_time(record.get("timestamp")) or self.time
         match record.get("type"):
             case "session_start":
-                self.identify(
-                    as_text(record.get("id")) or self.info.id,
-                    as_text(record.get("callingSessionId")),
-                )
+                parent = as_text(record.get("callingSessionId"))
+                self.identify(as_text(record.get("id")) or self.info.id, parent)
                 self.info.cwd = as_text(record.get("cwd"))
                 title = as_text(record.get("sessionTitle") or record.get("title"))
                 self.info.title = "" if title == "New Session" else title
@@ -120,9 +118,8 @@ class DroidParser(Parser):
 
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
         for path in walk(root, (".jsonl",), 1, problems):
-            if source := file_source(
-                self.name, path, f"{path.removesuffix('.jsonl')}.settings.json"
-            ):
+            settings = f"{path.removesuffix('.jsonl')}.settings.json"
+            if source := file_source(self.name, path, settings):
                 yield source
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:

@@ -119,7 +119,7 @@ class OperationDecoder(Decoder[OperationState]):
         self.state.copying = False
 
     def _patch(self, patch: Json) -> None:
-        """Its `removeIds` takes messages from the model's context, not from the history."""
+        """Apply its updates. Its `removeIds` is about the model's context, not the history."""
         self.state.copying = False
         for update in [*as_objects(patch.get("updates")), *([patch] if "id" in patch else [])]:
             if (message_id := as_text(update.get("id"))) not in self.state.messages:
@@ -218,7 +218,7 @@ class OperationDecoder(Decoder[OperationState]):
         return project_hash(folder) == self.state.project_hash
 
     def _rewind(self, target: str) -> None:
-        """An unknown id undoes everything, and a copy undoes its original too."""
+        """Undo a message and all after it: everything for an unknown id, and a copy's original."""
         self.need_whole()
         messages, order = self.state.messages, list(self.state.messages)
         start = order.index(target) if target in messages else 0
@@ -233,11 +233,10 @@ class OperationDecoder(Decoder[OperationState]):
 
     def _drop(self, undone: Container[str]) -> None:
         self.state.messages = {k: m for k, m in self.state.messages.items() if k not in undone}
-        self.rewound += [
-            e for e, key in zip(self.events, self._owners, strict=True) if key in undone
-        ]
-        kept = [n for n, owner in enumerate(self._owners) if owner not in undone]
-        self.events, self._owners = [self.events[n] for n in kept], [self._owners[n] for n in kept]
+        owned = list(zip(self.events, self._owners, strict=True))
+        self.rewound += [event for event, owner in owned if owner in undone]
+        self.events = [event for event, owner in owned if owner not in undone]
+        self._owners = [owner for owner in self._owners if owner not in undone]
 
 
 def project_hash(folder: str) -> str:

@@ -75,7 +75,7 @@ def _store(places: Places) -> Path:
 
 
 def _project_root(transcript: Path) -> str:
-    """A project's folder is named after a slug, or in older versions a hash, of its path."""
+    """The project's path, which its folder is named after: a slug, or in older versions a hash."""
     project = next((up.parent for up in transcript.parents if up.name == "chats"), transcript)
     if marked := read_optional(project / ".project_root").strip():
         return marked

@@ -6,6 +6,7 @@ import re
 
 from cockpit.model import Compaction, Outcome, Permission, Reply, Result, Thought, TurnEnd, Usage
 from cockpit.parsers.shared.decoder import Decoder, NoState
+from cockpit.parsers.shared.messages import content_blocks
 from cockpit.parsers.shared.tools import exit_code_in, make_call, make_result, outcome_by
 from cockpit.parsers.shared.values import (
     Json,
@@ -71,10 +72,7 @@ class GooseDecoder(Decoder[NoState]):
     def _message(self, row: Json) -> None:
         self.time = as_time(row.get("created_timestamp") or row.get("created")) or self.time
         about = embedded_object(row.get("metadata_json") or row.get("metadata"))
-        content = embedded_value(row.get("content_json") or row.get("content"))
-        blocks = (
-            [{"type": "text", "text": content}] if type(content) is str else as_objects(content)
-        )
+        blocks = content_blocks(embedded_value(row.get("content_json") or row.get("content")))
         text = joined_text(blocks)
         if row["role"] == "assistant" and text.startswith(_COMPACTED):
             self.emit(Compaction(automatic="at the user's request" not in text[:80]))
@@ -98,9 +96,7 @@ class GooseDecoder(Decoder[NoState]):
             self.prompt(text, blocks)
 
     def _assistant(self, about: Json, blocks: list[Json]) -> None:
-        if self.events and self.events[-1] == TurnEnd(
-            time=self.events[-1].time, subagent=self.subagent
-        ):
+        if self.events and isinstance(last := self.events[-1], TurnEnd) and not last.error:
             self.events.pop()  # one response can take several rows
         self._usage(about)
         end: TurnEnd | None = None
@@ -120,9 +116,8 @@ class GooseDecoder(Decoder[NoState]):
                 self.say(Reply, text)
                 end = end or TurnEnd()
             self._request(block)
-        if end and not any(
-            block.get("type") in ("toolRequest", "actionRequired") for block in blocks
-        ):
+        goes_on = any(block.get("type") in ("toolRequest", "actionRequired") for block in blocks)
+        if end and not goes_on:
             self.emit(end)
 
     def _usage(self, about: Json) -> None:
@@ -143,10 +138,8 @@ class GooseDecoder(Decoder[NoState]):
 
 
 def _result(call_id: str, result: Json) -> Result:
-    value = result.get("value")
-    text = joined_text(_for_the_model(at(value, "content") or value)) or as_lines(
-        result.get("error")
-    )
+    value, error = result.get("value"), result.get("error")
+    text = joined_text(_for_the_model(at(value, "content") or value)) or as_lines(error)
     code = as_int(at(value, "structuredContent", "exit_code"))
     code = exit_code_in(text, _EXIT_CODE) if code is None else code
     outcome: Outcome = "ok"
@@ -156,5 +149,5 @@ def _result(call_id: str, result: Json) -> Result:
 
 
 def _for_the_model(blocks: object) -> list[Json]:
-    """Some tools give their output twice, once for the screen."""
+    """The blocks that the model gets. Some tools give their output again for the screen."""
     return [one for one in as_objects(blocks) if at(one, "annotations", "audience") != ["user"]]

@@ -24,7 +24,7 @@ from cockpit.parsers.shared.database import (
     query,
     refreshed,
     row_stamp,
-    rows,
+    session_rows,
 )
 from cockpit.parsers.shared.documents import read_settings
 from cockpit.parsers.shared.lines import read_whole_lines
@@ -39,7 +39,7 @@ input_tokens updated_at"""
 # Rows are written anew, never changed in place, so the index alone shows a change.
 _STAMPS = """
 SELECT {}, (SELECT count(*) || ':' || max(id) FROM messages WHERE session_id = sessions.id) AS rows
-FROM sessions WHERE rows IS NOT NULL AND ? IN (id, '')
+FROM sessions
 """
 
 
@@ -70,19 +70,16 @@ class GooseParser(Parser):
                 yield source
 
     def refresh(self, source: Source) -> Source | None:
-        if source.part:
-            return refreshed(source, lambda db: _stamps(db, source.part))
-        return super().refresh(source)
+        return refreshed(source, _stamps) if source.part else super().refresh(source)
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
         if not source.part:
             return read_whole_lines(GooseDecoder, source)
-        records, ledger = query(source.path, lambda db: _load(db, source.part))
+        records, ledger = query(source.path, _load, source.part)
         decoder = GooseDecoder.fresh(source)
         for row in ledger:
-            decoder.costs[total(row, "input_tokens"), total(row, "output_tokens")] = as_cost(
-                row.get("cost")
-            )
+            request = total(row, "input_tokens"), total(row, "output_tokens")
+            decoder.costs[request] = as_cost(row.get("cost"))
         return decoder.read(records)
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str] | None:
@@ -99,23 +96,25 @@ class GooseParser(Parser):
 
 
 def _sessions(db: Connection, only: str) -> list[Json]:
-    return rows(db, _STAMPS.format(columns(db, "sessions", _ABOUT) or "id"), only)
+    """The rows of the sessions that have messages."""
+    select = _STAMPS.format(columns(db, "sessions", _ABOUT) or "id")
+    return [row for row in session_rows(db, select, "id", only) if row["id"] and row["rows"]]
 
 
-def _stamps(db: Connection, only: str = "") -> list[Stamp]:
-    return [
-        row_stamp(row["id"], row, row.get("updated_at")) for row in _sessions(db, only) if row["id"]
-    ]
+def _stamps(db: Connection, only: str) -> list[Stamp]:
+    return [row_stamp(row["id"], row, row.get("updated_at")) for row in _sessions(db, only)]
 
 
 def _load(db: Connection, session: str) -> tuple[list[Json], list[Json]]:
     """The session's row followed by its messages, and its requests."""
     if not (about := _sessions(db, session)):
         raise UnreadableError("the session is no longer in the database")
-    own = "SELECT * FROM {} WHERE session_id = ? ORDER BY id"
+
+    def rows(table: str) -> list[Json]:
+        return session_rows(db, f"SELECT * FROM {table}", "session_id", session, "ORDER BY id")
+
     has_ledger = columns(db, "usage_ledger", "cost")
-    ledger = rows(db, own.format("usage_ledger"), session) if has_ledger else []
-    return about + rows(db, own.format("messages"), session), ledger
+    return about + rows("messages"), rows("usage_ledger") if has_ledger else []
 
 
 PARSER = GooseParser()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cockpit.model import Result, Thought
-from cockpit.parsers.grok.signals import last_usage
+from cockpit.parsers.grok.updates import last_usage
 from cockpit.parsers.shared.messages import MessageDecoder
 from cockpit.parsers.shared.tools import make_call
 from cockpit.parsers.shared.values import (
@@ -23,9 +23,8 @@ class ChatDecoder(MessageDecoder):
             self.say(Thought, joined_text(record.get("summary")))
         elif role == "backend_tool_call":  # it runs at the provider
             about = as_object(record.get("kind"))
-            call = make_call(
-                as_text(about.get("id")), as_text(about.get("tool_type")), about.get("action")
-            )
+            name = as_text(about.get("tool_type"))
+            call = make_call(as_text(about.get("id")), name, about.get("action"))
             self.call(call)
             self.close(Result(call.id, "failed" if about.get("status") == "failed" else "ok"))
         elif record.get("synthetic_reason") in (None, "interjection"):

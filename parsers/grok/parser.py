@@ -10,8 +10,7 @@ from urllib.parse import unquote
 from cockpit.model import SessionInfo
 from cockpit.parsers.base import Cursor, Places, Presence, Reading, Source, find_source, subfolders
 from cockpit.parsers.grok.chat import ChatDecoder
-from cockpit.parsers.grok.signals import SIGNALS
-from cockpit.parsers.grok.updates import UpdateDecoder
+from cockpit.parsers.grok.updates import SIGNALS, UpdateDecoder
 from cockpit.parsers.shared.documents import read_object, read_optional, read_value
 from cockpit.parsers.shared.lines import LineParser, read_whole_lines
 from cockpit.parsers.shared.values import Json, as_objects, as_size, as_text, as_time, at
@@ -29,7 +28,7 @@ class GrokParser(LineParser):
     decoder = UpdateDecoder
 
     def roots(self, places: Places) -> list[Path]:
-        return [places.store("GROK_HOME", ".grok") / "sessions"]
+        return [_store(places) / "sessions"]
 
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
         for folder in subfolders(root, problems, 2):
@@ -58,22 +57,24 @@ class GrokParser(LineParser):
 
     def presence_folder(self, places: Places) -> Path | None:
         """Older versions keep no list, which does not mean that nothing runs."""
-        store = places.store("GROK_HOME", ".grok")
-        return store if os.path.isfile(store / _ACTIVE) else None
+        return _store(places) if os.path.isfile(_store(places) / _ACTIVE) else None
 
     def running(self, places: Places) -> list[Presence]:
         return [
             Presence(
-                session,
-                pid,
-                "unknown",
-                None,
-                as_time(entry.get("opened_at")),
-                as_text(entry.get("cwd")),
+                session=session,
+                pid=pid,
+                status="unknown",
+                started=as_time(entry.get("opened_at")),
+                cwd=as_text(entry.get("cwd")),
             )
-            for entry in as_objects(read_value(places.store("GROK_HOME", ".grok") / _ACTIVE))
+            for entry in as_objects(read_value(_store(places) / _ACTIVE))
             if (session := as_text(entry.get("session_id"))) and (pid := as_size(entry.get("pid")))
         ]
+
+
+def _store(places: Places) -> Path:
+    return places.store("GROK_HOME", ".grok")
 
 
 def _describe(folder: Path, summary: Json) -> SessionInfo:

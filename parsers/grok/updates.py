@@ -5,8 +5,9 @@ from __future__ import annotations
 from msgspec import Struct
 
 from cockpit.model import Compaction, Outcome, Prompt, Reply, Thought, TurnEnd, Usage
-from cockpit.parsers.grok.signals import last_usage
+from cockpit.parsers.base import Source
 from cockpit.parsers.shared.decoder import Decoder, Speech, forget, remember
+from cockpit.parsers.shared.documents import read_object
 from cockpit.parsers.shared.tools import make_call, make_result, outcome_by
 from cockpit.parsers.shared.values import (
     WRAPPER_TAGS,
@@ -23,6 +24,7 @@ from cockpit.parsers.shared.values import (
     without_tags,
 )
 
+SIGNALS = "signals.json"
 _SPEECH: dict[str, Speech] = {
     "user_message_chunk": Prompt,
     "agent_message_chunk": Reply,
@@ -133,15 +135,13 @@ class UpdateDecoder(Decoder[UpdateState]):
         if status in ("completed", "failed"):
             forget(self.state.open, call_id)
             raw = update.get("rawOutput")
-            shown = joined_text(
-                [block.get("content") for block in as_objects(update.get("content"))]
-            )
+            shown = joined_text([one.get("content") for one in as_objects(update.get("content"))])
             text, code = shown or as_lines(_without_figures(raw)), as_int(at(raw, "exit_code"))
             outcome = "ok" if status == "completed" else outcome_by(_ENDINGS, "" if code else text)
             self.emit(make_result(call_id, outcome, text, code))
 
     def _compaction(self, kind: str, update: Json) -> None:
-        """One compaction writes both kinds, in either order."""
+        """Emit a compaction once, though it writes both kinds, in either order."""
         after, automatic = total(update, "tokens_after") or None, kind.startswith("auto") or None
         if not self.state.compacted:
             self.emit(Compaction(automatic, after))
@@ -160,6 +160,13 @@ class UpdateDecoder(Decoder[UpdateState]):
         self.state.tokens = self.state.emitted_tokens = last
         self.state.open.clear()
         self.state.prompts, self.state.streaming, self.state.compacted = prompt, "", False
+
+
+def last_usage(source: Source) -> Usage:
+    """The figures that Grok keeps beside a session; 0 tokens if that file is missing."""
+    signals = read_object(source.path.with_name(SIGNALS))
+    window, model = total(signals, "contextWindowTokens"), as_text(signals.get("primaryModelId"))
+    return Usage(total(signals, "contextTokensUsed"), window or None, model=model)
 
 
 def _without_figures(raw: object) -> object:

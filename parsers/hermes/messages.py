@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cockpit.model import Compaction, Outcome, Reply, Result, TurnEnd
+from cockpit.model import Compaction, Outcome, Reply, Result
 from cockpit.parsers.shared.messages import MessageDecoder
 from cockpit.parsers.shared.tools import make_result, outcome_by
 from cockpit.parsers.shared.values import (
@@ -33,7 +33,7 @@ _ENDINGS: dict[str, Outcome] = {
 class HermesDecoder(MessageDecoder):
     def feed(self, record: Json) -> None:
         self.time, role = as_time(record.get("timestamp")) or self.time, record.get("role")
-        self._goes_on = record.get("finish_reason") in _GOES_ON
+        self.ends_turns = record.get("finish_reason") not in _GOES_ON
         content = as_text(record.get("content"))
         blocks = embedded_value(content[len(_BLOCKS) :]) if content.startswith(_BLOCKS) else content
         if _is_summary(record):
@@ -42,12 +42,10 @@ class HermesDecoder(MessageDecoder):
             thought = record.get("reasoning_content") or record.get("reasoning")
             own = {"content": blocks, "tool_calls": _calls(record), "reasoning_content": thought}
             self.message(role, record | own)
-            if role == "assistant" and not self.state.open and not self._goes_on:
-                self.emit(TurnEnd())
 
     def reply(self, text: str) -> None:
         if text := text.strip():
-            self.emit(Reply(text, interim=self._goes_on))
+            self.emit(Reply(text, interim=not self.ends_turns))
 
     def typed(self, text: str) -> str:
         return text.partition(_WITH_SKILL)[2] if text.startswith(_HARNESS) else text
@@ -63,20 +61,18 @@ class HermesDecoder(MessageDecoder):
         shown = as_lines([fields.get(key) for key in ("output", "content", "diff", "error")])
         outcome: Outcome = "ok"
         if error or fields.get("success") is False:
-            outcome = outcome_by(
-                _ENDINGS, error, "denied" if fields.get("status") == "blocked" else "failed"
-            )
+            otherwise = "denied" if fields.get("status") == "blocked" else "failed"
+            outcome = outcome_by(_ENDINGS, error, otherwise)
         elif code == 130 and "[Command interrupted]" in shown[-200:]:
             outcome = "interrupted"
-        result = make_result(
-            call_id, outcome, shown if shown or code is not None else as_lines(fields), code
-        )
+        text = shown if shown or code is not None else as_lines(fields)
+        result = make_result(call_id, outcome, text, code)
         result.said = as_lines(fields.get("user_response")) or result.said
         return result
 
 
 def without_copies(rows: list[Json]) -> list[Json]:
-    """A compaction writes the first and the latest messages again, around its summary."""
+    """The rows less the first and the latest, as a compaction copies them around its summary."""
     keys = list(map(_identity, rows))
     first = {key: n for n, key in reversed(list(enumerate(keys)))}
     copies: set[int] = set()

@@ -65,6 +65,7 @@ class MessageLogDecoder(Decoder[MessageLogState]):
 
     def _message(self, kind: str, payload: Json) -> None:
         before, self.state.streaming = self.state.streaming, ""
+        call_id = as_text(payload.get("tool_call_id"))
         if kind in ("TurnBegin", "SteerInput"):
             self.prompt(joined_text(payload.get("user_input")), payload.get("user_input"))
         elif kind == "ContentPart":
@@ -75,13 +76,9 @@ class MessageLogDecoder(Decoder[MessageLogState]):
         elif kind in ("ToolCall", "ToolCallPart"):
             self._call(kind, payload, continues=before == "call")
         elif kind == "ToolResult":
-            self._result(
-                as_text(payload.get("tool_call_id")), as_object(payload.get("return_value"))
-            )
+            self._result(call_id, as_object(payload.get("return_value")))
         elif kind == "ApprovalRequest":
-            call_id = self.state.asked[as_text(payload.get("id"))] = as_text(
-                payload.get("tool_call_id")
-            )
+            self.state.asked[as_text(payload.get("id"))] = call_id
             self.emit(Permission(call=call_id))
         elif kind.startswith("Approval"):
             call_id = self.state.asked.pop(as_text(payload.get("request_id")), "")
@@ -94,7 +91,7 @@ class MessageLogDecoder(Decoder[MessageLogState]):
             self.skip()
 
     def _call(self, kind: str, payload: Json, *, continues: bool) -> None:
-        """The rest of a call's arguments can follow in parts."""
+        """Emit a call, and again in its place as the rest of its arguments follows in parts."""
         if kind == "ToolCall":
             self._last_call = as_object(payload.get("function")) | {"id": payload.get("id")}
         elif continues:

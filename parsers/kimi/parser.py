@@ -56,7 +56,7 @@ class KimiParser(LineParser):
 
 
 def _read_older(source: Source, cursor: Cursor | None) -> Reading:
-    """The log has times and outlives compaction. If it has no talk, the context stands in."""
+    """Reads the log, which has times and outlives compaction; if it has no talk, the context."""
     context = source.path.with_name(_CONTEXT)
     if source.path != context:
         reading = read_lines(MessageLogDecoder, source, cursor)
@@ -76,9 +76,8 @@ def _describe(source: Source, logged: SessionInfo) -> SessionInfo:
     cwd = cwd or _hashed_folder(session.parent)
     if own != session and own.name != "main":
         return SessionInfo(f"{session.name}-{own.name}", session.name, cwd, name=logged.name)
-    return SessionInfo(
-        session.name, "", cwd, as_text(state.get("title") or state.get("custom_title"))
-    )
+    title = as_text(state.get("title") or state.get("custom_title"))
+    return SessionInfo(session.name, cwd=cwd, title=title)
 
 
 def _hashed_folder(project: Path) -> str:

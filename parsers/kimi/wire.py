@@ -93,7 +93,7 @@ class WireDecoder(Decoder[WireState]):
             self.emit(Interrupt() if is_stopped else TurnEnd())
 
     def _interaction(self, record: Json) -> None:
-        """A question needs no event of its own: its call is open until it is answered."""
+        """Emit a request for approval or its answer. A question shows as its open call."""
         request, asked = as_text(record.get("id")), self.state.asked
         if record.get("kind") == "approval":
             call_id = record.get("toolCallId") or at(record, "request", "toolCallId")
@@ -118,7 +118,7 @@ class WireDecoder(Decoder[WireState]):
             remember(self.state.rejected, as_text(record.get("toolCallId")))
 
     def _window(self, alias: str) -> int | None:
-        """From the settings, where one model can have several aliases of different sizes."""
+        """The window in the settings, where one model can have aliases of different sizes."""
         store = self.source.path.parents[5]  # sessions/PROJECT/SESSION/agents/AGENT/wire.jsonl
         model = at(read_settings(store / "config.toml"), "models", alias)
         return as_size(at(model, "max_context_size")) or None
@@ -139,9 +139,8 @@ class WireDecoder(Decoder[WireState]):
                 part = as_object(event.get("part"))
                 kind = self.state.streaming = as_text(part.get("type"))
                 text = as_text(part.get("think") or part.get("text"))
-                self.stream(
-                    Thought if kind == "think" else Reply, text, continues=kind == streaming
-                )
+                speech = Thought if kind == "think" else Reply
+                self.stream(speech, text, continues=kind == streaming)
             case "tool.call":
                 self.emit(make_call(call_id, as_text(event.get("name")), event.get("args")))
             case "tool.result":

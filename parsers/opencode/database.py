@@ -6,20 +6,11 @@ and keeps the older tables beside them.
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cockpit.parsers.base import Source, UnreadableError
+from cockpit.parsers.base import UnreadableError
 from cockpit.parsers.opencode.version2 import as_version_1
-from cockpit.parsers.shared.database import (
-    Stamp,
-    columns,
-    query,
-    refreshed,
-    row_stamp,
-    rows,
-    session_sources,
-)
+from cockpit.parsers.shared.database import Stamp, columns, row_stamp, session_rows
 from cockpit.parsers.shared.values import Json, embedded_object
 
 if TYPE_CHECKING:
@@ -35,36 +26,32 @@ CASE WHEN s.id IN (SELECT id FROM {sessions} ORDER BY time_updated DESC LIMIT 20
     THEN (SELECT total(time_updated) FROM {table} WHERE session_id = s.id) ELSE ''
 END AS {table}
 """
-_ROWS = "SELECT * FROM {} WHERE session_id = ? ORDER BY {}"
 
 
-def sources(agent: str, path: Path) -> list[Source]:
-    return session_sources(agent, path, _stamps)
+def stamps(db: Connection, only: str) -> list[Stamp]:
+    if not any(columns(db, table, "time_updated") for table in _SESSION_TABLES):
+        raise UnreadableError("no table of sessions")
+    return [row_stamp(key, row, row["time_updated"]) for key, row in _sessions(db, only).items()]
 
 
-def refresh(source: Source) -> Source | None:
-    return refreshed(source, lambda db: _stamps(db, source.part))
-
-
-def load(source: Source) -> tuple[Json, list[Json]]:
-    """The session and its messages, shaped as in the JSON tree."""
-    return query(source.path, lambda db: _load(db, source.part))
-
-
-def _load(db: Connection, key: str) -> tuple[Json, list[Json]]:
+def load(db: Connection, key: str) -> tuple[Json, list[Json]]:
+    """A session and its messages, shaped as in the JSON tree."""
     if not (session := _sessions(db, key).get(key)):
         raise UnreadableError("the session is no longer in the database")
+
+    def rows(table: str, order: str) -> list[Json]:
+        return session_rows(db, f"SELECT * FROM {table}", "session_id", key, f"ORDER BY {order}")
+
     about = {"parentID": session.get("parent_id"), "revert": embedded_object(session.get("revert"))}
     older, newer = (_has_rows(session, table) for table in ("message", "session_message"))
     if newer and (session["table"] == "session_v2" or not older):
-        order = columns(db, "session_message", "seq time_created id")
-        found = rows(db, _ROWS.format("session_message", order), key)
-        return session | about, [
-            m for row in found for m in as_version_1(row.get("type"), _message(row))
-        ]
-    found = rows(db, _ROWS.format("message", "time_created, id"), key) if older else []
-    messages = {row["id"]: _message(row) for row in found}
-    for row in rows(db, _ROWS.format("part", "id"), key) if older else []:
+        found = rows("session_message", columns(db, "session_message", "seq time_created id"))
+        converted = [m for row in found for m in as_version_1(row.get("type"), _message(row))]
+        return session | about, converted
+    if not older:
+        return session | about, []
+    messages = {row["id"]: _message(row) for row in rows("message", "time_created, id")}
+    for row in rows("part", "id"):
         if message := messages.get(row.get("message_id")):
             message["parts"].append(embedded_object(row.get("data")) | {"id": row["id"]})
     return session | about, list(messages.values())
@@ -90,13 +77,6 @@ def _sessions(db: Connection, only: str) -> dict[str, Json]:
     for sessions in _SESSION_TABLES:
         if "time_updated" in (about := columns(db, sessions, _ABOUT)):
             changes = "".join(_CHANGES.format(table=table, sessions=sessions) for table in tables)
-            sql = f"SELECT {about}{changes} FROM {sessions} AS s"
-            listed = rows(db, f"{sql} WHERE id = ?", only) if only else rows(db, sql)
+            listed = session_rows(db, f"SELECT {about}{changes} FROM {sessions} AS s", "id", only)
             found |= {str(row["id"]): row | {"table": sessions} for row in listed if row.get("id")}
     return found
-
-
-def _stamps(db: Connection, only: str = "") -> list[Stamp]:
-    if not any(columns(db, table, "time_updated") for table in _SESSION_TABLES):
-        raise UnreadableError("no table of sessions")
-    return [row_stamp(key, row, row["time_updated"]) for key, row in _sessions(db, only).items()]

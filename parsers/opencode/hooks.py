@@ -46,10 +46,11 @@ class OpencodeHooks(Hooks):
 
     def source(self, transcript: str) -> Source | None:
         from cockpit.parsers.base import Source
-        from cockpit.parsers.opencode.database import refresh
+        from cockpit.parsers.opencode.database import stamps
+        from cockpit.parsers.shared.database import refreshed
 
         file, _, session = transcript.rpartition("#")
-        return refresh(Source(self.agent, transcript, (file,), "", 0, 0, session))
+        return refreshed(Source(self.agent, transcript, (file,), "", 0, 0, session), stamps)
 
     def worded(self, given: str) -> str:
         """In opencode's own mark for what it adds to a prompt or a result."""

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from cockpit.parsers.base import Cursor, Parser, Places, Reading, Source, UnreadableError, walk
+from cockpit.parsers.base import Cursor, Parser, Places, Reading, Source, walk
 from cockpit.parsers.opencode import database, tree
 from cockpit.parsers.opencode.parts import read_session
+from cockpit.parsers.shared.database import find_sessions, query, refreshed
 from cockpit.parsers.shared.documents import read_settings
 from cockpit.parsers.shared.values import as_object, as_size, at
 
@@ -32,29 +33,26 @@ class OpencodeParser(Parser):
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
         paths = [str(root)] if root.is_file() else walk(root, (".db",), 0, problems)
         known: set[str] = set()
-        is_whole = True
+        unreadable: list[str] = []
         for path in map(Path, paths):
-            if path != root and not path.name.startswith(self.name):
-                continue
-            try:
-                sources = database.sources(self.name, path)
-            except (OSError, UnreadableError) as error:
-                problems.append(f"{path}: {error}")
-                is_whole = False
-                continue
-            known.update(source.part for source in sources)
-            yield from sources
-        if is_whole:  # the tree stays behind, stale, when its sessions move to the database
+            if path == root or path.name.startswith(self.name):
+                sources = find_sessions(self.name, path, database.stamps, unreadable)
+                known.update(source.part for source in sources)
+                yield from sources
+        problems += unreadable
+        if not unreadable:  # the tree stays behind, stale, when its sessions move to the database
             yield from (s for s in tree.sources(self.name, root, problems) if s.part not in known)
 
     def refresh(self, source: Source) -> Source | None:
-        return super().refresh(source) if _is_tree(source) else database.refresh(source)
+        return super().refresh(source) if _is_tree(source) else refreshed(source, database.stamps)
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
-        session, messages = (tree if _is_tree(source) else database).load(source)
+        if not _is_tree(source):
+            return read_session(source, *query(source.path, database.load, source.part))
+        session, messages = tree.load(source)
         reading = read_session(source, session, messages)
-        if _is_tree(source):  # where a prompt's text is a file of its own
-            reading.incomplete = any(m.get("role") == "user" and not m["parts"] for m in messages)
+        # A prompt's text is a file of its own.
+        reading.incomplete = any(m.get("role") == "user" and not m["parts"] for m in messages)
         return reading
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:
@@ -66,9 +64,8 @@ class OpencodeParser(Parser):
         folders.append(places.folder("XDG_CONFIG_HOME", ".config") / self.name)
         for file in (f / f"{self.name}.{ending}" for f in folders for ending in ("jsonc", "json")):
             settings = read_settings(file)
-            for provider in as_object(
-                settings.get("provider") or settings.get("providers")
-            ).values():
+            providers = as_object(settings.get("provider") or settings.get("providers"))
+            for provider in providers.values():
                 if window := as_size(at(provider, "models", model, "limit", "context")):
                     return window
         return 0

@@ -42,11 +42,9 @@ _ERRORS: dict[str, Outcome] = {
 
 
 def read_session(source: Source, session: Json, messages: list[Json]) -> Reading:
-    title = as_text(session.get("title"))
+    folder, title = as_text(session.get("directory")), as_text(session.get("title"))
     title = "" if title.startswith(_PLACEHOLDER_TITLES) else title
-    decoder = PartDecoder.fresh(
-        source, SessionInfo("", "", as_text(session.get("directory")), title)
-    )
+    decoder = PartDecoder.fresh(source, SessionInfo(cwd=folder, title=title))
     decoder.identify(source.part, as_text(session.get("parentID")))
     standing, undone = _split_at(as_object(session.get("revert")), messages)
     for message in standing:
@@ -121,9 +119,8 @@ class PartDecoder(Decoder[NoState]):
         if kind in ("MessageAbortedError", "aborted"):
             self.emit(Interrupt())
         elif error:
-            self.emit(
-                TurnEnd(as_text(at(error, "data", "message") or error.get("message")) or kind)
-            )
+            reason = as_text(at(error, "data", "message") or error.get("message"))
+            self.emit(TurnEnd(reason or kind))
         elif message.get("finish") not in (None, "tool-calls", "unknown"):
             self.emit(TurnEnd())
 
@@ -148,9 +145,8 @@ class PartDecoder(Decoder[NoState]):
 
 
 def _unquoted(text: str) -> str:
-    """`opencode run` stores an argument that has spaces in quotes, and escapes those inside."""
+    """The prompt as typed: `opencode run` quotes an argument with spaces, and escapes inside it."""
     inside = text[1:-1]
     is_quoted = text[:1] == text[-1:] == '"' and " " in inside
-    return (
-        inside.replace('\\"', '"') if is_quoted and '"' not in inside.replace('\\"', "") else text
-    )
+    is_escaped = '"' not in inside.replace('\\"', "")
+    return inside.replace('\\"', '"') if is_quoted and is_escaped else text

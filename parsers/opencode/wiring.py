@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import ClassVar
 
 from cockpit.parsers.hooks import TIMEOUT
 from cockpit.parsers.shared.values import Json
@@ -16,7 +15,7 @@ class OpencodeWiring(Wiring):
     hooks_file, owns_hooks_file = "plugins/cockpit.js", True
     server_files = ("opencode.jsonc", "opencode.json")
     server_key, environment_key = "mcp", "environment"
-    server_defaults: ClassVar[Json] = {"type": "local"}
+    server_defaults = {"type": "local"}
 
     @property
     def folder(self) -> Path:

@@ -8,16 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cockpit.model import (
-    Compaction,
-    Interrupt,
-    Outcome,
-    Reply,
-    Result,
-    Thought,
-    TurnEnd,
-    Usage,
-)
+from cockpit.model import Compaction, Interrupt, Outcome, Reply, Result, Thought, TurnEnd, Usage
 from cockpit.parsers.base import Places, Source, file_source, walk
 from cockpit.parsers.shared.branches import Branches
 from cockpit.parsers.shared.decoder import Decoder
@@ -37,7 +28,7 @@ from cockpit.parsers.shared.values import (
     total,
 )
 
-_IGNORED = ("model_change", "thinking_level_change", "branch_summary", "label", "custom")
+_IGNORED = "model_change thinking_level_change branch_summary label custom custom_message"
 _IGNORED_ROLES = ("system", "bashExecution", "custom", "hookMessage")
 _EXIT_CODE = re.compile(r"Command exited with code (-?\d{1,9})\s*\Z")
 _SKILL = re.compile(r'(?s)\A<skill name="([^"\n]*)".*?\n</skill>\s*')  # what its command became
@@ -66,7 +57,7 @@ class PiDecoder(Decoder[PiState]):
             self.emit(Compaction())
         elif kind == "session_info":
             self.info.title = as_text(record.get("name"))
-        elif kind not in (*_IGNORED, "custom_message"):
+        elif kind not in _IGNORED.split():
             self.skip()
 
     def finish(self) -> None:

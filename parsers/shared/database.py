@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import time
 import zlib
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, TypeVarTuple, cast
 
 from cockpit.parsers.base import Source, UnreadableError, file_stamp, find_source
 from cockpit.parsers.shared.documents import within_memory
@@ -18,14 +18,18 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
 
 Found = TypeVar("Found")
+Arguments = TypeVarTuple("Arguments")
 Stamp = tuple[str, str, float | None]  # a session, what changes with it, and when it last did
+Stamper = Callable[["Connection", str], list[Stamp]]  # of the named session, or with "" of all
 
 _BUSY_SECONDS = 0.25
 _SETTLED_SECONDS = 2  # a younger file can change again without a new stamp
-_last_found: dict[tuple[Path, object], tuple[str, object]] = {}
+_last_found: dict[object, tuple[str, object]] = {}
 
 
-def query(path: Path, look: Callable[[Connection], Found]) -> Found:
+def query(
+    path: Path, look: Callable[[Connection, *Arguments], Found], *arguments: *Arguments
+) -> Found:
     """What `look` finds in one snapshot. Raises OSError or UnreadableError."""
     import sqlite3
 
@@ -37,48 +41,54 @@ def query(path: Path, look: Callable[[Connection], Found]) -> Found:
             # A plain read-only connection would take a lock, or leave -wal and -shm files behind.
             before = database_stamp(path)
             try:
-                found = _connected(path, "mode=ro&immutable=1", look)
+                with _connected(path, "mode=ro&immutable=1") as db:
+                    found = look(db, *arguments)
                 if database_stamp(path) == before:
                     return found
             except sqlite3.Error:
                 if database_stamp(path) == before:
                     raise
-        return _connected(path, "mode=ro", look)
+        with _connected(path, "mode=ro") as db:
+            return look(db, *arguments)
     except sqlite3.Error as error:
         raise UnreadableError(str(error)) from None
 
 
-def query_cached(path: Path, look: Callable[[Connection], Found]) -> Found:
+def query_cached(
+    path: Path, look: Callable[[Connection, *Arguments], Found], *arguments: *Arguments
+) -> Found:
     """As `query`, and free until the database changes. The result is shared: do not change it."""
-    stamp = database_stamp(path)
-    if (known := _last_found.get((path, look))) and known[0] == stamp:
+    key, stamp = (path, look, arguments), database_stamp(path)
+    if (known := _last_found.get(key)) and known[0] == stamp:
         return cast(Found, known[1])
     is_settled = time.time() - _modified(path) > _SETTLED_SECONDS
-    found = query(path, look)
-    _last_found[path, look] = (stamp if is_settled else "", found)
+    found = query(path, look, *arguments)
+    _last_found[key] = (stamp if is_settled else "", found)
     return found
 
 
-def session_sources(
-    agent: str, path: Path, look: Callable[[Connection], list[Stamp]]
-) -> list[Source]:
-    return [_session_source(agent, path, stamp) for stamp in query_cached(path, look)]
-
-
-def find_sessions(
-    agent: str, path: Path, look: Callable[[Connection], list[Stamp]], problems: list[str]
-) -> list[Source]:
-    """As `session_sources`, for a database that may be absent or unreadable."""
+def find_sessions(agent: str, path: Path, stamper: Stamper, problems: list[str]) -> list[Source]:
+    """A source for each session of a database, which may be absent or unreadable."""
+    if not find_source(agent, problems, str(path)):
+        return []
     try:
-        return session_sources(agent, path, look) if find_source(agent, problems, str(path)) else []
+        return [_session_source(agent, path, stamp) for stamp in query_cached(path, stamper, "")]
     except (OSError, UnreadableError) as error:
         problems.append(f"{path}: {error}")
         return []
 
 
-def rows(db: Connection, sql: str, *parameters: str) -> list[Json]:
-    """By column name, for tables whose columns differ from one version to the next."""
-    found = db.execute(sql, parameters)
+def session_rows(
+    db: Connection, select: str, key: str, session: str, ending: str = ""
+) -> list[Json]:
+    """The rows that name the session in the column `key`, or with "" all rows.
+
+    They are given by column name, for the columns differ from one version to the next.
+    """
+    if session:
+        found = db.execute(f"{select} WHERE {key} = ? {ending}", [session])
+    else:
+        found = db.execute(f"{select} {ending}")
     names = [column[0] for column in found.description]
     return [
         {
@@ -99,10 +109,10 @@ def row_stamp(session: object, row: object, updated: object) -> Stamp:
     return str(session), f"{updated}:{zlib.crc32(repr(row).encode())}", as_time(updated)
 
 
-def refreshed(source: Source, look: Callable[[Connection], list[Stamp]]) -> Source | None:
+def refreshed(source: Source, stamper: Stamper) -> Source | None:
     """One session as it is now, or None if it is gone. A busy database leaves it as it was."""
     try:
-        stamps = query(source.path, look)
+        stamps = query(source.path, stamper, source.part)
     except FileNotFoundError:
         return None
     except (OSError, UnreadableError):
@@ -111,7 +121,7 @@ def refreshed(source: Source, look: Callable[[Connection], list[Stamp]]) -> Sour
 
 
 def database_files(path: Path) -> tuple[str, str]:
-    """In WAL mode, a write changes the second alone."""
+    """The database and its write-ahead log, which may be all that a write changes."""
     return str(path), f"{path}-wal"
 
 
@@ -120,7 +130,6 @@ def database_stamp(path: Path) -> str:
 
 
 def _session_source(agent: str, path: Path, found: Stamp) -> Source:
-    """Dated by its own rows, where they say."""
     session, stamp, updated = found
     modified = updated or _modified(path)
     return Source(agent, f"{path}#{session}", database_files(path), stamp, modified, 0, session)
@@ -143,17 +152,15 @@ def _has_journal(path: Path) -> bool:
     return False
 
 
-def _connected(path: Path, options: str, look: Callable[[Connection], Found]) -> Found:
+@contextmanager
+def _connected(path: Path, options: str) -> Iterator[Connection]:
     import sqlite3
 
     address = path.absolute().as_uri()
     if not address.startswith("file:///"):  # SQLite takes a Windows share as a path, not a host
         address = address.replace("file://", "file:////", 1)
     uri = f"{address}?{options}"
-    with (
-        within_memory(),
-        closing(sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True)) as connection,
-    ):
-        connection.text_factory = lambda data: data.decode(errors="replace")
-        connection.execute("BEGIN")
-        return look(connection)
+    with within_memory(), closing(sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True)) as db:
+        db.text_factory = lambda data: data.decode(errors="replace")
+        db.execute("BEGIN")
+        yield db

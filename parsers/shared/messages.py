@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from cockpit.model import Call, Reply, Result, Thought
+from cockpit.model import Call, Reply, Result, Thought, TurnEnd
 from cockpit.parsers.shared.decoder import Decoder, forget, remember
 from cockpit.parsers.shared.tools import make_call
 from cockpit.parsers.shared.values import (
@@ -30,19 +30,21 @@ class MessageDecoder(Decoder[MessageState]):
     """Each agent's subclass says in `feed` where its messages are, and what is not typed."""
 
     state_type = MessageState
+    ends_turns = False  # whether a reply with no call stands for the turn's end
 
     def message(self, role: Any, message: Json) -> None:
-        content = message.get("content")
-        blocks = [{"text": content}] if isinstance(content, str) else as_objects(content)
+        blocks = content_blocks(message.get("content"))
         if role == "user":
             self.user(blocks)
         elif role == "assistant":
             self.close_calls()
             self.say(Thought, as_text(message.get("reasoning_content")))
             for block in blocks:
-                self._assistant_block(block)
+                self.assistant_block(block)
             for call in as_objects(message.get("tool_calls")):
                 self.call(function_call(call))
+            if self.ends_turns and not self.state.open:
+                self.emit(TurnEnd())
         elif role in ("tool", "tool_result"):
             self.close(self.result(as_text(message.get("tool_call_id")), message))
         elif role != "system":
@@ -65,7 +67,7 @@ class MessageDecoder(Decoder[MessageState]):
         self.say(Reply, text)
 
     def result(self, call_id: str, block: Json) -> Result:
-        """Without a flag either way, how the call ended is not known."""
+        """The result in a block. Without a flag either way, how the call ended is not known."""
         text, failed = joined_text(block.get("content")), block.get("is_error")
         return Result(call_id, "unknown" if failed is None else "failed" if failed else "ok", text)
 
@@ -79,17 +81,17 @@ class MessageDecoder(Decoder[MessageState]):
         self.emit(call)
 
     def close(self, result: Result) -> None:
-        """A result with no id belongs to the oldest open call."""
+        """Emit a result. One with no id belongs to the oldest open call."""
         result.call = result.call or next(iter(self.state.open), "")
         forget(self.state.open, result.call)
         self.emit(result)
 
     def close_calls(self) -> None:
-        """The conversation has moved on, so the open calls ended with no word of how."""
+        """End the open calls with no word of how, for the conversation has moved on."""
         while self.state.open:
             self.close(Result(self.state.open[0], "unknown"))
 
-    def _assistant_block(self, block: Json) -> None:
+    def assistant_block(self, block: Json) -> None:
         if block.get("type") == "tool_use":
             arguments = embedded_value(block.get("input"))
             self.tool(as_text(block.get("id")), as_text(block.get("name")), arguments)
@@ -99,8 +101,13 @@ class MessageDecoder(Decoder[MessageState]):
             self.reply(as_text(block.get("text")))
 
 
+def content_blocks(content: object) -> list[Json]:
+    """The blocks of a message, whose content may also be plain text."""
+    return [{"text": content}] if isinstance(content, str) else as_objects(content)
+
+
 def function_call(call: Json) -> Call:
-    """From `{id, function: {name, arguments}}`, or the same without the inner object."""
+    """The call in `{id, function: {name, arguments}}`, or the same without the inner object."""
     function = as_object(call.get("function")) or call
     arguments = embedded_value(function.get("arguments"))
     return make_call(as_text(call.get("id")), as_text(function.get("name")), arguments)

@@ -8,7 +8,7 @@ _LENGTH_PREFIXED = 2
 _FIXED_SIZES = {1: 8, 5: 4}
 
 
-class Fields:
+class Protobuf:
     """The fields of one message, up to the first that makes no sense."""
 
     def __init__(self, data: bytes | None) -> None:
@@ -27,15 +27,15 @@ class Fields:
                 break
 
     def count(self, field: int) -> int:
-        """0 if it is absent, or too large to be a count."""
+        """A number; 0 if it is absent, or too large to be a count."""
         number = self._numbers.get(field, 0)
         return number if number < 2**32 else 0
 
     def repeated(self, field: int) -> list[bytes]:
         return self._bytes.get(field, [])
 
-    def message(self, field: int) -> Fields:
-        return Fields(b"".join(self.repeated(field)))
+    def message(self, field: int) -> Protobuf:
+        return Protobuf(b"".join(self.repeated(field)))
 
     def text(self, field: int) -> str:
         return b"".join(self.repeated(field)[-1:]).decode(errors="replace")

@@ -20,7 +20,7 @@ _REFUSED = re.compile(r"(?i)user (?:denied|did not allow|declined|rejected)")
 
 
 def response_result(call_id: str, name: str, status: object, response: Json) -> Result:
-    """A failing command can have the status "success": its exit code is in the text alone."""
+    """The result in a response. A failed command can be a "success", with its code in the text."""
     text = without_tags(as_lines(response.get("error") or response.get("output")), "hook_context")
     if _WRAPPED.search(text, 0, 500) if name == _SHELL else _WRAPPED.match(text):
         text = inside_tag(text, "untrusted_context") or ""
@@ -36,13 +36,13 @@ def response_result(call_id: str, name: str, status: object, response: Json) -> 
 
 
 def hooked_result(occasion: Occasion) -> Result:
-    """A hook gets the output wrapped, as it is in the transcript."""
+    """The result that a hook is told of. Its output is wrapped, as it is in the transcript."""
     status = "error" if occasion.outcome == "failed" else "success"
     return response_result(occasion.call, occasion.tool, status, {"output": occasion.output})
 
 
 def _command_result(call_id: str, outcome: Outcome, text: str) -> Result:
-    """Process ids would make two runs of one failure look different."""
+    """The output less its header and trailer, whose process ids differ between two runs."""
     if header := _HEADER.match(text):
         text = text[header.end() :]
     lines, code = text.rsplit("\n", 8), None

@@ -40,11 +40,8 @@ _RETURN_CODE = re.compile(r"(?im)^return ?code: (-?\d{1,9})$")
 
 class EntryDecoder(Decoder[NoState]):
     def feed(self, record: Json) -> None:
-        kind, role, text = (
-            record.get("type"),
-            record.get("role"),
-            joined_text(record.get("content")),
-        )
+        kind, role = record.get("type"), record.get("role")
+        text = joined_text(record.get("content"))
         if role == "user" and record.get("source") == "turn_start" and self.events:
             self.emit(TurnEnd())  # only the latest turn's end is stored
         self.time = as_time(record.get("createdAt")) or self.time
@@ -84,40 +81,35 @@ class EntryDecoder(Decoder[NoState]):
         self.time = as_time(entry.get("updatedAt")) or self.time
         if status == "blocked":
             self.emit(Permission(call=call_id))
-        if status not in _OUTCOMES:
-            return
-        output = as_object(state.get("output"))
-        fields = as_object(output.get("structured_content"))
-        code = as_int(fields.get("returncode"))
-        shown = [fields.get(key) for key in ("stdout", "stderr", "content")]
-        shown += [
-            joined_text(output.get("content")),
-            at(state, "error", "message"),
-            state.get("reason"),
-        ]
-        text = (
-            as_lines(shown)
-            or as_text(state.get("outputText"))
-            or as_lines(fields if code is None else "")
-        )
-        outcome = _OUTCOMES[status]
-        if state.get("decision") == "skip":
-            outcome = "rejected" if state.get("approvalSource") == "user" else "denied"
-        elif fields.get("timed_out") or output.get("type") == "failure":
-            outcome = "failed"
-        result = make_result(call_id, outcome, text, code)
-        result.said = answers_in(fields.get("answers")) or result.said
-        self.emit(result)
+        elif status in _OUTCOMES:
+            self.emit(_result(call_id, _OUTCOMES[status], state))
+
+
+def _result(call_id: str, outcome: Outcome, state: Json) -> Result:
+    output = as_object(state.get("output"))
+    fields = as_object(output.get("structured_content"))
+    code = as_int(fields.get("returncode"))
+    streams = [fields.get(key) for key in ("stdout", "stderr", "content")]
+    causes = [at(state, "error", "message"), state.get("reason")]
+    text = as_lines([*streams, joined_text(output.get("content")), *causes])
+    text = text or as_text(state.get("outputText")) or as_lines(fields if code is None else "")
+    if state.get("decision") == "skip":
+        outcome = "rejected" if state.get("approvalSource") == "user" else "denied"
+    elif fields.get("timed_out") or output.get("type") == "failure":
+        outcome = "failed"
+    result = make_result(call_id, outcome, text, code)
+    result.said = answers_in(fields.get("answers")) or result.said
+    return result
 
 
 class OlderDecoder(MessageDecoder):
+    ends_turns = True
+
     def feed(self, record: Json) -> None:
         if record.get("context_boundary") == "compaction":
             self.emit(Compaction())
         elif not record.get("injected"):
             self.message(record.get("role"), record)
-            if record.get("role") == "assistant" and not self.state.open:
-                self.emit(TurnEnd())
 
     def result(self, call_id: str, block: Json) -> Result:
         text = joined_text(block.get("content"))
@@ -125,7 +117,5 @@ class OlderDecoder(MessageDecoder):
             return Result(call_id, "rejected", inside_tag(text, "user_cancellation") or "")
         if not text.startswith("<tool_error>"):
             return Result(call_id, "ok", text)
-        code = _RETURN_CODE.search(text)
-        return Result(
-            call_id, "failed", inside_tag(text, "tool_error") or "", int(code[1]) if code else None
-        )
+        error, code = inside_tag(text, "tool_error") or "", _RETURN_CODE.search(text)
+        return Result(call_id, "failed", error, int(code[1]) if code else None)

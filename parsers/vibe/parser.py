@@ -34,7 +34,7 @@ from cockpit.parsers.shared.values import (
     total,
 )
 from cockpit.parsers.vibe.entries import EntryDecoder, OlderDecoder
-from cockpit.parsers.vibe.store import CURRENT, JOURNAL, Snapshot
+from cockpit.parsers.vibe.store import CURRENT, JOURNAL, Store
 
 _ABOUT, _MESSAGES = "meta.json", "messages.jsonl"
 
@@ -49,18 +49,13 @@ class VibeParser(Parser):
         return [places.store("VIBE_HOME", ".vibe") / "logs/session"]
 
     def discover(self, root: Path, problems: list[str]) -> Iterator[Source]:
-        found = [
-            self._stored(folder, problems) for folder in subfolders(root / "unified", problems)
-        ]
+        for folder in subfolders(root / "unified", problems):
+            if source := self._stored(folder, problems):
+                yield source
         for folder in subfolders(root, problems):
-            found.append(
-                find_source(
-                    self.name,
-                    problems,
-                    *(os.path.join(folder, name) for name in (_MESSAGES, _ABOUT)),
-                )
-            )
-        return filter(None, found)
+            files = (os.path.join(folder, name) for name in (_MESSAGES, _ABOUT))
+            if source := find_source(self.name, problems, *files):
+                yield source
 
     def refresh(self, source: Source) -> Source | None:
         if source.path.name == CURRENT:
@@ -89,7 +84,7 @@ class VibeParser(Parser):
         return 0
 
     def _stored(self, folder: str, problems: list[str]) -> Source | None:
-        """In mid-turn, only the journal changes."""
+        """The source of a store, with its journal: in mid-turn, only that changes."""
         journals = sorted(walk(os.path.join(folder, JOURNAL), (".jsonl",), 0, problems))[-1:]
         files = (os.path.join(folder, name) for name in (CURRENT, _ABOUT))
         source = find_source(self.name, problems, *files, *journals)
@@ -100,20 +95,18 @@ class VibeParser(Parser):
 
 
 def _read_store(source: Source, info: SessionInfo, about: Json) -> Reading:
-    snapshot, decoder = Snapshot(source.path.parent), EntryDecoder.fresh(source, info)
-    if snapshot.identity.get("kind") == "subagent":  # a fork has a parent too
-        decoder.identify(info.id, as_text(snapshot.identity.get("parent_session_id")))
-    session = as_object(snapshot.state.get("session"))
-    info.title, decoder.incomplete = (
-        as_text(session.get("title")) or info.title,
-        snapshot.incomplete,
-    )
-    for entry in snapshot.entries.values():
+    store, decoder = Store(source.path.parent), EntryDecoder.fresh(source, info)
+    if store.identity.get("kind") == "subagent":  # a fork has a parent too
+        decoder.identify(info.id, as_text(store.identity.get("parent_session_id")))
+    session = as_object(store.state.get("session"))
+    info.title = as_text(session.get("title")) or info.title
+    decoder.incomplete = store.incomplete
+    for entry in store.entries.values():
         decoder.feed_safely(entry)
     counts = as_object(session.get("contextUsage"))
     if tokens := total(counts, "inputTokens"):
         decoder.emit(Usage(tokens, None, total(counts, "outputTokens"), _model(about)))
-    decoder.end_turn(as_object(snapshot.state.get("latestTurn")))
+    decoder.end_turn(as_object(store.state.get("latestTurn")))
     return decoder.reading()
 
 
@@ -122,11 +115,8 @@ def _read_older(source: Source, info: SessionInfo, about: Json) -> Reading:
     reading.info = info
     if reading.events and (tokens := total(as_object(about.get("stats")), "context_tokens")):
         reading.events.append(Usage(tokens, model=_model(about)))
-    date_ends(
-        reading.events,
-        as_time(about.get("start_time")),
-        as_time(about.get("end_time")) or source.modified,
-    )
+    updated = as_time(about.get("end_time")) or source.modified
+    date_ends(reading.events, as_time(about.get("start_time")), updated)
     return reading
 
 

@@ -19,13 +19,12 @@ from cockpit.parsers.shared.values import (
 CURRENT, JOURNAL = "CURRENT", "journal"
 
 
-class Snapshot:
-    """Raises OSError or UnreadableError, as when Vibe is just replacing the generation."""
+class Store:
+    """A session's entries. Raises OSError or UnreadableError, as while Vibe replaces its files."""
 
     def __init__(self, folder: Path) -> None:
-        generation = _child(
-            folder / "generations", at(read_document(folder / CURRENT), "generation")
-        )
+        current = at(read_document(folder / CURRENT), "generation")
+        generation = _child(folder / "generations", current)
         manifest = as_object(read_document(generation / "manifest.json"))
         self.state = as_object(read_object(generation / "projection-state.json").get("snapshot"))
         self.identity = as_object(read_object(generation / "runtime-state.json").get("identity"))
@@ -42,7 +41,7 @@ class Snapshot:
                     self._apply(change)
 
     def _add(self, entries: Any) -> None:
-        """An entry takes the place of the one with its id."""
+        """Add entries, each in place of any that has its id."""
         for entry in as_objects(entries):
             self.entries[as_text(entry.get("id")) or str(len(self.entries))] = entry
 
@@ -60,6 +59,6 @@ class Snapshot:
 
 
 def _child(folder: Path, name: Any) -> Path:
-    """A name in one of its files never leads out of the folder."""
+    """The path for a name in one of Vibe's files. It never leads out of the folder."""
     last = as_text(name).replace("\\", "/").rpartition("/")[2]
     return folder / (last if last.isprintable() and last.strip(".") and ":" not in last else "none")
