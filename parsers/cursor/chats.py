@@ -42,7 +42,8 @@ _WORKSPACE = re.compile(r"(?m)^Workspace Path: (.+)")
 def read_store(source: Source, store: Path) -> Reading:
     about, state, messages = query(store, _load)
     about |= read_object(store.with_name(ABOUT))
-    title = as_text(about.get("name") or about.get("title")).removeprefix("New Agent")
+    title = as_text(about.get("name") or about.get("title"))
+    title = "" if title == "New Agent" else title
     folder = as_text(about.get("cwd")) or path_of_uri(state.text(_FOLDERS))
     info = SessionInfo(cwd=folder, title=title, branch=state.text(_BRANCH))
     decoder = StoreDecoder.fresh(source, info)

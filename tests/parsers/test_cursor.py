@@ -93,6 +93,12 @@ def test_a_transcript_finds_its_folder_on_disk_and_its_name_in_the_commands_stor
     assert found["child"].info.parent == "s1"
 
 
+@pytest.mark.parametrize(("name", "title"), [("New Agent", ""), ("New Agent API", "New Agent API")])
+def test_only_the_placeholder_itself_is_no_title(home, name, title):
+    write_file(FIXTURES["cursor-store"].write(home).with_name("meta.json"), {"name": name})
+    assert read_one("cursor", home).info.title == title
+
+
 def test_the_commands_store_beats_its_transcript_unless_it_has_lost_prompts(home):
     store, transcript = FIXTURES["cursor-store"].write(home), FIXTURES["cursor"].write(home)
     store = store.parent.rename(store.parent.with_name(transcript.stem)) / store.name
