@@ -80,8 +80,10 @@ def test_each_way_that_a_call_can_end(home, database):
     assert read.texts(Result)[0] == "No such file"
 
 
-def test_a_transcript_finds_its_folder_on_disk_and_its_name_in_the_commands_store(home):
-    (project := home / "my-app").mkdir()
+def test_a_transcript_finds_its_folder_on_disk_and_its_name_in_the_commands_store(
+    home, tmp_path_factory
+):
+    (project := tmp_path_factory.mktemp("projects") / "my-app").mkdir()
     transcripts = home / ".cursor/projects" / dashed(str(project)).strip("-") / "agent-transcripts"
     write_file(transcripts / "s1.jsonl", [HELLO])
     write_file(transcripts / "s1/subagents/child.jsonl", [HELLO])

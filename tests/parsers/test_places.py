@@ -86,14 +86,16 @@ def test_a_configured_root_may_be_the_agents_folder_itself(home, name):
 @pytest.mark.parametrize(
     "folder", ["my-app", "my/app-v2", "a_b/.hidden/c d", "한글/app", "app/상점"]
 )
-def test_a_dashed_name_is_resolved_against_the_file_system(home, folder):
+def test_a_dashed_name_is_resolved_against_the_file_system(tmp_path_factory, folder):
+    top = tmp_path_factory.mktemp("projects")  # named apart from the thousands of test_* beside it
     for made in (folder, "my/other", "app/두개더"):
-        (home / made).mkdir(parents=True)
-    assert folder_named(dashed(str(home / folder))) == str(home / folder)
+        (top / made).mkdir(parents=True)
+    assert folder_named(dashed(str(top / folder))) == str(top / folder)
 
 
-def test_a_folder_that_is_gone_is_placed_in_the_deepest_that_is_left(home):
-    assert folder_named(f"-{dashed(str(home))}-my-app--") == str(home / "my-app")
+def test_a_folder_that_is_gone_is_placed_in_the_deepest_that_is_left(tmp_path_factory):
+    top = tmp_path_factory.mktemp("projects")
+    assert folder_named(f"-{dashed(str(top))}-my-app--") == str(top / "my-app")
 
 
 @pytest.mark.parametrize(
