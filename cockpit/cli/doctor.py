@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from cockpit.cli.output import json_option, print_json, say
 from cockpit.cli.reading import progress_line
-from cockpit.doctor.findings import Finding
+from cockpit.doctor.diagnosis import Diagnosis
 from cockpit.errors import CockpitError
 from cockpit.text.display import inert, plural
 
@@ -31,15 +31,15 @@ def doctor(verbose: bool, as_json: bool) -> None:
 
     with progress_line() as progress:
         sections = check_up(progress)
-    counts = Counter(finding.status for findings in sections.values() for finding in findings)
+    counts = Counter(one.status for diagnoses in sections.values() for one in diagnoses)
     if as_json:
         checks = [{"section": title} | asdict(x) for title, xs in sections.items() for x in xs]
         print_json({"ok": not counts["fault"], "checks": checks})
     else:
-        for title, findings in sections.items():
+        for title, diagnoses in sections.items():
             say(title)
-            for finding in findings:
-                _print(finding, None if verbose else _DETAILS_SHOWN)
+            for diagnosis in diagnoses:
+                _print(diagnosis, verbose)
             say()
         if not counts["fault"]:
             warnings = f"; {plural(counts['warning'], 'warning')}" if counts["warning"] else ""
@@ -48,15 +48,15 @@ def doctor(verbose: bool, as_json: bool) -> None:
         raise CockpitError(f"{plural(counts['fault'], 'fault')} to mend")
 
 
-def _print(finding: Finding, limit: int | None) -> None:
-    status = f"{finding.status:8}"
+def _print(diagnosis: Diagnosis, verbose: bool) -> None:
+    status = f"{diagnosis.status:8}"
     if not os.environ.get("NO_COLOR"):
-        status = click.style(status, fg=_COLOURS[finding.status])
-    click.echo(f"  {status} {inert(f'{finding.subject}: {finding.text}')}")
-    shown = finding.details[:limit]
-    for detail in shown + finding.verbose_details * (limit is None):
+        status = click.style(status, fg=_COLOURS[diagnosis.status])
+    click.echo(f"  {status} {inert(f'{diagnosis.subject}: {diagnosis.text}')}")
+    details = diagnosis.details
+    for detail in details + diagnosis.verbose_details if verbose else details[:_DETAILS_SHOWN]:
         say(_MARGIN + detail)
-    if hidden := len(finding.details) - len(shown):
+    if not verbose and (hidden := len(details) - _DETAILS_SHOWN) > 0:
         say(f"{_MARGIN}and {hidden} more, which --verbose names")
-    if finding.mend:
-        say(f"{_MARGIN}-> {finding.mend}")
+    if diagnosis.mend:
+        say(f"{_MARGIN}-> {diagnosis.mend}")

@@ -11,9 +11,9 @@ from cockpit.cli.output import say, warn
 from cockpit.errors import CockpitError
 from cockpit.install.commands import runs_from_a_cache
 from cockpit.install.compaction import OFF
-from cockpit.install.edits import Edit, names_cockpit, plan, plan_removal
+from cockpit.install.edits import FileEdit, names_cockpit, plan, plan_removal
 from cockpit.install.part import Choices
-from cockpit.install.receipt import Receipt
+from cockpit.install.receipt import Receipts
 from cockpit.install.targets import is_found, targets_of
 from cockpit.parsers.hooks import HOOKED_AGENTS
 from cockpit.parsers.wiring import Wiring, wirings
@@ -82,7 +82,7 @@ def install(
     chosen = wirings(workspace.places, HOOKED_AGENTS if every else agents or HOOKED_AGENTS[:1])
     if (statusline or compact_at) and not any(x.status_line_key or x.compactor for x in chosen):
         raise click.UsageError("--statusline and --compact-at are for Claude Code alone")
-    receipts = Receipt.load(paths)
+    receipts = Receipts.load(paths)
     try:
         plans = [
             [plan(x, receipts, choices) for x in targets_of(wiring, paths) if not x.is_spare]
@@ -93,7 +93,7 @@ def install(
 
     steps = []
     for wiring, edits in zip(chosen, plans, strict=True):
-        _carry_out(wiring, edits, workspace.paths, dry_run)
+        _carry_out(wiring, edits, paths, dry_run)
         if any(edit.is_needed for edit in edits):
             steps.append(wiring.next_step)
     if dry_run:
@@ -117,10 +117,10 @@ def uninstall(agents: tuple[str, ...], dry_run: bool) -> None:
     Your archive, notes and checkpoints stay.
     """
     workspace = Workspace.load(with_settings=False)
-    receipts = Receipt.load(workspace.paths)
+    receipts = Receipts.load(workspace.paths)
     faults, found, seen = [], False, set()
     for wiring in wirings(workspace.places, agents):
-        edits: list[Edit] = []
+        edits: list[FileEdit] = []
         for target in targets_of(wiring, workspace.paths):
             seen.add(os.path.realpath(target.file.path))
             try:
@@ -144,11 +144,11 @@ def uninstall(agents: tuple[str, ...], dry_run: bool) -> None:
         say("Set the variable, such as CLAUDE_CONFIG_DIR, as at the install, and uninstall again.")
 
 
-def _wired_elsewhere(seen: set[str], receipts: Receipt) -> list[str]:
+def _wired_elsewhere(seen: set[str], receipts: Receipts) -> list[str]:
     return [x for x in receipts.files if os.path.realpath(x) not in seen and names_cockpit(Path(x))]
 
 
-def _carry_out(wiring: Wiring, edits: list[Edit], paths: Paths, dry_run: bool) -> None:
+def _carry_out(wiring: Wiring, edits: list[FileEdit], paths: Paths, dry_run: bool) -> None:
     say(wiring.label)
     for edit in edits:
         file = edit.target.file
@@ -164,7 +164,7 @@ def _carry_out(wiring: Wiring, edits: list[Edit], paths: Paths, dry_run: bool) -
     say()
 
 
-def _name_others(workspace: Workspace, wired: list[str], receipts: Receipt) -> None:
+def _name_others(workspace: Workspace, wired: list[str], receipts: Receipts) -> None:
     unwired = [
         wiring
         for wiring in wirings(workspace.places)

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from cockpit.doctor.findings import Finding, fault
+from cockpit.doctor.diagnosis import Diagnosis, fault
 from cockpit.doctor.history import check_archive, check_stores, take_in_changes
 from cockpit.doctor.own_files import check_app_fault, check_data_folder, check_hook_log, check_notes
 from cockpit.doctor.wiring import check_compaction, check_wiring
@@ -14,23 +14,22 @@ from cockpit.errors import CockpitError
 from cockpit.history.catch_up import Progress
 from cockpit.workspace import Workspace
 
-Check = Callable[[Workspace], Iterable[Finding]]
+Check = Callable[[Workspace], Iterable[Diagnosis]]
 
 
-def check_up(progress: Progress) -> dict[str, list[Finding]]:
-    """The findings, by the title of their section."""
+def check_up(progress: Progress) -> dict[str, list[Diagnosis]]:
+    """The diagnoses, by the title of their section."""
     history: dict[str, Check] = {}
     try:
         workspace = Workspace.load()
         config = workspace.paths.config
-        settings = Finding(
-            "ok", "settings", f"{config}" + ("" if config.exists() else " (none yet)")
-        )
+        text = str(config) if config.exists() else f"{config} (none yet)"
+        settings = Diagnosis("ok", "settings", text)
         # Never under the default settings, which would take in projects that the person excluded.
         history["indexing"] = partial(take_in_changes, progress=progress)
     except CockpitError as error:
         workspace = Workspace.load(with_settings=False)
-        settings = Finding("fault", "settings", str(error), "Correct or delete that line.")
+        settings = Diagnosis("fault", "settings", str(error), "Correct or delete that line.")
     sections: dict[str, dict[str, Check]] = {
         "Setup": {
             "settings": lambda _: [settings],
@@ -51,7 +50,7 @@ def check_up(progress: Progress) -> dict[str, list[Finding]]:
     }
 
 
-def _run(subject: str, check: Check, workspace: Workspace) -> Iterator[Finding]:
+def _run(subject: str, check: Check, workspace: Workspace) -> Iterator[Diagnosis]:
     try:
         yield from check(workspace)
     except (CockpitError, OSError, sqlite3.Error) as error:

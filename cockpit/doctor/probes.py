@@ -13,6 +13,7 @@ from typing import TextIO, cast
 import anyio
 from mcp import Client, StdioServerParameters, stdio_client
 
+from cockpit.install.status_line import WRAP
 from cockpit.parsers.hooks import PROBE
 from cockpit.parsers.shared.values import embedded_object
 from cockpit.text.display import one_line
@@ -33,8 +34,8 @@ def probe_hook(words: list[str]) -> str:
 
 
 def probe_status_line(words: list[str]) -> None:
-    """Our own line alone, with the state that it saves thrown away."""
-    ours = takewhile(lambda word: word != "--wrap", words)
+    """Runs our own line alone, and throws away the state that it saves."""
+    ours = takewhile(lambda word: word != WRAP, words)
     with tempfile.TemporaryDirectory() as scratch:
         environ = {**os.environ, "COCKPIT_HOME": scratch}
         _run(list(ours), {"session_id": "probe"}, environ)

@@ -21,7 +21,7 @@ _THROWAWAY = re.compile(r"/(?:archive|builds|environments)-v\d+/|/pipx/\.cache/|
 
 
 def stable_path(path: str | Path) -> str:
-    """With forward slashes, and through the link that outlives a Homebrew upgrade.
+    """The path with forward slashes, and through the link that outlives a Homebrew upgrade.
 
     Other links are never resolved: a virtual environment's points into a versioned folder.
     """
@@ -31,7 +31,7 @@ def stable_path(path: str | Path) -> str:
 
 
 def runs_from_a_cache() -> bool:
-    """As under `uvx` or `pipx run`, whose environments may be deleted at any time."""
+    """Whether this environment may be deleted at any time, as under `uvx` or `pipx run`."""
     return _THROWAWAY.search(stable_path(sys.executable)) is not None
 
 
@@ -54,7 +54,7 @@ def gated(line: str, word: str) -> str:
 
 
 def _windows_word(word: str) -> str:
-    """The quote opens inside the word: PowerShell takes one that begins with it for a string."""
+    """Quotes a word from within: PowerShell takes one that begins with a quote for a string."""
     if re.fullmatch(r"[\w./:-]+", word, re.ASCII):
         return word
     start = bare[0] if (bare := re.match(r"[A-Za-z]:/|[A-Za-z/]", word)) else ""
@@ -67,10 +67,9 @@ def hook_words(entry: object) -> list[str]:
     words = list(map(str, command)) if isinstance(command, list) else []
     if isinstance(command, str):
         command = command.rpartition(_GATE.partition("{}")[2])[2]
+        command = command.removesuffix(_NEVER_FAIL_ON_WINDOWS).removesuffix(_NEVER_FAIL)
         with suppress(ValueError):
-            words = shlex.split(
-                command.removesuffix(_NEVER_FAIL_ON_WINDOWS).removesuffix(_NEVER_FAIL)
-            )
+            words = shlex.split(command)
     is_ours = len(words) > 3 and words[1:3] == _ISOLATED and words[3].endswith(_SCRIPT)
     return words if is_ours else []
 
@@ -83,5 +82,5 @@ def server_command() -> list[str]:
 
 
 def is_server_command(words: list[str]) -> bool:
-    """Also true of an entry made by hand, such as `uv run cockpit mcp`."""
+    """Whether the words start our server, also if written by hand, as `uv run cockpit mcp`."""
     return re.search(r"(?:^|[\s/\\])cockpit(?:\.exe)? mcp(?: |$)", " ".join(words)) is not None

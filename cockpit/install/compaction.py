@@ -6,20 +6,20 @@ from typing import Any
 
 from cockpit.install.config_file import Config, table_at
 from cockpit.install.part import Choices, Part, drop_if_emptied
-from cockpit.install.receipt import FileReceipt, Replaced
+from cockpit.install.receipt import Receipt, Replaced
 from cockpit.parsers.shared.values import at
 
 OFF = "off"
 
 
-class Compaction(Part):
+class CompactionPoint(Part):
     name = "compaction"
 
-    def ours(self, config: Config, receipt: FileReceipt) -> Config:
+    def ours(self, config: Config, receipt: Receipt) -> Config:
         replaced = receipt.replaced.items()
         return {key: was.ours for key, was in replaced if at(config, *key.split(".")) == was.ours}
 
-    def add(self, config: Config, receipt: FileReceipt, choices: Choices) -> None:
+    def add(self, config: Config, receipt: Receipt, choices: Choices) -> None:
         if choices.compact_at is None:
             return
         self.remove(config, receipt)
@@ -28,7 +28,7 @@ class Compaction(Part):
                 receipt.replaced[key] = Replaced(at(config, *key.split(".")), value)
                 _put(config, key, value)
 
-    def remove(self, config: Config, receipt: FileReceipt) -> None:
+    def remove(self, config: Config, receipt: Receipt) -> None:
         """A value that the person has changed since is theirs, and stays."""
         ours = self.ours(config, receipt)
         for key in ours:
@@ -37,7 +37,7 @@ class Compaction(Part):
             drop_if_emptied(config, table, receipt)
         receipt.replaced = {}
 
-    def remark(self, config: Config, receipt: FileReceipt) -> str:
+    def remark(self, config: Config, receipt: Receipt) -> str:
         compactor = self.wiring.compactor
         return compactor.describe(config, self.ours(config, receipt)) if compactor else ""
 

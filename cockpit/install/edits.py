@@ -16,7 +16,7 @@ from cockpit.errors import CockpitError
 from cockpit.files import write_atomically
 from cockpit.install.config_file import Config, UnfitError
 from cockpit.install.part import Choices
-from cockpit.install.receipt import FileReceipt, Receipt
+from cockpit.install.receipt import Receipt, Receipts
 from cockpit.install.targets import Target
 from cockpit.paths import Paths
 from cockpit.text.saved import SavedText
@@ -31,14 +31,14 @@ class Change(Struct, frozen=True):
     remark: str
 
 
-class Edit(Struct, frozen=True):
+class FileEdit(Struct, frozen=True):
     """What is to become of one file. Nothing is written until `apply`."""
 
     target: Target
     saved: SavedText
     text: str
-    receipt_before: FileReceipt
-    receipt: FileReceipt
+    receipt_before: Receipt
+    receipt: Receipt
     is_removal: bool
 
     @property
@@ -69,18 +69,17 @@ class Edit(Struct, frozen=True):
         if not self.is_needed:
             return None
         backup = _back_up(self.saved, paths.backups / agent)
-        receipts, key = Receipt.load(paths), str(self.saved.path)
+        receipts, key = Receipts.load(paths), str(self.saved.path)
         if self.is_removal:
             self.saved.replace(self.text)
-            if self.target.file.syntax == "text":
-                _delete_created([key, *self.receipt.created[1:]])
-            elif self.text.strip() in ("", "{}"):
-                _delete_created(self.receipt.created)
+            created, is_emptied = self.receipt.created, self.text.strip() in ("", "{}")
+            if self.target.file.syntax == "text" or (created and is_emptied):
+                _delete_created(self.saved.path, created[1:])
             receipts.files.pop(key, None)
             receipts.save(paths)
         else:
             # The receipt goes first, so that no change is ever made without one.
-            Receipt(files=receipts.files | {key: self.receipt}).save(paths)
+            Receipts(files=receipts.files | {key: self.receipt}).save(paths)
             try:
                 self.saved.replace(self.text)
             except (OSError, CockpitError):
@@ -89,7 +88,7 @@ class Edit(Struct, frozen=True):
         return backup
 
 
-def plan(target: Target, receipts: Receipt, choices: Choices | None) -> Edit:
+def plan(target: Target, receipts: Receipts, choices: Choices | None) -> FileEdit:
     """An install with `choices`, or a removal without."""
     file, saved = target.file, SavedText.load(target.file.path)
     before = file.parse(saved.text)
@@ -108,11 +107,11 @@ def plan(target: Target, receipts: Receipt, choices: Choices | None) -> Edit:
         saved.check_writable()
         text = file.rewrite(text, config)
         file.parse(text)  # never write what the agent could not read
-    return Edit(target, saved, text, receipt_before, receipt, is_removal=choices is None)
+    return FileEdit(target, saved, text, receipt_before, receipt, is_removal=choices is None)
 
 
-def plan_removal(target: Target, receipts: Receipt) -> Edit | None:
-    """None if cockpit is not in the file. A broken one that never names it is not our concern."""
+def plan_removal(target: Target, receipts: Receipts) -> FileEdit | None:
+    """The edit that takes cockpit out, if it is in. A file that never names it is not parsed."""
     if not names_cockpit(target.file.path) and str(target.file.path) not in receipts.files:
         return None
     edit = plan(target, receipts, None)
@@ -124,21 +123,20 @@ def names_cockpit(path: Path) -> bool:
     return path.is_file() and b"cockpit" in path.read_bytes().replace(b"\0", b"")
 
 
-def _first_receipt(path: Path, config: Config) -> FileReceipt:
+def _first_receipt(path: Path, config: Config) -> Receipt:
     missing = takewhile(lambda x: not x.exists() and not x.is_symlink(), (path, *path.parents))
     hooks = config["hooks"] if isinstance(config.get("hooks"), dict) else {}
     empty = [key for key, value in config.items() if value == {}]
     empty += [f"hooks.{event}" for event, groups in hooks.items() if groups == []]
-    return FileReceipt(created=list(map(str, missing)), empty=empty)
+    return Receipt(created=list(map(str, missing)), empty=empty)
 
 
-def _delete_created(created: list[str]) -> None:
+def _delete_created(file: Path, folders: list[str]) -> None:
     with suppress(OSError):  # a folder that holds something else by now
-        for at, path in enumerate(map(Path, created)):
-            if at:
-                path.rmdir()
-            elif not path.is_symlink():
-                path.unlink()
+        if not file.is_symlink():
+            file.unlink()
+        for folder in folders:
+            Path(folder).rmdir()
 
 
 def _back_up(saved: SavedText, folder: Path) -> Path | None:

@@ -12,7 +12,7 @@ from typing import Any
 from cockpit.install.commands import gated, hook_launch, hook_words, shell_line
 from cockpit.install.config_file import TEXT, Config, UnfitError, table_at
 from cockpit.install.part import Choices, Part, drop_if_emptied
-from cockpit.install.receipt import FileReceipt
+from cockpit.install.receipt import Receipt
 from cockpit.parsers.hooks import Registration
 from cockpit.parsers.shared.values import as_object, as_objects
 from cockpit.text.display import plural
@@ -21,7 +21,7 @@ _RULES = "--rules"
 _JSON_AT_END = re.compile(r"""(?m)(?:: |= )(["\[].*?),?\r?$""")
 
 
-class Hooks(Part):
+class HooksPart(Part):
     name = "hooks"
 
     @property
@@ -35,7 +35,7 @@ class Hooks(Part):
     def events(self, config: Config) -> list[str]:
         return [registration.event for registration in self.wiring.events()]
 
-    def remark(self, config: Config, receipt: FileReceipt) -> str:
+    def remark(self, config: Config, receipt: Receipt) -> str:
         if not self.is_possible:
             return "not on Windows, where this agent's shell is not known"
         rules = ", with the rules" if self._gives_rules(config) else ""
@@ -49,7 +49,7 @@ class Hooks(Part):
         return hook_launch(self.paths, self.wiring.agent, *[_RULES] * gives_rules)
 
 
-class HookFile(Hooks):
+class HookFile(HooksPart):
     def launches(self, config: Config) -> list[list[str]]:
         found = []
         for value in _JSON_AT_END.findall(config.get(TEXT, "")):
@@ -57,36 +57,31 @@ class HookFile(Hooks):
                 found.append(hook_words(json.loads(value)))
         return list(filter(None, found))
 
-    def ours(self, config: Config, receipt: FileReceipt) -> str:
+    def ours(self, config: Config, receipt: Receipt) -> str:
         return config[TEXT] if self.launches(config) else ""
 
-    def add(self, config: Config, receipt: FileReceipt, choices: Choices) -> None:
+    def add(self, config: Config, receipt: Receipt, choices: Choices) -> None:
         if config and not self.launches(config):
             raise UnfitError("cockpit needs this name for a file of its own; rename yours")
         words = self._launch(config, choices)
         config[TEXT] = self.wiring.hooks_text(words, shell_line(words))
 
-    def remove(self, config: Config, receipt: FileReceipt) -> None:
+    def remove(self, config: Config, receipt: Receipt) -> None:
         if self.launches(config):
             config.clear()
 
 
-class HookTable(Hooks):
+class HookTable(HooksPart):
     def launches(self, config: Config) -> list[list[str]]:
-        return [hook_words(entry) for entry in self.ours(config, FileReceipt()).values()]
+        return [hook_words(entry) for entry in _installed(config).values()]
 
     def events(self, config: Config) -> list[str]:
-        return [event for event, _ in self.ours(config, FileReceipt())]
+        return [event for event, _ in _installed(config)]
 
-    def ours(self, config: Config, receipt: FileReceipt) -> dict[tuple[str, int], Config]:
-        """Each entry with its group's matcher, by its event and its place in that event."""
-        return {
-            (event, at): {"matcher": group.get("matcher"), **entry}
-            for event, groups in as_object(config.get("hooks")).items()
-            for at, (group, entry) in enumerate(_our_entries(groups))
-        }
+    def ours(self, config: Config, receipt: Receipt) -> dict[tuple[str, int], Config]:
+        return _installed(config)
 
-    def add(self, config: Config, receipt: FileReceipt, choices: Choices) -> None:
+    def add(self, config: Config, receipt: Receipt, choices: Choices) -> None:
         if not self.is_possible:
             return
         hooks, wanted = table_at(config, "hooks"), self.wiring.events()
@@ -98,7 +93,7 @@ class HookTable(Hooks):
         if (doubt := self.wiring.doubt(hooks)) and not choices.force:
             raise UnfitError(f"{doubt}; correct it, or pass --force if you have upgraded since")
 
-    def remove(self, config: Config, receipt: FileReceipt) -> None:
+    def remove(self, config: Config, receipt: Receipt) -> None:
         if self.ours(config, receipt):
             _remove_entries(config["hooks"], receipt, spared=[])
             drop_if_emptied(config, "hooks", receipt)
@@ -106,11 +101,11 @@ class HookTable(Hooks):
     def lacks_only_extras(self, config: Config, renewed: Config) -> bool:
         """Whether an install would add nothing but events that the hook can do without."""
         extras = {x.event for x in self.wiring.events() if x.kind == "interrupt" or x.only_with}
-        old, new = (self.ours(one, FileReceipt()) for one in (config, renewed))
+        old, new = _installed(config), _installed(renewed)
         return old == {at: x for at, x in new.items() if at in old or at[0] not in extras}
 
     def _place(self, hooks: Config, registration: Registration, command: str) -> Config:
-        """An entry that is there already keeps its place: an agent may trust hooks by position."""
+        """Add an entry, or renew it where it is: an agent may trust hooks by position."""
         groups = hooks.setdefault(registration.event, [])
         wanted = {"type": "command", "command": command, **self.wiring.hook_options(registration)}
         for group, entry in _our_entries(groups):
@@ -122,15 +117,21 @@ class HookTable(Hooks):
         return wanted
 
 
-def _entries(groups: Any) -> Iterator[tuple[Config, Config]]:
-    return ((group, x) for group in as_objects(groups) for x in as_objects(group.get("hooks")))
+def _installed(config: Config) -> dict[tuple[str, int], Config]:
+    """Each entry of ours with its group's matcher, by its event and its place in that event."""
+    return {
+        (event, at): {"matcher": group.get("matcher"), **entry}
+        for event, groups in as_object(config.get("hooks")).items()
+        for at, (group, entry) in enumerate(_our_entries(groups))
+    }
 
 
 def _our_entries(groups: Any) -> Iterator[tuple[Config, Config]]:
-    return ((group, entry) for group, entry in _entries(groups) if hook_words(entry))
+    for group in as_objects(groups):
+        yield from ((group, entry) for entry in as_objects(group.get("hooks")) if hook_words(entry))
 
 
-def _remove_entries(hooks: Config, receipt: FileReceipt, spared: list[Config]) -> None:
+def _remove_entries(hooks: Config, receipt: Receipt, spared: list[Config]) -> None:
     for event, groups in list(hooks.items()):
         for group, entry in list(_our_entries(groups)):
             if not any(entry is kept for kept in spared):

@@ -23,7 +23,7 @@ _DECODER = json.JSONDecoder(parse_constant=_refuse)
 
 
 def parse(text: str, *, comments: bool) -> Any:
-    """Raises ValueError. With `comments`, trailing commas are allowed too."""
+    """The text's value. Raises ValueError. With `comments`, trailing commas are allowed too."""
     return _DECODER.decode(_blank(_TRAILING_COMMA, _blank(_COMMENT, text)) if comments else text)
 
 
@@ -150,7 +150,7 @@ class _Editor:
         return before + after
 
     def _comments(self, start: int, end: int) -> str:
-        """Those in a stretch of the text that is about to go, each on a line."""
+        """The comments in a stretch of the text that is about to go, each on a line."""
         comments = filter(None, _COMMENT.findall(self.text, start, end))
         return "".join(comment + self.newline + self._margin(start) for comment in comments)
 

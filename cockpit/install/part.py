@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from cockpit.install.config_file import Config
-from cockpit.install.receipt import FileReceipt
+from cockpit.install.receipt import Receipt
 from cockpit.parsers.wiring import Wiring
 from cockpit.paths import Paths
 
@@ -31,22 +31,22 @@ class Part(ABC):
         self.wiring, self.paths = wiring, paths
 
     @abstractmethod
-    def ours(self, config: Config, receipt: FileReceipt) -> Any:
+    def ours(self, config: Config, receipt: Receipt) -> Any:
         """The settings that belong to this part; false if it is not installed."""
 
     @abstractmethod
-    def add(self, config: Config, receipt: FileReceipt, choices: Choices) -> None:
+    def add(self, config: Config, receipt: Receipt, choices: Choices) -> None:
         """Install it, or bring it up to date."""
 
     @abstractmethod
-    def remove(self, config: Config, receipt: FileReceipt) -> None: ...
+    def remove(self, config: Config, receipt: Receipt) -> None: ...
 
-    def remark(self, config: Config, receipt: FileReceipt) -> str:
+    def remark(self, config: Config, receipt: Receipt) -> str:
         """What the person should know about it, as it stands in `config`."""
         return ""
 
 
-def drop_if_emptied(table: Config, key: str, receipt: FileReceipt) -> None:
+def drop_if_emptied(table: Config, key: str, receipt: Receipt) -> None:
     """Delete what a removal left empty, unless the person had it so. `key` may be dotted."""
     name = key.partition(".")[2] or key
     if not table[name] and key not in receipt.empty:

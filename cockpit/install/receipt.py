@@ -20,27 +20,27 @@ class Replaced(Struct):
     ours: Any
 
 
-class FileReceipt(Struct, omit_defaults=True):
+class Receipt(Struct, omit_defaults=True):
     created: list[str] = []  # the file, then the folders made for it
     empty: list[str] = []  # keys, such as hooks.Stop, that were there with nothing in them
     replaced: dict[str, Replaced] = {}  # by key, such as env.NAME
 
 
-class Receipt(Struct):
+class Receipts(Struct):
     version: int = VERSION
-    files: dict[str, FileReceipt] = {}
+    files: dict[str, Receipt] = {}
 
     @classmethod
-    def load(cls, paths: Paths) -> Receipt:
+    def load(cls, paths: Paths) -> Receipts:
         try:
-            receipt = msgspec.json.decode(_path(paths).read_bytes(), type=cls)
+            receipts = msgspec.json.decode(_path(paths).read_bytes(), type=cls)
         except FileNotFoundError:
             return cls()
         except msgspec.DecodeError as error:
             raise CockpitError(f"{_path(paths)} is damaged ({error}); move it aside") from None
-        if receipt.version > VERSION:
+        if receipts.version > VERSION:
             raise CockpitError(f"a newer cockpit wrote {_path(paths)}; upgrade this one")
-        return receipt
+        return receipts
 
     def save(self, paths: Paths) -> None:
         if self.files:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cockpit.install.compaction import Compaction
+from cockpit.install.compaction import CompactionPoint
 from cockpit.install.config_file import ConfigFile
 from cockpit.install.hooks import HookFile, HookTable
 from cockpit.install.mcp_server import McpServer
@@ -28,8 +28,10 @@ def targets_of(wiring: Wiring, paths: Paths) -> list[Target]:
         first = Target(ConfigFile(path, "text"), [HookFile(wiring, paths)])
     else:
         first = Target(_settings_file(wiring, path), [HookTable(wiring, paths)])
-        first.parts.extend([StatusLine(wiring, paths)] if wiring.status_line_key else [])
-        first.parts.extend([Compaction(wiring, paths)] if wiring.compactor else [])
+    if wiring.status_line_key:
+        first.parts.append(StatusLine(wiring, paths))
+    if wiring.compactor:
+        first.parts.append(CompactionPoint(wiring, paths))
     server, files = McpServer(wiring, paths), wiring.server_paths()
     if files == [path]:
         return [Target(first.file, [*first.parts, server])]

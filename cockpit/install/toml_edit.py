@@ -60,7 +60,7 @@ def _by_lines(text: str, wanted: Values, newline: str) -> str:
 
 
 def _without_table(text: str, outer: str, inner: str) -> str:
-    """Its subtables go too. Comments on lines of their own stay."""
+    """The text less a table and its subtables. Comments on lines of their own stay."""
     names = r"\s*\.\s*".join(rf"""["']?{re.escape(name)}["']?""" for name in (outer, inner))
     kept, is_inside = "", False
     for line in text.splitlines(keepends=True):

@@ -10,7 +10,7 @@ from msgspec import Struct
 Status = Literal["ok", "advice", "warning", "fault"]
 
 
-class Finding(Struct, frozen=True):
+class Diagnosis(Struct, frozen=True):
     status: Status
     subject: str
     text: str
@@ -19,7 +19,7 @@ class Finding(Struct, frozen=True):
     verbose_details: list[str] = []  # shown only when asked for
 
 
-def fault(subject: str, message: str) -> Finding:
-    """From a message that gives the cause, and after a semicolon the way to mend it."""
+def fault(subject: str, message: str) -> Diagnosis:
+    """The fault in a message that gives the cause, and after a semicolon the way to mend it."""
     text, _, mend = message.partition("; ")
-    return Finding("fault", subject, text, mend or "Mend that, and run `cockpit doctor` again.")
+    return Diagnosis("fault", subject, text, mend or "Mend that, and run `cockpit doctor` again.")
