@@ -73,8 +73,12 @@ class _Checker:
     def _obstacles(self, part: Part, config: Config, receipt: Receipt) -> Iterator[Obstacle]:
         """Each reason why the agent would not run an installed part."""
         if isinstance(part, McpServer):
-            if as_object(part.ours(config, receipt)).get("enabled") is False:
+            entry = as_object(part.ours(config, receipt))
+            if entry.get("enabled") is False:
                 yield "the MCP server is disabled", "Delete `enabled` from its entry."
+            for name, value in part.environment_of(entry).items():
+                if not isinstance(value, str):
+                    yield f"{name} in the MCP server's environment is not text", "Put it in quotes."
         elif isinstance(part, HooksPart):
             if doubt := part.wiring.doubt(as_object(config.get("hooks"))):
                 yield doubt, f"Correct its name, or upgrade {part.wiring.label}."
@@ -109,7 +113,8 @@ class _Checker:
             probe_status_line(hook_words(ours))
             return "runs"
         if isinstance(part, McpServer):
-            launch = part.command_of(ours), part.environment_of(ours)
+            environ = {name: str(value) for name, value in part.environment_of(ours).items()}
+            launch = part.command_of(ours), environ
             if repr(launch) not in self._proved:
                 self._proved[repr(launch)] = f"lists {plural(probe_server(*launch), 'tool')}"
             return self._proved[repr(launch)]

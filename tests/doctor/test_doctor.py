@@ -138,6 +138,15 @@ def test_a_server_that_does_not_start_is_a_fault(doctor, home, command, cause):
     assert cause in fault
 
 
+def test_a_number_in_the_servers_environment_is_a_warning(cockpit, doctor, home):
+    cockpit("install")
+    config = json.loads((home / ".claude.json").read_text())
+    config["mcpServers"]["cockpit"]["env"]["DEBUG"] = 1
+    write_file(home / ".claude.json", config)
+    (warning,) = doctor("warning")
+    assert "DEBUG in the MCP server's environment is not text" in warning
+
+
 @needs_posix
 def test_a_missing_event_and_hooks_turned_off_are_warnings(doctor, settings):
     config = json.loads(settings.read_text()) | {"disableAllHooks": True}
