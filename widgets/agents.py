@@ -94,7 +94,7 @@ class AgentActions:
             if wanted:
                 self.jump(session)
 
-        question = f"{postscript}\nPasted into {session.name}. Go there to press Enter?"
+        question = f"{postscript}\nPasted into {session.short_name}. Go there to press Enter?"
         self._app.push_screen(Consent(question.strip()), go)
 
     def _queue(self, text: str, session: SessionView, quotes: str) -> None:
@@ -104,7 +104,7 @@ class AgentActions:
             self._copy(text, f"Not queued: {reason}.")
         else:
             when = "next prompt" if session.status.is_at_prompt else "next tool call"
-            self._app.say(f"Queued. {session.name} gets it with its {when}.")
+            self._app.say(f"Queued. {session.short_name} gets it with its {when}.")
             self._app.look_again()
 
     def _copy(self, text: str, why: str) -> None:

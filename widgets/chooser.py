@@ -50,4 +50,4 @@ class AgentChooser(ModalScreen[SessionView | None]):
 
 def _label(session: SessionView) -> Content:
     about = f" {session.agent}, {session.status.state}: {session.title}"
-    return Content.assemble((session.name, "bold"), about)
+    return Content.assemble((session.short_name, "bold"), about)

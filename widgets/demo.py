@@ -30,7 +30,7 @@ class _Pretence(AgentActions):
         self._app.call_from_thread(self._app.set_timer, 4 * _STEP_SECONDS, deliver)
 
     def jump(self, session: SessionView) -> None:
-        self._app.say(f"Outside the demo, this would go to the tmux pane of {session.name}.")
+        self._app.say(f"Outside the demo, this would go to the tmux pane of {session.short_name}.")
 
     def _paste(
         self, text: str, session: SessionView, postscript: str = "", *, command: bool = False

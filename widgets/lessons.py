@@ -85,7 +85,6 @@ class LessonsScreen(CockpitScreen[None]):
         yield KeyFooter()
 
     def on_mount(self) -> None:
-        self.watch(self.app, "index_status", self._load_when_indexed, init=False)
         self._load(may_widen=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -145,7 +144,7 @@ class LessonsScreen(CockpitScreen[None]):
             place = self.cockpit.workspace, one.agent, one.session, spot.position
             self.app.push_screen(TranscriptScreen(*place, hits=[spot]))
 
-    def _load_when_indexed(self) -> None:
+    def on_index_changed(self) -> None:
         if not self.cockpit.index_status.running:
             self._load(may_widen=not self._lessons)
 

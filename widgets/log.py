@@ -33,7 +33,7 @@ class LogScreen(CockpitScreen[None]):
     LogScreen Page:focus { border-top: solid $primary; }
     """
     BINDINGS = [
-        bind("log.scope", "a,f2", "switch_scope", "All sessions, or this one", "all/this"),
+        bind("log.scope", "g,a,f2", "switch_scope", "All sessions, or this one", "all/this"),
         bind("log.close", "escape,q", "dismiss", "Go back", "back"),
         bind("log.page_down", "space,pagedown", "page(1)", "Scroll the text down", priority=True),
         bind("log.page_up", "b,pageup", "page(-1)", "Scroll the text up", priority=True),

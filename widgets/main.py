@@ -50,7 +50,8 @@ _GROWTH: Sequence[tuple[type[Pane], int]] = (
     (SessionsPane, 30),
     (ActivityPane, 200),
 )
-_ABOUT_A_SESSION = ("compact", "review", "jump", "transcript", "tell")
+_FOR_AN_AGENT = ("tell", "compact", "jump")
+_ABOUT_A_SESSION = (*_FOR_AN_AGENT, "review", "transcript")
 
 
 class MainScreen(CockpitScreen[None]):
@@ -187,6 +188,8 @@ STUCK  One error keeps coming back; clears when the command passes
         self._share_room(scene)
         if self.focused is None or not self.focused.focusable:
             self.set_focus(self.query_one(SessionsPane) if scene.session else None)
+        has_ended = scene.session is not None and scene.session.status.state == "ended"
+        self.query_one(KeyFooter).omitted = _FOR_AN_AGENT if has_ended else ()
         offers = [
             self.check_action(action, ())
             for action in ("jump", "fix", "next", "withdraw", "resume")
@@ -239,12 +242,9 @@ STUCK  One error keeps coming back; clears when the command passes
             self.query_one(SessionsPane).focus().move_to(session.key)
 
     def action_jump(self) -> None:
-        if self.session and self.session.status.state == "ended":
-            resume, read = map(self.cockpit.key_for, ("resume", "transcript"))
-            self.cockpit.say(f"This session has ended. {resume} continues it, and {read} opens it.")
-        elif self.session:
-            self.query_one(SessionsPane).move_to(self.session.key)  # which counts as a look
-            self.cockpit.agents.jump(self.session)
+        if session := self._unless_ended():
+            self.query_one(SessionsPane).move_to(session.key)  # which counts as a look
+            self.cockpit.agents.jump(session)
 
     def on_turn_pane_opened(self, message: TurnPane.Opened) -> None:
         self.action_transcript(message.turn)
@@ -264,8 +264,8 @@ STUCK  One error keeps coming back; clears when the command passes
             if text:
                 self.cockpit.agents.tell(text, session)
 
-        if session := self.session:
-            self.app.push_screen(LineDialog(f"Tell {session.name}"), tell)
+        if session := self._unless_ended():
+            self.app.push_screen(LineDialog(f"Tell {session.short_name}"), tell)
 
     def action_withdraw(self) -> None:
         if self.session and (queued := self.query_one(SentPane).queued):
@@ -376,5 +376,12 @@ STUCK  One error keeps coming back; clears when the command passes
     def _conversation(self) -> SessionView | None:
         if self.session and not self.session.events:
             self.cockpit.say("This session has no conversation yet.")
+            return None
+        return self.session
+
+    def _unless_ended(self) -> SessionView | None:
+        if self.session and self.session.status.state == "ended":
+            resume, read = map(self.cockpit.key_for, ("resume", "transcript"))
+            self.cockpit.say(f"This session has ended. {resume} continues it, and {read} opens it.")
             return None
         return self.session

@@ -50,7 +50,7 @@ def demo() -> None:
 
 def _prepare_terminal() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise CockpitError("the app needs a terminal; `cockpit sessions` prints the same as text")
+        raise CockpitError("the app needs a terminal; `cockpit sessions` lists yours as text")
     # Some terminals drop an input method's text under this protocol. Textual reads it on import.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
 

@@ -63,14 +63,17 @@ class Monitor:
         if wide := thorough or tick - self._last_wide >= _WIDE_SECONDS:
             self._last_wide = tick
         liveness = self._board.liveness
+        states = liveness.states
         changed = liveness.refresh(thorough=thorough) | (
             wide and liveness.notice_deaths(thorough=thorough)
         )
         if changed:
             self._running = self._find_running()
-            for session in self._running:
-                if (session.agent, session.id) not in self._following.known:
-                    self._following.stores[session.agent].expect_new_file()
+            # The hook also speaks for sessions whose process is not known, as in a sandbox.
+            heard = {key for key, state in liveness.states.items() if state is not states.get(key)}
+            running = {(session.agent, session.id) for session in self._running}
+            for agent, _ in (heard | running) - self._following.known:
+                self._following.stores[agent].expect_new_file()
         changed |= self._following.poll(self._running, self._active, wide=wide)
         return (wide and self._archived.refresh()) or changed or thorough
 

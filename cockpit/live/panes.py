@@ -8,7 +8,7 @@ from contextlib import suppress
 from cockpit.errors import CockpitError
 from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import SessionView, Snapshot
-from cockpit.projects import is_within, project_of
+from cockpit.projects import is_same_folder, is_within, project_of
 from cockpit.terminal.agents import AgentPane, agent_in, find_pane
 from cockpit.terminal.tmux import Tmux
 from cockpit.workspace import Workspace
@@ -30,9 +30,9 @@ def nearest_session(workspace: Workspace, sessions: Sequence[SessionView]) -> Se
             for session in latest:
                 if session.status.state != "ended" and agent_in(pane, session.whereabouts):
                     return session
-    here = [session for session in latest if session.cwd == workspace.cwd]
+    here = [session for session in latest if is_same_folder(session.cwd, workspace.cwd)]
     project = project_of(workspace.cwd)
-    around = [s for s in latest if s.cwd and project_of(s.cwd) == project]
+    around = [s for s in latest if s.cwd and is_same_folder(project_of(s.cwd), project)]
     around += [s for s in latest if s.cwd and is_within(workspace.cwd, s.cwd)]
     nearby = sorted(here + around, key=lambda session: not session.status.is_running)
     return nearby[0] if nearby else max(sessions, key=lambda s: s.updated, default=None)

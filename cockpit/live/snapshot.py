@@ -17,6 +17,7 @@ from cockpit.parsers import parser_for
 from cockpit.parsers.base import Source
 from cockpit.state.queue import Message
 from cockpit.terminal.agents import Whereabouts
+from cockpit.text.display import one_line
 
 
 class Turn(Struct, frozen=True):
@@ -138,6 +139,11 @@ class SessionView(Struct, frozen=True):
         return f"{self.project} {self.tag}".strip()
 
     @property
+    def short_name(self) -> str:
+        """For a sentence. The tag may be a whole title."""
+        return one_line(self.name, 36)
+
+    @property
     def doing(self) -> Entry | None:
         """The call in progress, else the last one of this turn."""
         turn = takewhile(lambda entry: entry.mark != "prompt", reversed(self.latest))
@@ -195,5 +201,5 @@ class Snapshot(Struct, frozen=True):
             known = before.find(session.key)
             if not before.loading or (known and known.events):
                 news = [need for need in session.needs if not (known and need in known.needs)]
-                alerts += [f"{session.name} {need}" for need in news]
+                alerts += [f"{session.short_name} {need}" for need in news]
         return alerts

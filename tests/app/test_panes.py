@@ -1,9 +1,11 @@
+import re
+
 import pytest
 
 from cockpit.history.background import IndexStatus
 from cockpit.live.monitor import Monitor
 from support.agents import hook_says
-from support.app import NOW, TINY, WIDE, hides, running, screen_text, shows
+from support.app import NOW, TINY, WIDE, hides, running, says, screen_text, shows
 from support.stores import FIXTURES
 from support.transcripts import Claude
 
@@ -85,6 +87,51 @@ async def test_the_selection_and_the_rows_stay_when_a_state_changes(workspace, h
         await shows(pilot, r"(?s)▌○ docs.*12% roomy")
         hook_says(workspace, other, waiting=NOW)
         await shows(pilot, r"(?s)▌! docs.*● shop.*12% roomy")
+
+
+@pytest.mark.parametrize("count", [8, 16])
+async def test_no_row_of_a_crowded_list_moves_when_a_session_waits(workspace, home, count):
+    def rows():
+        lines = screen_text(pilot.app).splitlines()
+        return {line[3:6]: at for at, line in enumerate(lines) if re.match(r".[●!] p\d\d ", line)}
+
+    talks = [Claude(home, cwd=f"/work/p{n:02}", start=NOW - 20 - n) for n in range(count)]
+    for talk in talks:
+        talk.prompt("go").call("Bash", {"command": f"make {talk.cwd[-3:]}"}, None)
+    async with running(workspace) as pilot:
+        await shows(pilot, rf"(?s){count} running.*▌● p00")
+        before = rows()
+        for talk in talks[1:6]:
+            hook_says(workspace, talk, waiting=talk.time)
+        await shows(pilot, r"(?s)5 need you.*p01: make p01")
+        assert rows() == before
+        await pilot.press(*"wwwww")
+        await shows(pilot, "p05: make p05")
+        assert rows() == before
+
+
+async def test_titles_that_stand_for_names_get_the_room_that_is_left(workspace, home):
+    for name in ("checkout", "invoices"):
+        Claude(home, start=NOW).prompt(f"Look carefully at the failing {name}")
+    async with running(workspace, size=(80, 24)) as pilot:
+        await shows(pilot, "shop Look carefully at the failing checkout +working")
+
+
+async def test_an_ended_session_offers_what_can_still_be_done(workspace, talk):
+    hook_says(workspace, talk, ended=NOW)
+    async with running(workspace) as pilot:
+        await shows(pilot, "/ search  s review  r resume")
+        await pilot.press("t")
+        await says(pilot, "This session has ended. r continues it")
+
+
+async def test_a_message_names_a_session_briefly(workspace, home):
+    for name in ("one", "two"):
+        Claude(home, start=NOW).prompt(f"{name} long request " * 9)
+    async with running(workspace) as pilot:
+        await shows(pilot, "2 running")
+        await pilot.press("t")
+        await shows(pilot, r"Tell shop \w+ long request.*…\n")
 
 
 async def test_each_row_says_what_it_wants_and_one_key_visits_them(workspace, home):

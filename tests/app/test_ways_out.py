@@ -122,9 +122,9 @@ async def test_closed_screens_are_freed(workspace, home, size):
     async with running(workspace, size=size) as pilot:
         await shows(pilot, "Activity")
         before = archives()
-        for key, sign in (("o", "p tell"), ("/", "Recent")) * 4:
+        for key, sign in (("o", "p tell"), ("/", "Recent"), ("e", "No lessons")) * 4:
             await pilot.press(key)
             await shows(pilot, sign)
             await pilot.press("escape")
         await shows(pilot, "Activity")
-        assert archives() <= before + 5  # of 12; the last few screens are still at hand
+        assert archives() <= before + 5  # of 16; the last few screens are still at hand

@@ -341,3 +341,23 @@ def test_the_nearest_session_is_the_one_in_this_folder_else_the_latest(home, mon
     assert nearest_session(Workspace.load(), sessions).title == "latest"
     monkeypatch.chdir(folder)
     assert nearest_session(Workspace.load(), sessions).title == "here"
+
+
+def test_the_nearest_session_may_spell_this_folder_another_way(home, monkeypatch):
+    (home / "shop" / ".git").mkdir(parents=True)
+    (home / "shop" / "src").mkdir()
+    (home / "link").symlink_to(home / "shop")
+    Claude(home, cwd=home / "link" / "src").prompt("here")
+    Claude(home, start=APRIL + 99).prompt("latest")
+    monkeypatch.chdir(home / "shop")
+    sessions = look(watching(Workspace.load())).sessions
+    assert nearest_session(Workspace.load(), sessions).title == "here"
+
+
+def test_the_hook_announces_a_transcript_even_if_its_process_is_unknown(workspace, home):
+    talk = Claude(home, start=NOW)
+    talk.path.parent.mkdir(parents=True, exist_ok=True)  # empty, and so not watched
+    monitor = watching(workspace)
+    hook_says(workspace, talk.prompt("go"), pid=None, updated=NOW, waiting=NOW + 9)
+    (session,) = look(monitor).sessions
+    assert session.status.state == "waiting"

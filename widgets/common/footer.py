@@ -8,6 +8,7 @@ from textual import events
 from textual.binding import Binding
 from textual.content import Content
 from textual.dom import DOMNode
+from textual.reactive import reactive
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -39,6 +40,8 @@ class KeyFooter(Widget):
     KeyFooter { dock: bottom; height: 1; padding: 0 1; background: $footer-background; }
     """
 
+    omitted = reactive[tuple[str, ...]](())  # by name: keys that work, but would be of no use now
+
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
 
@@ -54,7 +57,8 @@ class KeyFooter(Widget):
                 return
 
     def _hints(self) -> list[tuple[str, Content]]:
-        shown = [keys[0] for _, keys in bindings_by_action(self.screen) if keys[0].show]
+        firsts = (keys[0] for _, keys in bindings_by_action(self.screen))
+        shown = [binding for binding in firsts if binding.show and binding.id not in self.omitted]
         room = self.size.width + _GAP
         fitting = {}
         for binding in sorted(shown, key=lambda binding: binding.id != "help"):

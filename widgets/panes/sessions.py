@@ -12,7 +12,6 @@ from textual.content import Content
 from textual.message import Message
 
 from cockpit.analysis.wants import WantKind
-from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import Clash, SessionView
 from cockpit.model import Quota
 from cockpit.text.display import duration, one_line, plural
@@ -43,6 +42,7 @@ _WAITS: dict[WantKind, str] = {
 _LEFT_TO_OTHERS = 12  # rows
 _NOTES_FROM = 20
 _PAST_SHOWN = 3
+_DETAILS_SHOWN = 3  # below a list that takes all of its room
 _STATE_WIDTH = 14
 _ROOMY_STATE = 20
 _NAME_WIDTH = 28
@@ -94,35 +94,57 @@ class SessionsPane(ListPane):
         return [Content(" · ").join(parts), parts[0]]
 
     def rows(self, width: int, extra: int) -> list[Row]:
+        """A new state moves no row: all that run get a second line, or the details go below."""
         self._item = self.scene.session and self.scene.session.key
         height = self.scene.screen.height
-        notes = self._notes(width) if height >= _NOTES_FROM else []
-        room = max(2, min(height // 2, height - _LEFT_TO_OTHERS) - 1 - len(notes))
+        has_notes = height >= _NOTES_FROM
+        clashes = self._clashes(width) if has_notes else []
+        quotas = self._quotas(width) if has_notes else []
+        room = max(2, min(height // 2, height - _LEFT_TO_OTHERS) - 1 - len(quotas))
         running = [session for session in self._sessions if session.status.is_running]
         lines = len(running) + len({session.status.team for session in running} - {""})
-        detailed = self._detailed(running, room - lines)
-        # Those that run no more give way to the other panes.
-        room = min(room, lines + len(detailed) + _PAST_SHOWN + extra)
+        is_crowded = lines + len(running) > room
+        lines += 0 if is_crowded else len(running)
+        most_details = max(room - lines - len(clashes), min(_DETAILS_SHOWN, room // 2))
+        pressing = self._most_pressing(running, most_details) if is_crowded else []
+        # Those that run no more give way to what is below, and to the other panes.
+        for_the_past = min(_PAST_SHOWN + extra, room - lines - len(pressing) - len(clashes))
         names = _names(self._sessions, width)
         blocks = [
-            self._block(index, names[index], width, has_detail=session.key in detailed)
-            for index, session in enumerate(self._sessions)
+            self._block(index, name, width, is_crowded=is_crowded)
+            for index, name in enumerate(names)
         ]
-        self._scroll([sum(len(row.lines) for row in block) for block in blocks], room)
+        heights = [sum(len(row.lines) for row in block) for block in blocks]
+        self._scroll(heights, min(room, lines + max(0, for_the_past)))
         rows = [row for index in self._in_sight for row in blocks[index]]
-        hidden = [s for at, s in enumerate(self._sessions) if s.needs and at not in self._in_sight]
-        if hidden and not self.scene.is_tiny:
-            also = Content.styled(f"! also {', '.join(s.name for s in hidden)}", NOTICE)
-            notes.insert(0, spread(also, self.scene.hint("next", "next"), width))
-        return [*rows, Row(notes)]
+        details = [self._named_detail(session, width) for session in pressing]
+        return [*rows, Row(details + self._out_of_sight(pressing, width) + clashes + quotas)]
 
-    def _detailed(self, running: list[SessionView], room: int) -> set[SessionKey]:
-        """Who gets a second line: all if they fit, so that a new state moves no row."""
-        waiting = {session.key for session in running if session.status.want}
-        finished = waiting | self.scene.unseen
-        needy = finished | {session.key for session in running if session.stuck}
-        choices = ({session.key for session in running}, needy, finished)
-        return next((keys for keys in choices if len(keys) <= room), waiting)
+    def _most_pressing(self, running: list[SessionView], most: int) -> list[SessionView]:
+        """Those that wait, the selected one first, and then others that are stuck or finished."""
+        waiting = [session for session in running if session.status.want]
+        waiting.sort(key=lambda session: session.key != self._item)
+        others = [s for s in running if not s.status.want and s.key != self._item]
+        stuck = [session for session in others if session.stuck]
+        finished = [s for s in others if s.key in self.scene.unseen and not s.stuck]
+        chosen = {session.key for session in [*waiting, *stuck, *finished][:most]}
+        return [session for session in running if session.key in chosen]
+
+    def _named_detail(self, session: SessionView, width: int) -> Content:
+        is_alone = sum(other.project == session.project for other in self._sessions) == 1
+        name = session.project if is_alone or not session.tag else session.tag
+        label = muted(f"{one_line(name, width // 4)}: ")
+        is_unseen = session.key in self.scene.unseen
+        return label + _detail(session, width - label.cell_length, is_unseen=is_unseen)
+
+    def _out_of_sight(self, pressing: list[SessionView], width: int) -> list[Content]:
+        """Names those that need the person and have neither a row nor a detail in sight."""
+        shown = {self.items[at] for at in self._in_sight} | {session.key for session in pressing}
+        hidden = [s.short_name for s in self._sessions if s.needs and s.key not in shown]
+        if not hidden or self.scene.is_tiny:
+            return []
+        also = Content.styled(f"! also {', '.join(hidden)}", NOTICE)
+        return [spread(also, self.scene.hint("next", "next"), width)]
 
     def _scroll(self, heights: list[int], room: int) -> None:
         """Moves the window no further than the cursor needs."""
@@ -137,9 +159,10 @@ class SessionsPane(ListPane):
             stop += 1
         self._top, self._in_sight = top, range(top, stop)
 
-    def _block(self, index: int, name: Content, width: int, *, has_detail: bool) -> list[Row]:
+    def _block(self, index: int, name: Content, width: int, *, is_crowded: bool) -> list[Row]:
         session = self._sessions[index]
         is_unseen = session.key in self.scene.unseen
+        has_detail = session.status.is_running and not is_crowded
         lines = [self._line(session, name, width, has_detail=has_detail)]
         if has_detail:
             detail = _detail(session, width - len(_INDENT), is_unseen=is_unseen)
@@ -147,9 +170,9 @@ class SessionsPane(ListPane):
         team, row = session.status.team, Row(lines, session.key)
         if self.scene.is_tiny or team == (self._sessions[index - 1].status.team if index else ""):
             return [row]
-        return [Row([self._team_line(team, width)]), row]
+        return [Row([self._team_line(team)]), row]
 
-    def _team_line(self, team: str, width: int) -> Content:
+    def _team_line(self, team: str) -> Content:
         if not team:
             return muted("no team")
         members = [session for session in self._sessions if session.status.team == team]
@@ -175,15 +198,9 @@ class SessionsPane(ListPane):
         state = (first_fitting(room, *states) or states[-1]).pad_left(room > _STATE_WIDTH)
         return spread(start + fitted(state, room) + title, _gauge(session), width)
 
-    def _notes(self, width: int) -> list[Content]:
-        snapshot = self.scene.snapshot
-        shown = snapshot.clashes[: 1 + self.scene.is_roomy]
-        lines = [line for clash in shown for line in self._clash(clash, width)]
-        quotas = [
-            Content.assemble(muted(f"{agent} "), muted(", ").join(map(self._quota, quotas)))
-            for agent, quotas in snapshot.quotas.items()
-        ]
-        return lines + flowed(quotas, width, 2)
+    def _clashes(self, width: int) -> list[Content]:
+        shown = self.scene.snapshot.clashes[: 1 + self.scene.is_roomy]
+        return [line for clash in shown for line in self._clash(clash, width)]
 
     def _clash(self, clash: Clash, width: int) -> list[Content]:
         sessions = filter(None, map(self.scene.snapshot.find, clash.sessions))
@@ -195,6 +212,13 @@ class SessionsPane(ListPane):
         what = Content.styled(f"{both} edited {file}{more}:", NOTICE)
         line = first_fitting(width, what + Content(f" {who}"))
         return [line] if line else [what, Content(_INDENT + who)]
+
+    def _quotas(self, width: int) -> list[Content]:
+        by_agent = [
+            Content.assemble(muted(f"{agent} "), muted(", ").join(map(self._quota, quotas)))
+            for agent, quotas in self.scene.snapshot.quotas.items()
+        ]
+        return flowed(by_agent, width, 2)
 
     def _quota(self, quota: Quota) -> Content:
         window = "week" if quota.minutes == 7 * 1440 else duration(60 * quota.minutes)
@@ -239,8 +263,10 @@ def _names(sessions: Sequence[SessionView], row_width: int) -> list[Content]:
     """A column of them. Two that were cut to the same text end in a piece of their ids."""
     longest = max(cell_len(session.name) for session in sessions)
     needed = max((cell_len(s.name) for s in sessions if s.status.is_running), default=longest)
-    widest = max(10, min(max(_NAME_WIDTH, row_width // 3), row_width - _STATE_WIDTH - 8))
-    width = min(widest, longest, max(needed, row_width // 3))
+    has_titles = any(session.title not in session.tag for session in sessions)  # beside the names
+    share = row_width // 3 if has_titles else row_width - _ROOMY_STATE - 12
+    widest = max(10, min(max(_NAME_WIDTH, share), row_width - _STATE_WIDTH - 8))
+    width = min(widest, longest, max(needed, share))
     projects = Counter(session.project for session in sessions)
     names = [_name(s, width, is_alone=projects[s.project] == 1) for s in sessions]
     texts = Counter(name.plain for name in names)
