@@ -151,6 +151,12 @@ def test_the_session_that_did_the_work_leads_its_siblings(home, workspace):
     assert ids(ask(workspace, "retryWebhook")) == [did.id, later.id]
 
 
+def test_a_commit_message_counts_like_what_was_said(home, workspace):
+    did = Claude(home).prompt("go on").bash('git commit -m "Make the badge clickable"', "done")
+    looked = Claude(home, start=APRIL + 99).prompt("go on").bash('rg "badge clickable"', "none")
+    assert ids(ask(workspace, "when did the badge become clickable?")) == [did.id, looked.id]
+
+
 def test_a_question_finds_a_programmers_synonym(home, workspace):
     meant = Claude(home).prompt("remove the walrus directory")
     Claude(home, start=APRIL + 99).prompt("paint the walrus purple")

@@ -17,6 +17,7 @@ from cockpit.text.words import split_cjk
 NOWHERE = -1
 _TOOL_TEXT_PER_PASSAGE = 24_000  # more starts another passage, which keeps snippets quick
 _NEIGHBOUR_TEXT = 4000
+_SUMMING_UP = ("git commit ", "gh pr create ")
 _LONGEST_WRITTEN = 16_000  # of a prompt; even a plan is shorter, and the rest was pasted
 # A line that opens a turn: `User:`, `### Assistant#2`, `**Human**:`, `[3] user:` or a JSON role.
 _SPEAKER = r"""(?imx) ^(?: [^\w\n]{0,6} (?:\d+\W{1,3})? (?:user|human|assistant) [#\d ]{0,6}+
@@ -39,6 +40,7 @@ class Passage(Struct):
     before: Message
     after: Message
     texts: list[tuple[str, str]] = []  # the others, each with its field
+    summaries: list[str] = []  # those of them that sum up the work, as a commit's message does
 
     @property
     def speech(self) -> str:
@@ -53,7 +55,7 @@ class Passage(Struct):
     @property
     def window(self) -> str:
         around = [message.text[:_NEIGHBOUR_TEXT] for message in self.neighbours]
-        return "\n".join([self.speech, *around])
+        return "\n".join([self.speech, *around, *self.summaries])
 
 
 def searchable(events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
@@ -105,6 +107,8 @@ def passages(events: Iterable[Event], first: int = 0) -> Iterator[Passage]:
         if text:
             waiting[-1].texts.append((_field_of(event), split_cjk(text)))
             size += len(text)
+        if isinstance(event, Call) and any(x in event.subject for x in _SUMMING_UP):
+            waiting[-1].summaries.append(split_cjk(event.subject[:_NEIGHBOUR_TEXT]))
     yield from waiting
 
 

@@ -16,7 +16,7 @@ import tantivy
 from cockpit.history.archive import Archive
 from cockpit.history.database import DamagedError, OutdatedError, UnwritableError
 
-VERSION = 2  # raise it with any change to the fields or to what goes in them
+VERSION = 3  # raise it with any change to the fields or to what goes in them
 _LONGEST_WORD = 130  # bytes; a SHA-512 fits
 _DAMAGE_REPORT = "damaged"
 _NO_FAULT_OF_ITS_OWN = ("No space left", "StorageFull", "Permission", "Read-only", "File too large")
