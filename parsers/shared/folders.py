@@ -79,6 +79,7 @@ def _deepest(folder: str, rest: str, whole: str) -> tuple[str, str]:
 
 def _children(folder: str, rest: str) -> list[str]:
     """The subfolders whose name could come next."""
-    first = _words(rest)[:1]
+    words = _words(rest)
     children = (child for child in subfolders(folder, []) if child.isprintable())
-    return [child for child in children if _words(os.path.basename(child))[:1] in (first, [])]
+    named = ((child, _words(os.path.basename(child))) for child in children)
+    return [child for child, own in named if own == words[: len(own)]]
