@@ -66,12 +66,12 @@ def index(rebuild: bool, background: bool, figures: bool, as_json: bool, progres
 
 
 def _keep_figures(workspace: Workspace, archive: Archive) -> None:
-    from cockpit.history.overview import STRUGGLES
+    from cockpit.history.figures import struggles_of
     from cockpit.history.totals import own_shares
 
     sys.stdout.flush()
     shares = own_shares(archive, archive.select("updated >= ?", time.time() - _MONTH))
-    STRUGGLES.of(archive, shares, workspace.settings.struggle)
+    struggles_of(archive, shares, workspace.settings.struggle)
 
 
 def _print_progress(share: float) -> None:

@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from math import inf
-from types import SimpleNamespace
 
 from msgspec import Struct, field
 
@@ -52,9 +51,6 @@ class Overview(Struct):
     @property
     def sessions(self) -> int:
         return sum(len(group.sessions) for group in self.groups["agent"].values())
-
-
-STRUGGLES = SimpleNamespace(of=struggles_of)  # as cli/archive.py calls it
 
 
 def overview(
