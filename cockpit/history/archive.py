@@ -6,7 +6,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import msgspec
@@ -90,6 +90,7 @@ class Archive:
         self._connection = connection
         self._is_borrowed = connection is not None
         self._inode = 0
+        self._is_held = False
         self._lock = threading.RLock()
 
     def sessions(self, project: str | None = None, limit: int = -1) -> list[Session]:
@@ -216,15 +217,26 @@ class Archive:
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         """Runs a query. It gives no rows while there is no archive."""
+        with self.held_open():
+            return self._connection.execute(sql, values).fetchall() if self._connection else []
+
+    @contextmanager
+    def held_open(self) -> Iterator[None]:
+        """Checks the file once for all queries meanwhile. Other threads wait."""
         with self._lock:
+            if self._is_held:
+                yield
+                return
             try:
-                connection = self._connected()
-                return connection.execute(sql, values).fetchall() if connection else []
+                self._is_held = True
+                self._connected()
+                yield
             except sqlite3.DatabaseError as error:
                 if is_damage(error):
                     raise self._damaged(error) from None
                 raise
             finally:
+                self._is_held = False
                 if self._must_let_go():
                     self.close()
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -50,16 +49,16 @@ class Searcher:
         self.archive = archive or Archive(workspace.paths)
         self._opened: tuple[tantivy.Searcher, Vocabulary] | None = None
         self._version: object = None
-        self._lock = threading.Lock()
 
     def search(self, text: str, filters: Filters = _NO_FILTERS, limit: int = 20) -> Answer:
         query = parse_query(text, filters, time.time())
-        answer = self._answer(query, limit)
-        if not answer.results and query.filters != filters:
-            # The host:localhost of a pasted error is text, if history holds it.
-            plain = parse_query(text, filters, time.time(), set(NAMES) - {"branch", "host"})
-            if plain != query and (pasted := self._answer(plain, limit)).match == "exact":
-                return pasted
+        with self.archive.held_open():
+            answer = self._answer(query, limit)
+            if not answer.results and query.filters != filters:
+                # The host:localhost of a pasted error is text, if history holds it.
+                plain = parse_query(text, filters, time.time(), set(NAMES) - {"branch", "host"})
+                if plain != query and (pasted := self._answer(plain, limit)).match == "exact":
+                    return pasted
         return answer
 
     def _answer(self, query: Query, limit: int) -> Answer:
@@ -80,11 +79,10 @@ class Searcher:
 
     def _snapshot(self, folder: Path) -> tuple[tantivy.Searcher, Vocabulary]:
         version = folder, *(file_stamp(folder / name) for name in ("meta.json", WORDS_FILE))
-        with self._lock:
-            if self._opened is None or version != self._version:
-                self._opened = open_index(folder).searcher(), Vocabulary(folder)
-                self._version = version
-            return self._opened
+        if self._opened is None or version != self._version:
+            self._opened = open_index(folder).searcher(), Vocabulary(folder)
+            self._version = version
+        return self._opened
 
     def _latest(self, filters: Filters, transcripts: list[int] | None, limit: int) -> Answer:
         sessions = self.archive.latest(transcripts, filters.since, filters.until, limit)

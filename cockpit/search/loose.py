@@ -111,7 +111,7 @@ class Loosener:
         def query(field: str) -> Query:
             choices = [term(field, word) for word in inflected]
             if as_start:  # also finds hashes, which the vocabulary leaves out
-                choices.append(Query.regex_query(SCHEMA, field, f"{piece}.*"))
+                choices.append(Query.fuzzy_term_query(SCHEMA, field, piece, 0, prefix=True))
             if wholes:
                 choices.append(Query.term_set_query(SCHEMA, field, wholes))
             for word, slipped in spellings:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 from tantivy import FieldType, Occur, Query
@@ -39,6 +40,7 @@ class Planner:
         self._excluded = excluded
         chosen = {field for role in filters.roles for field in _FIELDS_OF_ROLE[role]}
         self._fields = [field for field in _WEIGHTS if field in chosen or not chosen]
+        self._in_field = cache(self._query_in_field)  # the tiers share them
 
     def exact(self, wanted: SearchTerms) -> list[Query]:
         """A flag as typed, then the words in a row, then apart; and what was pasted last."""
@@ -93,7 +95,7 @@ class Planner:
             for pattern in patterns
         )
 
-    def _in_field(self, pattern: Pattern, field: str) -> Query:
+    def _query_in_field(self, pattern: Pattern, field: str) -> Query:
         query = pattern.query(field)
         if field == "speech" and self._filters.roles:
             roles = Query.term_set_query(SCHEMA, "role", self._filters.roles)

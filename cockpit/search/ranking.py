@@ -7,12 +7,12 @@ those that mention it, and a marathon gains little from its size.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import cast
 
 import tantivy
 from msgspec import Struct
-from tantivy import DocAddress, Query
+from tantivy import Query
 
 from cockpit.history.archive import Archive, Session
 from cockpit.history.index.passages import NOWHERE
@@ -33,8 +33,10 @@ _EXTRA_PASSAGES_PER_TIER = 150  # read in search of a match as typed
 class _Candidate(Struct, gc=False):
     score: float
     time: int
-    address: DocAddress
     transcript: int
+    start: int
+    stop: int
+    neighbours: tuple[int, ...]
 
 
 class Ranked(Struct):
@@ -58,7 +60,7 @@ class Ranker:
         self._topic = [*map(_as_in_a_title, stems(" ".join(identifier_parts(text))))]
         self.limit = limit
         self._unpacked = lru_cache(_TRANSCRIPTS_KEPT)(partial(Unpacked, archive))
-        self._owners: dict[int, Session | None] = {}
+        self._owner = cache(archive.owner)
         self._weights: dict[int, float] = {}  # by transcript, as is the next
         self._internal: set[int] = set()
 
@@ -72,7 +74,7 @@ class Ranker:
         for tier in tiers:
             candidates = (x for passages in self._by_transcript(tier, settled) for x in passages)
             for tries, candidate in enumerate(x for x in candidates if x.transcript not in settled):
-                place = candidate.address.segment_ord, candidate.address.doc
+                place = candidate.transcript, candidate.start
                 ranked = None if place in read else self._examine(candidate, wanted, match)
                 read.add(place)
                 if ranked and len(ranked.evidence.found) == len(wanted.patterns):
@@ -101,7 +103,8 @@ class Ranker:
                 yield ranked
 
     def finds(self, query: Query) -> bool:
-        return bool(self._searcher.search(query, 1, count=False).hits)
+        """Whether anything matches. Any order but by score spares the scoring."""
+        return bool(self._searcher.search(query, 1, count=False, order_by_field="time").hits)
 
     def with_titled(
         self, ranked: list[Ranked], wanted: SearchTerms, titled: Iterable[Session]
@@ -125,7 +128,8 @@ class Ranker:
                 if len(passages) < len(_PASSAGE_SHARES):
                     passages.append(candidate)
             seen.update(grouped)
-            self._weigh(grouped.keys() - self._weights.keys())
+            if unweighed := grouped.keys() - self._weights.keys():
+                self._weigh(unweighed)
             yield from sorted(grouped.values(), key=self._score, reverse=True)
             if len(page) < _PAGE:
                 return
@@ -149,33 +153,32 @@ class Ranker:
                 self._internal.add(number)
 
     def _page(self, query: Query, without: set[int]) -> list[_Candidate]:
-        if without:
-            query = query.and_must_not_match(Query.term_set_query(SCHEMA, "transcript", [*without]))
+        if without:  # a term set takes longer to build than most searches to run
+            others = (Query.term_query(SCHEMA, "transcript", number) for number in without)
+            query = query.and_must_not_match(*others)
         # The weight is the logarithm of the time: a year moves a score by less than 0.1%.
         hits = self._searcher.search(query, _PAGE, count=False, weight_by_field="time").hits
-        scores, addresses = [score for score, _ in hits], [address for _, address in hits]
-        times, transcripts = self._column("time", addresses), self._column("transcript", addresses)
-        page = map(_Candidate, scores, times, addresses, transcripts)
+        if not hits:
+            return []
+        scores, addresses = zip(*hits, strict=True)
+
+        def columns(*names: str) -> list[list[int]]:
+            read = self._searcher.fast_field_values
+            return [cast(list[int], read(name, [*addresses])) for name in names]
+
+        around = zip(*columns(*NEIGHBOURS), strict=True)
+        page = map(_Candidate, scores, *columns("time", "transcript", "start", "stop"), around)
         return sorted(page, key=lambda one: (one.score, one.time), reverse=True)
 
     def _examine(self, candidate: _Candidate, wanted: SearchTerms, match: Match) -> Ranked | None:
         if (session := self._owner(candidate.transcript)) is None:
             return None
-        start, stop = (self._column(name, [candidate.address])[0] for name in ("start", "stop"))
-        positions = (self._column(name, [candidate.address])[0] for name in NEIGHBOURS)
-        neighbours = (position for position in positions if position != NOWHERE)
-        seen = examine(self._unpacked(candidate.transcript), wanted, range(start, stop), neighbours)
+        own = range(candidate.start, candidate.stop)
+        neighbours = (position for position in candidate.neighbours if position != NOWHERE)
+        seen = examine(self._unpacked(candidate.transcript), wanted, own, neighbours)
         is_literal = len(seen.literals) == len(wanted.literals)
         is_chance = seen.together != seen.found or candidate.transcript in self._internal
         return Ranked(session, seen, match, is_literal, is_chance) if seen.hits else None
-
-    def _column(self, name: str, addresses: list[DocAddress]) -> list[int]:
-        return cast(list[int], self._searcher.fast_field_values(name, addresses))
-
-    def _owner(self, transcript: int) -> Session | None:
-        if transcript not in self._owners:
-            self._owners[transcript] = self._archive.owner(transcript)
-        return self._owners[transcript]
 
 
 def _as_in_a_title(stem: str) -> str:
