@@ -7,9 +7,7 @@ import time
 
 # Not compiled here, for the hook imports this at tool calls.
 _ESCAPES = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]P_^X][^\x07\x1b\n]*(?:\x07|\x1b\\)"
-_CONTROLS = dict.fromkeys(
-    [*range(9), *range(11, 32), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
-)
+_CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def strip_escapes(text: str) -> str:
@@ -26,8 +24,8 @@ def inert(text: str, *, keep_tabs: bool = False) -> str:
     """Text that cannot steer a terminal. Newlines stay."""
     if text.isprintable():
         return text
-    whole = without_surrogates(strip_escapes(text))
-    return whole.translate(_CONTROLS) if keep_tabs else whole.translate(_CONTROLS).expandtabs(4)
+    whole = re.sub(_CONTROLS, "", without_surrogates(strip_escapes(text)))
+    return whole if keep_tabs else whole.expandtabs(4)
 
 
 def one_line(text: str, limit: int = 120) -> str:

@@ -18,6 +18,7 @@ from Stemmer import Stemmer
 _WORD = r"[^\W_]+"
 _NAME = rf"{_WORD}(?:[_.:/@-]+{_WORD})*"
 _CAMEL_BOUNDARY = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"
+_ASCII = bytes(range(128))
 _english_stem: Callable[[str], str] = Stemmer("english", 0).stemWord
 
 _STOP_WORDS = """a about after again all also am an and any are as at be because been before being
@@ -48,7 +49,12 @@ def cjk_runs() -> re.Pattern[str]:
 
 
 def has_cjk(text: str) -> bool:
-    return not text.isascii() and cjk_runs().search(text) is not None
+    return not text.isascii() and cjk_runs().search(_beyond_ascii(text)) is not None
+
+
+def _beyond_ascii(text: str) -> str:
+    """The other characters. Most text has only a few arrows and dashes, and these are quick."""
+    return text.encode(errors="ignore").translate(None, _ASCII).decode()
 
 
 def nfc(text: str) -> str:
@@ -58,9 +64,9 @@ def nfc(text: str) -> str:
 
 def split_cjk(text: str) -> str:
     """Composed text with each CJK run written out as pairs, ready to be split at spaces."""
-    if text.isascii():
+    if not has_cjk(text := nfc(text)):
         return text
-    parts = cjk_runs().split(nfc(text))
+    parts = cjk_runs().split(text)
     parts[1::2] = map(_pairs, parts[1::2])
     return "".join(parts)
 
