@@ -20,8 +20,7 @@ from cockpit.history.index import schema
 from cockpit.history.index.passages import passages
 from cockpit.parsers import parser_for
 from cockpit.settings import StruggleSettings
-from cockpit.text.secret_rules import RULES_VERSION
-from cockpit.text.secrets import redact
+from cockpit.text.secrets import RULES_VERSION, redact
 from support.events import Script
 from support.notes import FAKE_KEY, LOCK_ERROR
 from support.stores import FIXTURES, read_one

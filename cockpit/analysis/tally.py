@@ -1,7 +1,5 @@
 """Running counts over a session's events. Feeding them in pieces equals feeding them at once."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from msgspec import Struct, field

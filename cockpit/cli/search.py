@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
@@ -18,7 +19,6 @@ from cockpit.cli.reading import (
 )
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Session
-from cockpit.notes.note import Note
 from cockpit.projects import project_name
 from cockpit.search.engine import Searcher
 from cockpit.search.filters import NAMES, Filters, parse_query
@@ -26,6 +26,9 @@ from cockpit.search.notes import matching_notes, readable_notes
 from cockpit.search.results import MATCH_NOTES, Answer, Highlighter, Hit
 from cockpit.text.display import day, one_line
 from cockpit.workspace import Workspace
+
+if TYPE_CHECKING:
+    from cockpit.notes.note import Note
 
 # So that `cockpit search --force-with-lease` needs no `--`.
 _TEXT_MAY_LOOK_LIKE_A_FLAG = {"ignore_unknown_options": True, "help_option_names": ["--help"]}

@@ -106,6 +106,13 @@ MIGRATIONS = (
         updated = max(0, min(updated, 4e9));
     """,
 )
+# What every catch-up reads of each row, apart from the rows' large values. Any release keeps an
+# index up without knowing of it, so these are no part of the format.
+_SHORTCUTS = """
+    CREATE INDEX IF NOT EXISTS upkeep
+        ON transcripts (rules, hidden, indexed, length, updated, cwd, project);
+    CREATE INDEX IF NOT EXISTS stamps ON sources (key, stamp, verdict);
+"""
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
 _NETWORK_FILE_SYSTEMS = "nfs cifs smb smbfs afpfs afs sshfs webdav 9p ceph glusterfs lustre gpfs"
@@ -162,6 +169,7 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
         connection.execute("PRAGMA journal_size_limit = 4000000")
         for number, script in enumerate(MIGRATIONS[version:], version + 1):
             connection.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+        connection.executescript(_SHORTCUTS)
         if _mark(connection, "device") != _device(path):
             with connection:
                 connection.execute("REPLACE INTO marks VALUES ('device', ?)", (_device(path),))

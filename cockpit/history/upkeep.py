@@ -17,7 +17,9 @@ from cockpit.text.secrets import safe_line
 def apply_rules(writer: Writer) -> None:
     """Redact and derive again whatever older rules wrote."""
     outdated = writer.archive.rows(
-        f"SELECT {HEADING_COLUMNS} FROM transcripts WHERE rules != ?", RULES
+        f"""SELECT {HEADING_COLUMNS} FROM transcripts
+        WHERE number IN (SELECT number FROM transcripts WHERE rules != ?)""",
+        RULES,
     )
     if not outdated:
         return

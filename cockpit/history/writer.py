@@ -20,7 +20,7 @@ from cockpit.locks import FileLock
 from cockpit.parsers.base import Source
 from cockpit.paths import Paths
 from cockpit.projects import folder_key, is_within, project_of
-from cockpit.text.secret_rules import RULES_VERSION
+from cockpit.text.secrets import RULES_VERSION
 from cockpit.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,6 @@ import msgspec
 
 from cockpit.errors import CockpitError
 from cockpit.parsers.base import Places
-from cockpit.parsers.hooks import hooks_for
 from cockpit.text.saved import read_text
 
 
@@ -25,11 +24,11 @@ def vault(places: Places) -> Path:
     return places.home / chosen[2:] if chosen.startswith(("~/", "~\\")) else root(places) / chosen
 
 
-def is_hooked(places: Places, agent: str, cwd: str) -> bool:
-    """Whether Caveat's prompt hook is registered with an agent."""
+def is_hooked(settings_files: Iterable[Path]) -> bool:
+    """Whether Caveat's prompt hook is registered in an agent's settings."""
     return any(
         "caveat" in command.lower() and "hook " in command
-        for file in hooks_for(agent).files(places, cwd)
+        for file in settings_files
         for command in _commands(_read_json(file).get("hooks"))
     )
 

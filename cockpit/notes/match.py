@@ -34,14 +34,13 @@ def match_notes(
         return []
     cwd = cwd or workspace.cwd
     sources = find_sources(workspace)
-    is_hooked = any(s.is_caveats for s in sources) and caveat.is_hooked(
-        workspace.places, agent, cwd
-    )
+    hooks, has_caveat = hooks_for(agent), any(source.is_caveats for source in sources)
+    is_hooked = has_caveat and caveat.is_hooked(hooks.files(workspace.places, cwd))
     allowed = {
         s.name for s in sources if is_allowed(workspace, s) and not (s.is_caveats and is_hooked)
     }
     project = project_of(cwd)
-    text = text if error else hooks_for(agent).typed(without_references(text))
+    text = text if error else hooks.typed(without_references(text))
 
     def may_see(source: str, confined_to: str) -> bool:
         is_near = workspace.settings.recall.scope == "all" or is_open_to(project, confined_to)

@@ -6,9 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from cockpit.notes import OWN
 from cockpit.notes.sections import section_text
 
-OWN = "own"
 Visibility = Literal["public", "private"]
 
 

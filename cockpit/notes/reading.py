@@ -7,8 +7,9 @@ import re
 from typing import Any, BinaryIO
 
 from cockpit.errors import CockpitError
+from cockpit.notes import OWN
 from cockpit.notes.front_matter import read_fields, split_note
-from cockpit.notes.note import OWN, Note
+from cockpit.notes.note import Note
 from cockpit.text.saved import plain_text, read_input
 from cockpit.text.secrets import safe_line, safe_text
 from cockpit.text.words import nfc

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cockpit.notes import caveat
-from cockpit.notes.note import OWN
+from cockpit.notes import OWN, caveat
 from cockpit.workspace import Workspace
 
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from cockpit.errors import CockpitError
-from cockpit.notes.note import Note
 from cockpit.notes.sources import find_sources
 from cockpit.search.filters import Filters, Query
 from cockpit.search.results import Match
 from cockpit.text.words import nfc
 from cockpit.workspace import Workspace
+
+if TYPE_CHECKING:
+    from cockpit.notes.note import Note
 
 _MOST_WORDS_MEANT_WHOLE = 3
 

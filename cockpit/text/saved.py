@@ -8,7 +8,6 @@ import stat
 from pathlib import Path
 from typing import IO
 
-import webencodings
 from msgspec import Struct
 
 from cockpit.errors import CockpitError
@@ -27,6 +26,8 @@ def decode(data: bytes, name: object = None) -> Decoded:
 
     A bad byte becomes U+FFFD. Given the input's `name`, it is a CockpitError instead.
     """
+    import webencodings
+
     try:
         text, encoding = webencodings.decode(data, "utf-8", "strict" if name else "replace")
     except UnicodeDecodeError as error:

@@ -11,9 +11,6 @@ from typing import NamedTuple
 
 from cockpit.text.secret_values import NAME, Span, compiled, is_opaque, is_value, named_secret
 
-# Raise it with any change to the rules: what is already archived is then redacted again.
-RULES_VERSION = 2
-
 
 def _span(match: re.Match[str]) -> Span:
     return match.span("secret" if "secret" in match.re.groupindex else 0)
@@ -23,6 +20,11 @@ class Rule(NamedTuple):
     triggers: tuple[str, ...]
     pattern: str  # matched at the trigger; the group `secret`, else all of it, is taken out
     locate: Callable[[re.Match[str]], Span | None] = _span
+
+    def find(self, text: str, trigger: int) -> Span | None:
+        """The secret that the trigger at this place leads to, if any."""
+        match = compiled(self.pattern).match(text, trigger)
+        return match and self.locate(match)
 
 
 def _when(test: Callable[[str], object]) -> Callable[[re.Match[str]], Span | None]:

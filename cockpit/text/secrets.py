@@ -8,20 +8,29 @@ from __future__ import annotations
 
 from functools import cache
 from operator import itemgetter
-from typing import Any
-
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from typing import TYPE_CHECKING, Any
 
 from cockpit.text.display import inert, one_line
-from cockpit.text.secret_rules import RULES, Rule
-from cockpit.text.secret_values import Span, compiled
 
+if TYPE_CHECKING:
+    from ahocorasick_rs import BytesAhoCorasick
+
+    from cockpit.text.secret_rules import Rule
+    from cockpit.text.secret_values import Span
+
+# Raise it with any change to the rules: what is already archived is then redacted again.
+RULES_VERSION = 2
 MARK = "[redacted]"
 _BY_PLACE = itemgetter(1, 0)
 
 
 @cache
 def _triggers() -> tuple[BytesAhoCorasick, list[Rule]]:
+    """Made at first use: a search reads what is redacted already."""
+    from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+    from cockpit.text.secret_rules import RULES
+
     rules = [rule for rule in RULES for _ in rule.triggers]
     triggers = [trigger.encode() for rule in RULES for trigger in rule.triggers]
     return BytesAhoCorasick(triggers, implementation=Implementation.DFA), rules
@@ -38,9 +47,7 @@ def find_secrets(text: str) -> list[Span]:
     for trigger, byte, _ in hits:
         start = byte if len(data) == len(text) else start + len(data[last_byte:byte].decode())
         last_byte = byte
-        _, pattern, locate = rules[trigger]
-        match = compiled(pattern).match(text, start) if start >= covered else None
-        if match and (span := locate(match)) and span[0] >= covered:
+        if start >= covered and (span := rules[trigger].find(text, start)) and span[0] >= covered:
             covered = span[1]
             spans.append(span)
     return spans

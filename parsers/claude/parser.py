@@ -69,9 +69,9 @@ class ClaudeParser(LineParser):
             for task in subfolders(root, problems, 3):
                 yield from self.discover(Path(task, ".claude/projects"), problems)
             return
+        below = len(str(root)) + 1
         for path in walk(root, (".jsonl",), 5, problems):
-            folders = path[len(str(root)) + 1 :].split(os.sep)
-            name = folders.pop()
+            *folders, name = path[below:].split(os.sep)
             is_subagent = name.startswith("agent-") and not name.startswith("agent-acompact-")
             is_session = len(folders) == 1 and not name.startswith("agent-")
             if (is_session or is_subagent) and (source := file_source(self.name, path)):

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
-
-import orjson
 
 from cockpit.text.saved import decode
 
@@ -23,17 +20,24 @@ _DEEPEST_VALUE = 6
 
 def loads(data: bytes | str) -> Any:
     """Raises ValueError. Broken UTF-8 and lone surrogates become U+FFFD."""
+    import orjson  # finding files needs none of it
+
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError:
-        text = data if isinstance(data, str) else decode(data).text
+        return orjson.loads(_mended(data if isinstance(data, str) else decode(data).text))
+
+
+def _mended(text: str) -> str:
+    import json
+
     if "\0\0" in text:  # a block that a crash never wrote may have spliced two records
         raise ValueError("it holds a run of zero bytes")
     try:
         mended = json.dumps(json.loads(text, strict=False), ensure_ascii=False)
     except RecursionError:
         raise ValueError("nested too deeply") from None
-    return orjson.loads(re.sub("[\ud800-\udfff]", "\ufffd", mended))
+    return re.sub("[\ud800-\udfff]", "\ufffd", mended)
 
 
 def as_text(value: Any) -> str:

@@ -9,11 +9,12 @@ atexit.register(lambda: print(*sys.modules, file=sys.stderr))
 from cockpit.cli import main
 main()
 """
-_NOT_NEEDED = """textual rapidfuzz regex psutil ruamel multiprocessing subprocess
+_NOT_NEEDED = """textual rapidfuzz regex psutil ruamel multiprocessing subprocess orjson
+ahocorasick_rs webencodings cockpit.text.secret_rules cockpit.notes.note cockpit.parsers.hooks
 cockpit.notes.library cockpit.analysis.session cockpit.analysis.fixes cockpit.parsers.claude.rows
 cockpit.parsers.codex.records cockpit.parsers.gemini cockpit.history.intake
 cockpit.history.merge cockpit.analysis.actions cockpit.analysis.shell"""
-_MOST_OWN_MODULES = 90
+_MOST_OWN_MODULES = 80
 
 
 def test_a_search_with_nothing_new_to_read_imports_little(home, workspace):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -80,7 +80,7 @@ class Vocabulary:
 
 
 class VocabularyWriter:
-    def __init__(self, folder: Path, index: tantivy.Index) -> None:
+    def __init__(self, folder: Path, index: Callable[[], tantivy.Index]) -> None:
         self._path, self._stale_mark = folder / WORDS_FILE, folder / _STALE_MARK
         self._index = index
         self._texts: list[str] = []
@@ -96,7 +96,7 @@ class VocabularyWriter:
         if self._size > _MOST_CHARACTERS_SIFTED or not self._path.exists():
             self._stale_mark.touch()
         elif self._texts:
-            known = self._index.searcher().doc_freq
+            known = self._index().searcher().doc_freq
             words = filter(_is_listed, set(ANALYZER.analyze("\n".join(self._texts))))
             new = [word for word in words if not any(known(field, word) for field in TEXT_FIELDS)]
             with self._path.open("ab") as file:
@@ -105,8 +105,8 @@ class VocabularyWriter:
 
     def after_last_commit(self) -> None:
         if self._stale_mark.exists() or not self._path.exists():
-            self._index.reload()
-            write_atomically(self._path, "\n".join(_listed_words(self._index.searcher())))
+            self._index().reload()
+            write_atomically(self._path, "\n".join(_listed_words(self._index().searcher())))
             self._stale_mark.unlink(missing_ok=True)
 
 

@@ -11,13 +11,13 @@ import os
 import re
 import time
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 import tantivy
 from tantivy import Document, FieldType, Query
 
 from cockpit.files import make_private_folder
-from cockpit.history.database import DamagedError
 from cockpit.history.index.passages import NOWHERE, Passage, passages
 from cockpit.history.index.schema import (
     NEIGHBOURS,
@@ -57,8 +57,8 @@ def remove_abandoned(writer: Writer) -> None:
 class IndexWriter:
     def __init__(self, writer: Writer, repairs: list[str]) -> None:
         self._writer = writer
-        self._folder, self._index = self._open(repairs)
-        self._vocabulary = VocabularyWriter(self._folder, self._index)
+        self._folder = self._sound_folder() or self._new_folder(repairs)
+        self._vocabulary = VocabularyWriter(self._folder, lambda: self._index)
         self._documents: tantivy.IndexWriter | None = None
         self._added: dict[int, tuple[int, int]] = {}  # length and context, by transcript
         self._first_commit = time.monotonic() + _FIRST_COMMIT_SECONDS
@@ -102,25 +102,28 @@ class IndexWriter:
     def close(self) -> None:
         self._documents = None
 
-    def _open(self, repairs: list[str]) -> tuple[Path, tantivy.Index]:
+    @cached_property
+    def _index(self) -> tantivy.Index:
+        """Opened only if there is work. Damage is reported, and the next try builds another."""
+        with watching_for_damage(self._folder):
+            return open_index(self._folder)
+
+    def _sound_folder(self) -> Path | None:
         folder = current_folder(self._writer.archive)
-        if folder and not is_reported_damaged(folder):
-            try:
-                with watching_for_damage(folder):
-                    return folder, open_index(folder)
-            except DamagedError:
-                pass
+        return folder if folder and not is_reported_damaged(folder) else None
+
+    def _new_folder(self, repairs: list[str]) -> Path:
         if self._writer.archive.mark("index"):
             repairs.append("The search index was damaged, missing or outdated, and is built again")
         abandon_index(self._writer)
         folder = self._writer.workspace.paths.index / f"v{VERSION}-{os.urandom(4).hex()}"
         make_private_folder(folder)
         with watching_for_damage(folder):
-            index = open_index(folder, create=True)
+            self._index = open_index(folder, create=True)
         self._writer.set_mark("index", folder.name)
         self._writer.connection.commit()
         remove_abandoned(self._writer)
-        return folder, index
+        return folder
 
     def _open_documents(self) -> tantivy.IndexWriter:
         if self._documents is None:

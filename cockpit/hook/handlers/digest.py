@@ -14,8 +14,7 @@ from cockpit.parsers import parser_for
 from cockpit.parsers.base import Cursor, Source
 from cockpit.state.sessions import State, session_file
 from cockpit.text.events import redacted
-from cockpit.text.secret_rules import RULES_VERSION
-from cockpit.text.secrets import redact_values
+from cockpit.text.secrets import RULES_VERSION, redact_values
 from cockpit.workspace import Workspace
 
 SUFFIX = ".digest"
