@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from picture import save_png, visible_text
 from textual.pilot import Pilot
-from textual.widgets import Input, TextArea
 
 from cockpit.demo.stage import Stage
 from cockpit.history.catch_up import catch_up
@@ -69,10 +68,6 @@ async def _take(shot: Shot, stage: Stage) -> None:
         for keys, pattern in shot.steps:
             await pilot.press(*keys.split())
             await _wait_for(pilot, pattern)
-        for field in app.screen.query("*"):
-            if isinstance(field, Input | TextArea):
-                field.cursor_blink = False
-        await pilot.pause()
         save_png(app, Path(__file__).with_name(f"{shot.name}.png"))
 
 

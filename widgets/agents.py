@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from cockpit.errors import CockpitError
-from cockpit.live.panes import current, jump_to, paste_into
+from cockpit.live.agent_panes import find_current, jump_to, paste_into
 from cockpit.live.snapshot import SessionView
 from cockpit.projects import from_home
 from cockpit.state.queue import queue_message, withdraw
@@ -35,13 +35,12 @@ class AgentActions:
             if chosen:
                 self._in_background(lambda: self._tell(text, chosen, quotes), "Not sent")
 
-        sessions = [session] if session else self._app.snapshot.sessions
-        running = [s for s in sessions if s.status.state != "ended" or session]
+        running = [s for s in self._app.snapshot.sessions if s.status.state != "ended"]
         running.sort(key=lambda one: one.key != self._app.selected_key)
-        if len(running) > 1:
-            self._app.push_screen(AgentChooser(running), tell)
+        if session or len(running) == 1:
+            tell(session or running[0])
         elif running:
-            tell(running[0])
+            self._app.push_screen(AgentChooser(running), tell)
         else:
             self._app.copy(text, why="No agent is running.")
 
@@ -83,7 +82,7 @@ class AgentActions:
     def _paste(
         self, text: str, session: SessionView, postscript: str = "", *, command: bool = False
     ) -> None:
-        """Raises CockpitError with the reason why that would not be safe."""
+        """Pastes, or raises CockpitError with the reason why that would not be safe."""
         paste_into(self._fresh(session), text, self._environ, command=command)
         self._app.call_from_thread(self._offer_to_go, session, postscript)
 
@@ -111,14 +110,12 @@ class AgentActions:
         self._app.call_from_thread(self._app.copy, text, why=why)
 
     def _fresh(self, session: SessionView) -> SessionView:
-        """As it is at this moment, and not as it was last drawn."""
-        return current(self._app.poll(thorough=True), session.key)
+        """The session as it is at this moment, and not as it was last drawn."""
+        return find_current(self._app.poll(thorough=True), session.key)
 
     def _in_background(self, action: Callable[[], None], failure: str) -> None:
         def attempt() -> None:
-            try:
+            with self._app.reporting(failure):
                 action()
-            except (CockpitError, OSError) as reason:
-                self._app.say(f"{failure}: {reason}.", problem=True)
 
         self._app.run_worker(attempt, thread=True, group="agents")

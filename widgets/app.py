@@ -7,9 +7,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,6 @@ from textual.app import SystemCommand
 from textual.command import CommandPalette
 from textual.dom import DOMNode
 from textual.driver import Driver
-from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.reactive import var
 from textual.screen import Screen
@@ -37,7 +35,7 @@ from cockpit.text.display import inert
 from cockpit.widgets.agents import AgentActions
 from cockpit.widgets.common.footer import bindings_by_action
 from cockpit.widgets.common.keys import bind, check_keys, key_label, key_labels, keymap
-from cockpit.widgets.common.screen import CockpitNode, CockpitScreen, IndexChanged
+from cockpit.widgets.common.screen import FAULTS, CockpitNode, CockpitScreen, IndexChanged
 from cockpit.widgets.faults import record_fault
 from cockpit.widgets.main import MainScreen
 from cockpit.widgets.ordering import OrderedApp
@@ -75,17 +73,6 @@ class CockpitApp(OrderedApp[Launch]):
     index_status = var(IndexStatus())
     _terminal: Driver | None = None
 
-    @dataclass
-    class Polled(Message):
-        snapshot: Snapshot
-
-    @dataclass
-    class Indexed(Message):
-        status: IndexStatus
-
-    class TerminalLost(Message):
-        pass
-
     def __init__(self, workspace: Workspace, clock: Callable[[], float] = time.time) -> None:
         """Raises CockpitError if [app] names a theme or an action that does not exist."""
         super().__init__()
@@ -95,7 +82,7 @@ class CockpitApp(OrderedApp[Launch]):
         self.error_console.quiet = True
         self.clock = clock  # screens ask it for the time, so that tests and pictures can stop it
         self.indexer = BackgroundIndexer(
-            workspace, lambda s: self.post_message(self.Indexed(s)), figures=True
+            workspace, partial(self.call_later, self._take_index_status), figures=True
         )
         self.tmux = Tmux.around(workspace.places.environ)
         self.agents = AgentActions(self)
@@ -129,6 +116,14 @@ class CockpitApp(OrderedApp[Launch]):
         severity: SeverityLevel = "warning" if problem else "information"
         self.notify(inert(text), severity=severity, timeout=seconds, markup=False)
 
+    @contextmanager
+    def reporting(self, failure: str) -> Iterator[None]:
+        """Ends the block at a fault of the person's files, and says it after `failure`."""
+        try:
+            yield
+        except FAULTS as error:
+            self.say(f"{failure}: {error}.", problem=True)
+
     def copy(self, text: str, what: str = "it", *, why: str = "") -> None:
         """Copies by every way that there is, and claims no more than is known to have worked."""
         text = inert(text, keep_tabs=True)
@@ -147,16 +142,14 @@ class CockpitApp(OrderedApp[Launch]):
         self.run_worker(copy_elsewhere, thread=True, group="copy")
 
     def launch(self, command: list[str], cwd: str) -> None:
-        """In a new tmux window, else in the app's place. Says so if it cannot run."""
+        """Starts an agent in a new tmux window, else in the app's place."""
         launch = Launch(command, cwd)
-        try:
+        with self.reporting("Not started"):
             if self.tmux:
                 launch.in_new_window(self.tmux)
             else:
                 launch.located()
                 self.exit(launch)
-        except CockpitError as error:
-            self.say(f"Not started: {error}.", problem=True)
 
     # Following the sessions
 
@@ -165,11 +158,11 @@ class CockpitApp(OrderedApp[Launch]):
         return Monitor(self.workspace, self.clock)
 
     def poll(self, *, thorough: bool = False) -> Snapshot:
-        """For workers: it reads files."""
+        """Takes a snapshot now. It reads files, so it is for workers."""
         return self._monitor.poll(thorough=thorough)
 
     def look_again(self) -> None:
-        """After a change that polling would be slow to notice."""
+        """Has the sessions read again, after a change that polling would be slow to notice."""
         self._wake.set()
 
     def _follow(self) -> None:
@@ -187,23 +180,20 @@ class CockpitApp(OrderedApp[Launch]):
                 snapshot = Snapshot(self.snapshot.sessions, problems=problems)
                 pause = _RETRY_SECONDS
             if snapshot is not posted:
-                self.post_message(self.Polled(posted := snapshot))
+                self.call_later(self._take_snapshot, posted := snapshot)
         if posted:
             self._monitor.close()
 
-    def on_cockpit_app_polled(self, message: Polled) -> None:
-        for text in message.snapshot.alerts_since(self.snapshot):
+    def _take_snapshot(self, snapshot: Snapshot) -> None:
+        for text in snapshot.alerts_since(self.snapshot):
             self._alert(text)
-        self.snapshot = message.snapshot
+        self.snapshot = snapshot
         self._index_if_due()
 
-    def on_cockpit_app_indexed(self, message: Indexed) -> None:
-        self.index_status = message.status
-        if message.status.repairs and not message.status.running:
-            self.say("\n".join(message.status.repairs), problem=True)
-
-    def on_cockpit_app_terminal_lost(self) -> None:
-        self.exit()
+    def _take_index_status(self, status: IndexStatus) -> None:
+        self.index_status = status
+        if status.repairs and not status.running:
+            self.say("\n".join(status.repairs), problem=True)
 
     def watch_index_status(self) -> None:
         for screen in self.screen_stack:
@@ -261,7 +251,7 @@ class CockpitApp(OrderedApp[Launch]):
             return True
 
     def get_css_variables(self) -> dict[str, str]:
-        """As greys, red and blue would be fainter than plain text."""
+        """Makes red and blue plain under NO_COLOR, where they would be faint greys."""
         variables = super().get_css_variables()
         if "NO_COLOR" in os.environ:
             variables |= dict.fromkeys(("text-error", "text-primary"), variables["foreground"])
@@ -272,7 +262,7 @@ class CockpitApp(OrderedApp[Launch]):
             self.exit()
 
     def action_help_quit(self) -> None:
-        """Ctrl+C with nothing selected. Textual would only point to Ctrl+Q."""
+        """Quits at Ctrl+C with nothing selected. Textual would only point to Ctrl+Q."""
         self.call_later(self.action_quit)
 
     def get_default_screen(self) -> Screen[None]:
@@ -298,7 +288,7 @@ class CockpitApp(OrderedApp[Launch]):
         self.push_screen(HelpScreen(self.screen))
 
     def action_command_palette(self) -> None:
-        """Without Textual's fixed id, which clashes with a palette that is still closing."""
+        """Opens it without Textual's fixed id, which clashes with one that is still closing."""
         if not any(isinstance(screen, CommandPalette) for screen in self.screen_stack):
             self.push_screen(CommandPalette())
 

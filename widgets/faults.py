@@ -10,7 +10,10 @@ from cockpit.text.secrets import safe_line
 
 
 def record_fault(paths: Paths, error: BaseException) -> str:
-    """The file holds the code's frames alone: a message may quote a session, later forgotten."""
+    """Writes the fault's frames to a file, and returns a line about it for the person.
+
+    The file has no message, which may quote a session that is later forgotten.
+    """
     cause = getattr(error, "error", error)  # a worker wraps what it raised
     line = safe_line(f"{type(cause).__name__}: {cause}", 120)
     frames = "".join(traceback.format_tb(cause.__traceback__))

@@ -20,7 +20,7 @@ _NAMES_FROM = 70  # columns, to show what [app.keys] calls each action
 
 
 class HelpScreen(Screen[None]):
-    """The nearest HELP above the focus has a mark, two spaces and its meaning on each line."""
+    """Lists keys, and the nearest HELP above the focus: lines of a mark, two spaces, a meaning."""
 
     DEFAULT_CSS = """
     HelpScreen Static { max-width: 100; margin-bottom: 1; }

@@ -69,7 +69,7 @@ class LessonsScreen(CockpitScreen[None]):
         """Of all projects if `project` is None. It opens at the lesson with that id."""
         super().__init__()
         self._book = LessonBook(workspace, Archive(workspace.paths))
-        self._project, self._is_wide, self._wanted = project, project is None, lesson_id
+        self._project, self._is_of_all, self._wanted = project, project is None, lesson_id
         self._lessons: list[Lesson] = []
 
     @property
@@ -96,7 +96,7 @@ class LessonsScreen(CockpitScreen[None]):
         return lesson is not None and (lesson.decision.status,) != parameters
 
     def action_switch_scope(self) -> None:
-        self._is_wide = not self._is_wide
+        self._is_of_all = not self._is_of_all
         self._load()
 
     def action_decide(self, status: Status) -> None:
@@ -117,7 +117,7 @@ class LessonsScreen(CockpitScreen[None]):
         rows = []
         if lesson:
             self._wanted, place = lesson.decision.id, project_name(lesson.decision.project)
-            facts = f"{place} · " * self._is_wide + lesson.standing
+            facts = f"{place} · " * self._is_of_all + lesson.standing
             detail = Content.assemble(inert(lesson.decision.text), "\n", (inert(facts), MUTED))
             for one in lesson.failures[::-1][:_MOST_FAILURES]:
                 command = one_line(one.relocated(one.finding.command), 200)
@@ -151,20 +151,20 @@ class LessonsScreen(CockpitScreen[None]):
     @work(thread=True)
     def _load(self, *, may_widen: bool = False) -> None:
         """With `may_widen`, a project without lessons gives way to those that have some."""
-        was_wide = is_wide = self._is_wide
+        was_of_all = is_of_all = self._is_of_all
         try:
-            lessons = self._book.lessons(None if is_wide else self._project)
+            lessons = self._book.lessons(None if is_of_all else self._project)
             if may_widen and not lessons:
-                is_wide = bool(lessons := self._book.lessons(None)) or is_wide
-            self.call_later(self._list, lessons, was_wide, is_wide)
+                is_of_all = bool(lessons := self._book.lessons(None)) or is_of_all
+            self.call_later(self._list, lessons, was_of_all, is_of_all)
         except FAULTS as error:
             self.call_later(self.query_one("#detail", Static).update, Content(inert(str(error))))
 
-    def _list(self, lessons: list[Lesson], was_wide: bool, is_wide: bool) -> None:
-        if was_wide != self._is_wide:  # the person has switched since
+    def _list(self, lessons: list[Lesson], was_of_all: bool, is_of_all: bool) -> None:
+        if was_of_all != self._is_of_all:  # the person has switched since
             return
-        self._is_wide = is_wide
-        scope = "all projects" if is_wide else one_line(project_name(self._project or ""))
+        self._is_of_all = is_of_all
+        scope = "all projects" if is_of_all else one_line(project_name(self._project or ""))
         heading = Content.assemble(("Lessons", "bold"), (f"  slips that recur in {scope}", MUTED))
         self.query_one("#heading", Static).update(heading)
         if lessons and lessons == self._lessons:
@@ -176,25 +176,19 @@ class LessonsScreen(CockpitScreen[None]):
         self._explain()
 
     def _propose(self, lesson: Lesson, status: Status | None, text: str | None = None) -> None:
-        try:
+        with self.cockpit.reporting("Nothing was changed"):
             plan = self._book.plan(lesson, status, text)
-        except FAULTS as error:
-            self.cockpit.say(f"Nothing was changed: {error}.", problem=True)
-            return
-        if plan.diff:
-            self.app.push_screen(DiffScreen(plan), partial(self._carry_out, plan))
-        else:
-            self._carry_out(plan, True)
+            if plan.diff:
+                self.app.push_screen(DiffScreen(plan), partial(self._carry_out, plan))
+            else:
+                self._carry_out(plan, True)
 
     def _carry_out(self, plan: Plan, is_agreed: bool | None) -> None:
-        if not is_agreed:
-            return
-        try:
-            self._book.carry_out(plan)
-            self.cockpit.say(plan.outcome)
-        except FAULTS as error:
-            self.cockpit.say(f"Not done: {error}.", problem=True)
-        self._load()
+        if is_agreed:
+            with self.cockpit.reporting("Not done"):
+                self._book.carry_out(plan)
+                self.cockpit.say(plan.outcome)
+            self._load()
 
 
 class DiffScreen(Screen[bool]):

@@ -11,9 +11,9 @@ from textual.widgets import OptionList, Static
 
 from cockpit.paths import Paths
 from cockpit.state.log import Injection, read_injections
-from cockpit.text.display import day, inert, one_line
+from cockpit.text.display import inert, minute, one_line
 from cockpit.widgets.common.footer import KeyFooter
-from cockpit.widgets.common.keys import bind
+from cockpit.widgets.common.keys import bind, page_keys
 from cockpit.widgets.common.lines import MUTED, muted
 from cockpit.widgets.common.parts import Choices, Page
 from cockpit.widgets.common.screen import CockpitScreen
@@ -35,8 +35,7 @@ class LogScreen(CockpitScreen[None]):
     BINDINGS = [
         bind("log.scope", "g,a,f2", "switch_scope", "All sessions, or this one", "all/this"),
         bind("log.close", "escape,q", "dismiss", "Go back", "back"),
-        bind("log.page_down", "space,pagedown", "page(1)", "Scroll the text down", priority=True),
-        bind("log.page_up", "b,pageup", "page(-1)", "Scroll the text up", priority=True),
+        *page_keys("log", "the text"),
     ]
     HELP = """
 to model  Added to the model's context
@@ -96,20 +95,14 @@ to you  Shown on the agent's screen only
         self.query_one(Page).scroll_home(animate=False)
 
 
-def _clock(entry: Injection) -> str:
-    return time.strftime("%H:%M", time.localtime(entry.time))
-
-
 def _summary(entry: Injection) -> Content:
     receiver = "to model" if entry.to == "model" else "to you  "
-    kind = one_line(entry.kind, 10)
-    return Content.assemble(
-        f"{_clock(entry)} {receiver} ", (kind, "bold"), f" {one_line(entry.why)}"
-    )
+    clock, kind = time.strftime("%H:%M", time.localtime(entry.time)), one_line(entry.kind, 10)
+    return Content.assemble(f"{clock} {receiver} ", (kind, "bold"), f" {one_line(entry.why)}")
 
 
 def _detail(entry: Injection) -> Content:
-    facts = f"{day(entry.time)} {_clock(entry)} · {entry.agent} {entry.session[:8]} · {entry.event}"
+    facts = f"{minute(entry.time)} · {entry.agent} {entry.session[:8]} · {entry.event}"
     return Content.assemble(
         (f"{inert(facts)}\n", MUTED), ("Why: ", "bold"), inert(f"{entry.why}\n\n{entry.text}")
     )

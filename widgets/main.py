@@ -12,7 +12,7 @@ from textual.widget import Widget
 from textual.worker import get_current_worker
 
 from cockpit.history.fixes import mark_wrong
-from cockpit.live.panes import nearest_session
+from cockpit.live.agent_panes import nearest_session
 from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import OldFix, SessionView, Snapshot, Turn
 from cockpit.projects import project_of
@@ -20,7 +20,7 @@ from cockpit.text.display import day
 from cockpit.text.reference import as_reference
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
-from cockpit.widgets.common.screen import FAULTS, CockpitScreen
+from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.widgets.panes.activity import ActivityPane
 from cockpit.widgets.panes.context import ContextPane
 from cockpit.widgets.panes.fillers import FillersPane
@@ -112,6 +112,11 @@ STUCK  One error keeps coming back; clears when the command passes
     def session(self) -> SessionView | None:
         snapshot = self.cockpit.snapshot
         return snapshot.find(self._selected) or next(iter(snapshot.sessions), None)
+
+    @property
+    def _project(self) -> str:
+        """That of the selected session, else of the current folder."""
+        return project_of((self.session and self.session.cwd) or self.cockpit.workspace.cwd)
 
     def compose(self) -> ComposeResult:
         """A pane joins the screen by a line here, and by one in _GROWTH if it can use room."""
@@ -283,8 +288,7 @@ STUCK  One error keeps coming back; clears when the command passes
         from cockpit.widgets.search.panel import SearchPanel
         from cockpit.widgets.search.screen import SearchScreen
 
-        workspace, size = self.cockpit.workspace, self.app.size
-        project = project_of(self.session.cwd if self.session else workspace.cwd)
+        workspace, project, size = self.cockpit.workspace, self._project, self.app.size
         if not self._search and (self.has_class("-wide") or size.height >= _SEARCH_BELOW_FROM):
             self._search = SearchPanel(workspace, project)
             self._draw()
@@ -322,16 +326,12 @@ STUCK  One error keeps coming back; clears when the command passes
     def action_lessons(self) -> None:
         from cockpit.widgets.lessons import LessonsScreen
 
-        workspace = self.cockpit.workspace
-        project = project_of(self.session.cwd if self.session else workspace.cwd)
-        self.app.push_screen(LessonsScreen(workspace, project))
+        self.app.push_screen(LessonsScreen(self.cockpit.workspace, self._project))
 
     def action_overview(self) -> None:
         from cockpit.widgets.overview import OverviewScreen
 
-        workspace = self.cockpit.workspace
-        project = project_of(self.session.cwd if self.session else workspace.cwd)
-        self.app.push_screen(OverviewScreen(workspace, project))
+        self.app.push_screen(OverviewScreen(self.cockpit.workspace, self._project))
 
     def action_log(self) -> None:
         from cockpit.widgets.log import LogScreen
@@ -359,11 +359,9 @@ STUCK  One error keeps coming back; clears when the command passes
             self._mark_wrong(fix)
 
     def _mark_wrong(self, fix: OldFix) -> None:
-        try:
+        with self.cockpit.reporting("Not marked"):
             mark_wrong(self.cockpit.workspace.paths, fix.id)
             self.cockpit.say("Marked as wrong. It will not be given or shown again.")
-        except FAULTS as error:
-            self.cockpit.say(f"Not marked: {error}.", problem=True)
         self.cockpit.look_again()
 
     def _open_transcript(self, key: SessionKey, turn: Turn) -> None:

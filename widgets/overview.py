@@ -24,14 +24,14 @@ from cockpit.search.filters import Filters
 from cockpit.text.display import inert, one_line, plural
 from cockpit.widgets.common.dialogs import LineDialog
 from cockpit.widgets.common.footer import KeyFooter
-from cockpit.widgets.common.keys import bind
-from cockpit.widgets.common.lines import MUTED, fitted, flowed, muted
+from cockpit.widgets.common.keys import bind, page_keys
+from cockpit.widgets.common.lines import BAD, BLANK, MUTED, NOTICE, fitted, flowed, muted
 from cockpit.widgets.common.parts import Choices, Page
-from cockpit.widgets.common.screen import FAULTS, CockpitScreen, IndexChanged
+from cockpit.widgets.common.screen import FAULTS, CockpitScreen
 from cockpit.workspace import Workspace
 
 _PERIODS = ("7 days", "last week", "30 days", "all time")
-_COLOURS = {chart.WORKED: "$primary", chart.STRUGGLED: "$text-error", chart.WAITED: "$text-warning"}
+_COLOURS = {chart.WORKED: "$primary", chart.STRUGGLED: BAD, chart.WAITED: NOTICE}
 _MOST_LISTED, _MOST_GROUPS = 20, 8
 _DRAW_SECONDS = 0.5
 _FIGURE_WIDTH = 9
@@ -64,8 +64,7 @@ class OverviewScreen(CockpitScreen[None]):
         bind("overview.since", "s,f3", "since", "Show the time since a date", "since"),
         bind("overview.scope", "g,f6", "switch_scope", "All projects, or this one", "all/this"),
         bind("overview.close", "escape,q", "dismiss", "Go back", "back"),
-        bind("overview.page_down", "space,pagedown", "page(1)", "Scroll down", priority=True),
-        bind("overview.page_up", "b,pageup", "page(-1)", "Scroll up", priority=True),
+        *page_keys("overview", "the figures"),
     ]
     HELP = f"""
 {chart.WORKED}  Agents worked. Sessions side by side add up.
@@ -80,7 +79,7 @@ READ  The context of every request, cached or not
         super().__init__()
         self._workspace, self._project = workspace, project
         self._archive = Archive(workspace.paths)
-        self._is_wide, self._period = True, _PERIODS[0]
+        self._is_of_all, self._period = True, _PERIODS[0]
         self._view, self._found = ("", ""), Overview()
         self._lessons: list[Lesson] = []
 
@@ -94,13 +93,12 @@ READ  The context of every request, cached or not
     def on_mount(self) -> None:
         self._load()
 
-    @on(IndexChanged)
-    def _load_when_indexed(self) -> None:
+    def on_index_changed(self) -> None:
         if not self.cockpit.index_status.running:
             self._load()
 
     def action_switch_scope(self) -> None:
-        self._is_wide = not self._is_wide
+        self._is_of_all = not self._is_of_all
         self._load()
 
     def action_next_period(self) -> None:
@@ -120,7 +118,7 @@ READ  The context of every request, cached or not
                 self._period = f"since {one_line(text)}"
                 self._load()
 
-        self.app.push_screen(LineDialog("Since when? Such as monday, april or 14d", ""), take)
+        self.app.push_screen(LineDialog("Since when? Such as monday, april or 14d"), take)
 
     def action_page(self, direction: int) -> None:
         self.query_one(Page).turn(direction)
@@ -139,9 +137,9 @@ READ  The context of every request, cached or not
             self.app.push_screen(ReviewScreen(self._workspace, session.agent, session.id, one.time))
 
     def _load(self) -> None:
-        scope = "all projects" if self._is_wide else one_line(project_name(self._project))
+        scope = "all projects" if self._is_of_all else one_line(project_name(self._project))
         since, until = _bounds(self._period, self.cockpit.clock())
-        project = None if self._is_wide else self._project
+        project = None if self._is_of_all else self._project
         self._read(Filters(since=since, until=until, confined_to=project), (self._period, scope))
 
     @work(thread=True, exclusive=True)
@@ -213,19 +211,19 @@ def _bounds(name: str, now: float) -> tuple[float | None, float | None]:
 def _lines(found: Overview, width: int) -> Iterator[Content]:
     if rows := chart.chart(found.days, width):
         yield from flowed(map(_coloured, chart.legend(found)), width, 4)
-        yield Content("")
+        yield BLANK
         yield muted(rows[0])
         yield from map(_coloured, rows[1:])
     for kind, groups in found.groups.items():
         header, *table = chart.usage_table(kind, groups)
         if table:
-            yield Content("")
+            yield BLANK
             yield _table_row(header, width).stylize(MUTED)
             yield from (_table_row(row, width) for row in table[:_MOST_GROUPS])
         if len(table) > _MOST_GROUPS:
             yield muted(f"and {len(table) - _MOST_GROUPS} more")
     if found.tools:
-        yield Content("")
+        yield BLANK
         yield from flowed([muted("TOOLS"), *map(Content, chart.tool_counts(found))], width, 4)
 
 

@@ -35,7 +35,7 @@ class Preferences:
         return (is_current and self._saved.theme) or self._configured
 
     def choose_theme(self, theme: str) -> None:
-        """Raises OSError."""
+        """Keeps the theme for the next start. Raises OSError."""
         saved = msgspec.structs.replace(self._read(), theme=theme, instead_of=self._configured)
         write_atomically(self._file, msgspec.json.encode(saved))
 

@@ -66,10 +66,10 @@ def _run(app: CockpitApp) -> None:
 
 
 def _end_with_terminal(app: CockpitApp) -> None:
-    """No SIGHUP comes if the terminal was not the controlling one, and Textual would spin."""
+    """Ends the app when its terminal goes. Without a SIGHUP, Textual would spin."""
     while os.isatty(0):
         time.sleep(1)
-    app.post_message(app.TerminalLost())
+    app.call_later(app.exit)
     time.sleep(_CLOSING_SECONDS)  # it may hang in writing its last to that terminal
     app.indexer.stop()
     os._exit(1)

@@ -15,7 +15,7 @@ from cockpit.text.display import one_line
 def print_table(
     header: Sequence[str], rows: Sequence[Sequence[object]], right: Collection[int] = ()
 ) -> None:
-    """`right` holds the columns of figures. On a terminal, a row is cut to fit."""
+    """Prints a table, cut to fit a terminal. `right` holds the columns of figures."""
     cells = [list(header), *([one_line(str(cell)) for cell in row] for row in rows)]
     widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
     for number, row in enumerate(cells):

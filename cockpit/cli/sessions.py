@@ -37,9 +37,9 @@ def sessions(live: bool, limit: int | None, filters: Filters, as_json: bool) -> 
     """List sessions, the latest first."""
     workspace = Workspace.load()
     archive, board = current_archive(workspace), StatusBoard(workspace)
-    among = retry_after_repair(workspace, lambda: filters.transcripts(archive, workspace.cwd))
+    period = filters.since, filters.until
     listed = retry_after_repair(
-        workspace, lambda: archive.latest(among, filters.since, filters.until)
+        workspace, lambda: archive.latest(filters.transcripts(archive, workspace.cwd), *period)
     )
     if filters == Filters():
         fresh = [one for one in board.running() if not archive.get(one.agent, one.id)]

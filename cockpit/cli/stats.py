@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from math import inf
 from shutil import get_terminal_size
 from typing import Any
@@ -72,9 +71,7 @@ def _report(workspace: Workspace, archive: Archive, filters: Filters, as_json: b
         warn(nothing_archived(archive) or "No session fits.")
     else:
         _print_overview(found, sessions, filters)
-        whole = "Whole sessions, with their part outside the period:" * (period != (None, None))
-        _print_group("PROJECT", groups["projects"], whole)
-        _print_group("TEAM", groups["teams"], struggles=found.problems)
+        _print_totals(groups["projects"], groups["teams"], found, has_period=period != (None, None))
         _print_evidence(found, lessons)
 
 
@@ -147,28 +144,23 @@ def _figures(totals: Totals) -> dict[str, Any]:
     return figures | {"active_minutes": round(totals.active_minutes)}
 
 
-def _print_group(
-    kind: str, group: dict[str, Totals], remark: str = "", struggles: Counter[str] | None = None
+def _print_totals(
+    projects: dict[str, Totals], teams: dict[str, Totals], found: Overview, *, has_period: bool
 ) -> None:
-    header = [
-        kind,
-        "SESSIONS",
-        "CALLS",
-        "FAILED",
-        "ACTIVE",
-        *([] if struggles is None else ["STRUGGLES"]),
-    ]
-    rows = [
-        [
-            project_name(name) if kind == "PROJECT" else name,
-            f"{totals.sessions:,}",
-            f"{totals.tool_calls:,}",
-            "?" if totals.failed_calls is None else f"{totals.failed_calls:,}",
-            chart.hours(60 * totals.active_minutes),
-            *([] if struggles is None else [struggles[name]]),
+    columns = "SESSIONS", "CALLS", "FAILED", "ACTIVE"
+    if projects:
+        say("\nWhole sessions, with their part outside the period:" if has_period else "")
+        rows = [[project_name(name), *_cells(totals)] for name, totals in projects.items()]
+        print_table(("PROJECT", *columns), rows[:_ROWS_SHOWN], right=range(1, 5))
+    if teams:
+        say()
+        rows = [
+            [name, *_cells(totals), str(found.problems[name])] for name, totals in teams.items()
         ]
-        for name, totals in group.items()
-    ]
-    if rows:
-        say(f"\n{remark}" if remark else "")
-        print_table(header, rows[:_ROWS_SHOWN] if kind == "PROJECT" else rows, right=range(1, 6))
+        print_table(("TEAM", *columns, "STRUGGLES"), rows, right=range(1, 6))
+
+
+def _cells(totals: Totals) -> list[str]:
+    failed = "?" if totals.failed_calls is None else f"{totals.failed_calls:,}"
+    active = chart.hours(60 * totals.active_minutes)
+    return [f"{totals.sessions:,}", f"{totals.tool_calls:,}", failed, active]

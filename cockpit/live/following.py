@@ -11,7 +11,8 @@ from msgspec import Struct
 from cockpit.live.presence import SessionKey
 from cockpit.live.status import Running
 from cockpit.live.transcript import Transcript
-from cockpit.live.watch import run_in_thread, watch_stores
+from cockpit.live.watch import StoreWatch, run_in_thread
+from cockpit.parsers import all_parsers
 from cockpit.parsers.base import Source
 from cockpit.workspace import Workspace
 
@@ -32,7 +33,7 @@ class Followed(Struct):
 class Following:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.stores = watch_stores(workspace)
+        self.stores = {parser.name: StoreWatch(workspace, parser) for parser in all_parsers()}
         self.sessions: dict[SessionKey, Followed] = {}
         self.known: set[SessionKey] = set()  # those, and the ones that are never to be shown
         self.is_closed = False

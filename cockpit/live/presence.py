@@ -62,8 +62,8 @@ class Liveness:
         if stamp == self._state_stamp and not thorough:
             return False
         before, self._state_files = self._state_files, {}
-        is_same_folder, self._state_stamp = stamp == self._state_stamp, stamp
-        for path in before if is_same_folder else walk(folder, (SUFFIX,), 0, []):
+        has_same_files, self._state_stamp = stamp == self._state_stamp, stamp
+        for path in before if has_same_files else walk(folder, (SUFFIX,), 0, []):
             known, own_stamp = before.get(path), file_stamp(path)
             if known is None or known[0] != own_stamp:
                 known = own_stamp, read_state_file(path)
@@ -77,7 +77,7 @@ class Liveness:
         return True
 
     def _refresh_presence(self) -> bool:
-        """Agents rewrite these files in place, so each is looked at, and not only its folder."""
+        """Reads the lists if any file has changed: agents rewrite them in place."""
         known = self._presence_stamps
         if known and all(file_stamp(path) == stamp for path, stamp in known.items()):
             return False

@@ -70,7 +70,7 @@ def told_apart(views: Sequence[SessionView]) -> list[SessionView]:
 
 
 def clashes(views: Iterable[SessionView]) -> tuple[Clash, ...]:
-    """A whole path names a file of one checkout. What a session has committed is settled."""
+    """The uncommitted files that several running sessions have edited, by their whole paths."""
     editors: dict[str, list[SessionView]] = defaultdict(list)
     for view in views:
         for path, change in view.summary.files.items() if view.status.is_running else ():

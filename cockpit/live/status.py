@@ -82,7 +82,7 @@ class StatusBoard:
         *,
         is_teammate: bool = False,
     ) -> Status:
-        """`modified` is the transcript's time, which counts where its events carry none.
+        """A session's status. `modified`, the file's time, counts where its events carry none.
 
         `grew_at` is when the caller saw it grow, which counts even if its clock is behind ours.
         """

@@ -19,7 +19,7 @@ class Transcript:
     def __init__(
         self, workspace: Workspace, source: Source, is_wanted: Callable[[], bool] = lambda: True
     ) -> None:
-        """Reading is given up half-way once it is no longer wanted."""
+        """Reads the source, and gives up half-way once it is no longer wanted."""
         self._workspace, self._is_wanted = workspace, is_wanted
         self.source = source
         self.info = SessionInfo()
@@ -51,7 +51,7 @@ class Transcript:
         return bool(is_own) and self.tally.has_conversation
 
     def advance(self, source: Source | None) -> None:
-        """To the source as it is now. What was read stands if it is gone or cannot be read."""
+        """Reads on in the source as it is now. What was read stands if that fails."""
         self.is_gone = source is None
         if source is not None and source != self.source and not self.is_excluded:
             self.source = source

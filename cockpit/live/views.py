@@ -101,7 +101,7 @@ class Views:
         return replace(view, sent=sent, open_problems=tuple(map(marked, view.open_problems)))
 
     def without_transcript(self, session: Running, status: Status, is_loading: bool) -> SessionView:
-        """Before its first prompt, or while its transcript waits to be read."""
+        """A session before its first prompt, or while its transcript waits to be read."""
         project = shown(project_name(project_of(session.cwd))) or session.agent
         title, started = "Reading…" if is_loading else "New session", session.started or 0
         about = (session.agent, session.id, session.cwd, project, title, _safe(status))
@@ -168,6 +168,7 @@ class Views:
 
 
 def shown(text: str) -> str:
+    """One redacted, inert line. Little of a long text is searched for secrets."""
     return one_line(nfc(redact(one_line(text, 2000))), 200)
 
 

@@ -18,7 +18,6 @@ from typing import TypeVar
 from msgspec import Struct
 
 from cockpit.history.discovery import discover
-from cockpit.parsers import all_parsers
 from cockpit.parsers.base import Parser, Source, file_stamp
 from cockpit.workspace import Workspace
 
@@ -150,10 +149,6 @@ def _folders_of(sources: Iterable[Source], roots: list[str]) -> list[str]:
             folders[folder] = None
             folder = os.path.dirname(folder)
     return list(folders)
-
-
-def watch_stores(workspace: Workspace) -> dict[str, StoreWatch]:
-    return {parser.name: StoreWatch(workspace, parser) for parser in all_parsers()}
 
 
 def run_in_thread(work: Callable[[], _Value]) -> Future[_Value]:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 
 def copy_to_system(text: str, environ: Mapping[str, str], platform: str = sys.platform) -> bool:
-    """True only if a clipboard program took the text."""
+    """Gives the text to a clipboard program. True only if one took it."""
     for command, encoding in _programs(environ, platform):
         with suppress(OSError, subprocess.SubprocessError):
             subprocess.run(

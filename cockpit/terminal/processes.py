@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import subprocess
 import sys
 from collections.abc import Collection
 from contextlib import suppress
@@ -63,8 +64,6 @@ def _foreground(pid: int) -> int:
     if sys.platform == "linux":
         with open(f"/proc/{pid}/stat", "rb") as file:
             return int(file.read().rpartition(b")")[2].split()[5])
-    import subprocess
-
     return int(subprocess.run(["ps", "-o", "tpgid=", "-p", str(pid)], capture_output=True).stdout)
 
 

@@ -59,17 +59,17 @@ class Tmux(Struct, frozen=True):
         return Capture(lines, int(row))
 
     def paste(self, pane: str, text: str) -> None:
-        """As one bracketed paste, in which no line end becomes Enter."""
+        """Pastes it as one bracketed paste, in which no line end becomes Enter."""
         name = f"cockpit-{os.getpid()}"
         paste = ("paste-buffer", "-p", "-r", "-d", "-b", name, "-t", pane)
         self._run("load-buffer", "-b", name, "-", ";", *paste, stdin=text)
 
     def copy(self, text: str) -> None:
-        """To tmux's buffer and the clipboard: by default tmux drops a program's own OSC 52."""
+        """Copies to tmux's buffer and the clipboard. tmux may drop a program's own OSC 52."""
         self._run("load-buffer", "-w", "-", stdin=text)
 
     def new_window(self, command: Sequence[str], cwd: str) -> None:
-        """`command` has several words, for tmux gives a lone one to a shell."""
+        """Runs `command`, which needs several words: tmux gives a lone one to a shell."""
         words = [_literal(word) for word in (cwd.replace("#", "##"), *command)]  # tmux expands #
         self._run("new-window", "-c", *words)
 

@@ -1,5 +1,7 @@
 """The keys that reach into an agent's pane, against a real tmux."""
 
+import sqlite3
+
 import pytest
 
 from cockpit.history.catch_up import catch_up
@@ -118,3 +120,14 @@ async def test_a_text_for_a_working_agent_is_queued_until_delivered_or_withdrawn
         assert message["text"].endswith("\none")
         hook_says(workspace, talk, messages=[message | {"delivered": str(NOW)}])
         await shows(pilot, "one +delivered just now")
+
+
+async def test_a_damaged_archive_costs_the_checkpoint_and_not_the_app(workspace, talk, monkeypatch):
+    def damaged(*_, **__):
+        raise sqlite3.DatabaseError("database disk image is malformed")
+
+    monkeypatch.setattr("cockpit.guidance.saving.write_checkpoint", damaged)
+    async with running(workspace) as pilot:
+        await shows(pilot, "finished")
+        await pilot.press("c")
+        await says(pilot, "No checkpoint: database disk image is malformed")

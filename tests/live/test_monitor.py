@@ -7,8 +7,8 @@ from cockpit.errors import CockpitError
 from cockpit.history.catch_up import catch_up
 from cockpit.hook.speech import given_mark
 from cockpit.live import following, watch
+from cockpit.live.agent_panes import find_current, nearest_session
 from cockpit.live.monitor import Monitor
-from cockpit.live.panes import current, nearest_session
 from cockpit.model import Quota
 from cockpit.parsers.codex.parser import CodexParser
 from cockpit.workspace import Workspace
@@ -328,9 +328,9 @@ def test_an_alert_comes_once_for_each_need(workspace, home):
 def test_with_no_process_known_only_the_latest_in_a_folder_has_a_pane(workspace, home):
     older, later = (Codex(home, start=NOW - age).prompt("go").reply("ok") for age in (90, 30))
     snapshot = look(watching(workspace))
-    assert current(snapshot, ("codex", later.id)).id == later.id
+    assert find_current(snapshot, ("codex", later.id)).id == later.id
     with pytest.raises(CockpitError, match="a later session"):
-        current(snapshot, ("codex", older.id))
+        find_current(snapshot, ("codex", older.id))
 
 
 def test_the_nearest_session_is_the_one_in_this_folder_else_the_latest(home, monkeypatch):

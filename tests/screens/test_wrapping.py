@@ -7,9 +7,9 @@ from cockpit.search.find_in_transcript import Matcher
 from cockpit.widgets.common.lines import HIGHLIGHT
 from cockpit.widgets.transcript.block import Block
 from cockpit.widgets.transcript.layout import Layout
-from cockpit.widgets.transcript.lines import breaks
 from cockpit.widgets.transcript.viewport import Viewport
 from cockpit.widgets.transcript.wording import wording
+from cockpit.widgets.transcript.wrapping import breaks
 
 PIECES = ["a", "word ", "한글", "\n", "```", "py\n", "**", "`", "- ", "# ", "\x1b[2J", "\t", "[/b]"]
 texts = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=60).map("".join)

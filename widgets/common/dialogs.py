@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, TypeVar
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -15,18 +15,24 @@ from cockpit.widgets.common.field import LineField
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
 
-_CSS = """
-{0} {{ align: center bottom; }}
-{0} Vertical {{
-    height: auto; max-height: 100%; padding: 0 1;
-    border-top: solid $primary; background: $surface;
-}}
-"""
+Answer = TypeVar("Answer")
+
 _CANCEL = bind("dialog.cancel", "escape", "dismiss", "Cancel", "cancel")
 
 
-class LineDialog(ModalScreen[str | None]):
-    DEFAULT_CSS = _CSS.format("LineDialog")
+class Dialog(ModalScreen[Answer]):
+    """A question at the foot of the screen."""
+
+    DEFAULT_CSS = """
+    Dialog { align: center bottom; }
+    Dialog Vertical {
+        height: auto; max-height: 100%; padding: 0 1;
+        border-top: solid $primary; background: $surface;
+    }
+    """
+
+
+class LineDialog(Dialog[str | None]):
     BINDINGS = [bind("dialog.accept", "enter", "accept", "Accept", "ok"), _CANCEL]
 
     def __init__(self, question: str, answer: str = "") -> None:
@@ -43,8 +49,7 @@ class LineDialog(ModalScreen[str | None]):
         self.dismiss(self.query_one(LineField).value.strip())
 
 
-class Consent(ModalScreen[bool]):
-    DEFAULT_CSS = _CSS.format("Consent")
+class Consent(Dialog[bool]):
     BINDINGS = [bind("dialog.accept", "enter", "dismiss(True)", "Accept", "yes"), _CANCEL]
 
     def __init__(self, question: str) -> None:
@@ -57,8 +62,7 @@ class Consent(ModalScreen[bool]):
         yield KeyFooter()
 
 
-class NotResumable(ModalScreen[Literal["paste", "copy"] | None]):
-    DEFAULT_CSS = _CSS.format("NotResumable")
+class NotResumable(Dialog[Literal["paste", "copy"] | None]):
     BINDINGS = [
         bind("instead.paste", "p,enter", "dismiss('paste')", "Tell an agent", "tell"),
         bind("instead.copy", "y,f5", "dismiss('copy')", "Copy it", "copy it"),

@@ -39,7 +39,7 @@ def bind(
     if all(len(key) == 1 and key.isalpha() for key in keys.split(",")):
         raise ValueError(f"{name} needs a key that is not a letter")
     ACTIONS[name] = Binding(
-        with_twins(keys),
+        _with_twins(keys),
         action,
         word or name,
         bool(word),
@@ -50,7 +50,14 @@ def bind(
     return ACTIONS[name]
 
 
-def with_twins(keys: str) -> str:
+def page_keys(screen: str, what: str) -> list[BindingType]:
+    """The bindings that scroll a screen's text, wherever the focus is."""
+    down = f"{screen}.page_down", "space,pagedown", "page(1)", f"Scroll {what} down"
+    up = f"{screen}.page_up", "b,pageup", "page(-1)", f"Scroll {what} up"
+    return [bind(*down, priority=True), bind(*up, priority=True)]
+
+
+def _with_twins(keys: str) -> str:
     named = [_spelled(key.strip()) for key in keys.split(",")]
     return ",".join(dict.fromkeys([*named, *(_TWINS[key] for key in named if key in _TWINS)]))
 
@@ -97,7 +104,7 @@ def check_keys(remapped: Mapping[str, str]) -> None:
 def _keys_of(name: str, remapped: Mapping[str, str]) -> list[str]:
     """A default gives way to the person's choice, so a new action breaks no one's settings."""
     if name in remapped:
-        return with_twins(remapped[name]).split(",")
+        return _with_twins(remapped[name]).split(",")
     taken = {k for other in remapped if _are_rivals(name, other) for k in _key_set(remapped[other])}
     return [key for key in ACTIONS[name].key.split(",") if key not in taken]
 
@@ -109,7 +116,7 @@ def _are_rivals(name: str, other: str) -> bool:
 
 
 def _key_set(keys: str) -> set[str]:
-    return set(with_twins(keys).split(","))
+    return set(_with_twins(keys).split(","))
 
 
 def _refuse_unknown(remapped: Mapping[str, str]) -> None:

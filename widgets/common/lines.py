@@ -14,6 +14,7 @@ BAD = "$text-error"
 NOTICE = "$text-warning"
 ALARM = "bold $text-error"
 HIGHLIGHT = "bold reverse $text-warning"  # reversed, so that it shows without colour too
+SELECTED = "on $foreground 7%"
 # The middle zone is where people spend the day, so it is no warning.
 ZONE_STYLES = {"peak": GOOD, "declining": "$text-primary", "collapse": BAD}
 
@@ -29,7 +30,7 @@ def diff_line(line: str) -> Content:
 
 
 def signed(text: str) -> Content:
-    """With the counts of lines added and removed in their colours."""
+    """The text with its counts of lines added and removed in their colours."""
     added = Content(text).highlight_regex(r"\+\d+", style=GOOD)
     return added.highlight_regex(r"-\d+", style=BAD)
 
@@ -81,8 +82,8 @@ def wrapped(text: Content, width: int) -> list[Content]:
     return [line.rstrip() for line in text.wrap(max(1, width))]
 
 
-def within(lines: list[Content], room: int) -> list[Content]:
-    """What does not fit joins the last line, for `fitted` to cut with an ellipsis."""
+def capped(lines: list[Content], room: int) -> list[Content]:
+    """At most `room` lines. The rest joins the last, for `fitted` to cut with an ellipsis."""
     if room >= len(lines) or room < 1:
         return lines[: max(0, room)]
     return [*lines[: room - 1], Content(" ").join(lines[room - 1 :])]

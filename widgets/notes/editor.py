@@ -25,7 +25,7 @@ from cockpit.projects import project_of
 from cockpit.text.display import one_line
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
-from cockpit.widgets.common.lines import MUTED
+from cockpit.widgets.common.lines import MUTED, NOTICE
 from cockpit.widgets.common.parts import Choices
 from cockpit.widgets.common.screen import FAULTS, CockpitScreen
 from cockpit.widgets.notes.form import NoteForm
@@ -35,7 +35,7 @@ _TYPING_PAUSE = 0.3
 
 
 class NoteEditor(CockpitScreen[Note | None]):
-    """It closes with the saved note, or with None."""
+    """Edits one note, and closes with the saved note or with None."""
 
     HELP = """
 ✓ !  What the note would do. It fires on a quotation of its symptom, or on two rare words.
@@ -132,7 +132,7 @@ Secrets  Are redacted when the note is saved.
             findings = [*findings, Finding(False, f"Like this note{'' if self._note else offer}:")]
         if self.has_class("-short"):
             findings = [finding for finding in findings if not finding.is_good] or findings
-        lines = (Content.styled(str(f), MUTED if f.is_good else "$text-warning") for f in findings)
+        lines = (Content.styled(str(f), MUTED if f.is_good else NOTICE) for f in findings)
         self.query_one("#checks", Static).update(Content("\n").join(lines))
         if similar != self._similar:
             self._similar = similar
@@ -229,12 +229,9 @@ class AgentNoteScreen(NoteEditor):
         yield from super().compose()
 
     def action_discard(self) -> None:
-        try:
+        with self.cockpit.reporting("Not discarded"):
             if self._note:
                 self._library.delete(self._note)
-        except FAULTS as error:
-            self.cockpit.say(f"Not discarded: {error}.", problem=True)
-        else:
             self.cockpit.say("Discarded the agent's note.")
             self.dismiss(None)
 

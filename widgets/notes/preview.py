@@ -11,7 +11,7 @@ from cockpit.notes.render import labels
 from cockpit.notes.sections import split_sections
 from cockpit.text.display import clip_middle, inert
 from cockpit.text.markdown import blocks
-from cockpit.widgets.common.lines import MUTED, diff_line
+from cockpit.widgets.common.lines import BLANK, diff_line, muted
 
 _SHOWN_LIMIT = 20_000
 
@@ -23,12 +23,12 @@ def note_row(note: Note) -> Content:
 
 
 def note_content(note: Note) -> Content:
-    lines = [Content.styled(note.title, "bold"), Content.styled(labels(note), MUTED)]
+    lines = [Content.styled(note.title, "bold"), muted(labels(note))]
     if note.confined_to:
-        lines.append(Content.styled(f"for sessions in {note.project}", MUTED))
+        lines.append(muted(f"for sessions in {note.project}"))
     for section in split_sections(inert(clip_middle(note.body, _SHOWN_LIMIT))):
         if section.text:
-            lines.append(Content(""))
+            lines.append(BLANK)
             if section.heading:
                 lines.append(Content.styled(section.heading.lstrip("# "), "bold $text-primary"))
             lines += _text_lines(section.text)

@@ -80,7 +80,7 @@ from …  Caveat's or a subscription's, and so read-only.
         self._library = Library(workspace)
         self._wanted = note_id
         self._listed: list[Note] = []
-        self._doomed: Note | None = None
+        self._to_delete: Note | None = None
         self._deleted: list[tuple[Note, str]] = []
 
     @property
@@ -147,7 +147,7 @@ from …  Caveat's or a subscription's, and so read-only.
 
     @on(OptionList.OptionHighlighted)
     def _preview(self) -> None:
-        self._doomed = None
+        self._to_delete = None
         self.query_one("#note", Static).update(note_content(self._note) if self._note else "")
         self.query_one(Page).scroll_home(animate=False)
         self.refresh_bindings()
@@ -200,8 +200,8 @@ from …  Caveat's or a subscription's, and so read-only.
             self.cockpit.say(f"Deleted. {self.cockpit.key_for('notes.undo')} brings it back.")
 
         note = self._note
-        if note and note.is_own and note != self._doomed:
-            self._doomed = note
+        if note and note.is_own and note != self._to_delete:
+            self._to_delete = note
             key = self.cockpit.key_for("notes.delete")
             self.cockpit.say(f'Press {key} again to delete "{one_line(note.title, 60)}".')
         else:

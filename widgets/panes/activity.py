@@ -22,12 +22,12 @@ from cockpit.widgets.common.lines import (
     MUTED,
     NOTICE,
     ZONE_STYLES,
+    capped,
     first_fitting,
     flowed,
     muted,
     signed,
     spread,
-    within,
     without_start,
     wrapped,
 )
@@ -173,7 +173,7 @@ def _latest(session: SessionView, width: int, room: int) -> list[Row]:
         if entry.mark == "reply" and not rows:
             lines = [*map(Content, reply_lines(session.last_reply, width - 2, most))] or lines
         elif session.status.want and not rows:
-            lines = within(wrapped(lines[0], width - 2), most) or lines
+            lines = capped(wrapped(lines[0], width - 2), most) or lines
         mark = _MARKS["done" if is_over and entry.mark == "running" else entry.mark]
         lines = [Content.assemble(mark, " ", lines[0]), *(line.pad_left(2) for line in lines[1:])]
         rows.append(Row(lines, Link(Turn(entry.position))))

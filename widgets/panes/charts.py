@@ -7,7 +7,7 @@ from textual.content import Content
 from cockpit.analysis.context import Context
 from cockpit.analysis.trend import Point, resample
 from cockpit.text.display import bar_rows, token_count
-from cockpit.widgets.common.lines import FAINT, MUTED, ZONE_STYLES
+from cockpit.widgets.common.lines import FAINT, ZONE_STYLES, muted
 
 _HEADROOM = 1.5  # so that a small context does not fill the graph
 _WIDEST_TURN = 3  # columns: a young session's graph grows from the left
@@ -32,7 +32,7 @@ def scale(context: Context, levels: dict[int, str], width: int) -> Content:
             else:
                 before = label if column - len(label) > len(line) else ""
                 line += f"{before}╵".rjust(column + 1 - len(line))
-    return Content.styled(line, MUTED)
+    return muted(line)
 
 
 def graph(context: Context, points: tuple[Point, ...], width: int, height: int) -> list[Content]:
@@ -60,4 +60,4 @@ def _axis(columns: list[Point], note: str, width: int) -> Content:
         line = line[: -len("compacted ▲")] + "compacted ▲"
     if len(line) + len(note) + 2 <= width:
         line += note.rjust(width - len(line))
-    return Content.styled(line, MUTED)
+    return muted(line)

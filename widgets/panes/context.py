@@ -13,10 +13,10 @@ from cockpit.widgets.common.lines import (
     GOOD,
     NOTICE,
     ZONE_STYLES,
+    capped,
     first_fitting,
     muted,
     spread,
-    within,
     wrapped,
 )
 from cockpit.widgets.panes.charts import graph, meter, scale
@@ -56,16 +56,16 @@ class ContextPane(Pane):
         if context is None:
             is_unread = self.scene.snapshot.loading and not session.source
             lines += wrapped(muted("Reading…" if is_unread else _why_unknown(session)), width)
-            return [Row(lines + within(advice, extra + bool(session.advice)))]
+            return [Row(lines + capped(advice, extra + bool(session.advice)))]
         lines.append(_figures(session, context, width))
         if not self.scene.is_tiny:
             lines.append(meter(context, session.tokens_at_start or 0, width))
         # What is due comes before the scale, and the graph last.
-        due = within(advice, extra + 1) if session.advice else []
+        due = capped(advice, extra + 1) if session.advice else []
         extra -= len(due[1:])
         if extra > 0:
             lines.append(scale(context, self._levels(context), width))
-        advice = due or within(advice, extra - 1)
+        advice = due or capped(advice, extra - 1)
         height = extra - 2 - (0 if due else len(advice))
         if height >= _LOWEST_GRAPH and len(session.points) > 1:
             lines += graph(context, session.points, width, height)

@@ -17,7 +17,7 @@ from cockpit.history.background import IndexStatus
 from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import SessionView, Snapshot, Turn
 from cockpit.widgets.common.keys import bind, key_labels
-from cockpit.widgets.common.lines import BLANK, FAINT, MUTED, first_fitting, fitted, hint
+from cockpit.widgets.common.lines import BLANK, FAINT, MUTED, SELECTED, first_fitting, fitted, hint
 
 
 class Scene(Struct, frozen=True):
@@ -88,7 +88,7 @@ class Pane(Widget):
         return False
 
     def lay_out(self, width: int, extra: int = 0, *, gap: bool = False) -> int:
-        """Returns its height, with the blank line below it."""
+        """Makes its rows, and returns its height with the blank line below it."""
         self._width = max(2, width - 1)  # the first column is the cursor's
         self._rows = self.rows(self._width, extra)
         lines = sum(len(row.lines) for row in self._rows)
@@ -121,7 +121,7 @@ class Pane(Widget):
         if not self.is_selected(row):
             return line.pad_left(1)
         cursor = ("▌", "$text-primary") if self.has_focus else ("▏", MUTED)
-        return Content.assemble(cursor, line).stylize_before("on $foreground 7%")
+        return Content.assemble(cursor, line).stylize_before(SELECTED)
 
 
 def fill_column(

@@ -14,16 +14,8 @@ class SearchPane(Pane):
     HEADING = "Search"
 
     @property
-    def _index(self) -> IndexStatus:
-        return self.scene.index
-
-    @property
     def _share(self) -> float | None:
-        return self._index.share if self._index.running else None
-
-    @property
-    def _has_field(self) -> bool:
-        return self.scene.is_roomy
+        return self.scene.index.share if self.scene.index.running else None
 
     def is_wanted(self) -> bool:
         return not self.scene.is_tiny
@@ -31,22 +23,25 @@ class SearchPane(Pane):
     def asides(self) -> list[Content]:
         if self._share is not None:
             return [Content(f"indexing {int(100 * self._share):2}%")]
-        if unread := len(self._index.problems):
-            skipped = f"{plural(unread, 'file')} skipped"
-            return [
-                Content.styled(text, NOTICE) for text in (f"{skipped}: cockpit doctor", skipped)
-            ]
-        return [] if self._has_field else [self.scene.hint("search", "all history")]
+        way_in = [] if self.scene.is_roomy else [self.scene.hint("search", "all history")]
+        return skipped_files(self.scene.index) or way_in
 
     def rule(self, width: int) -> Content:
         return bar(self._share or 0, width, "$text-primary")
 
     def rows(self, width: int, extra: int) -> list[Row]:
-        if not self._index.error:
+        if not self.scene.index.error:
             field = self.scene.hint("search", "") + muted("an error, a file or a few words")
-            return [Row([field])] if self._has_field else []
-        text = f"Not indexing (see cockpit doctor): {one_line(self._index.error, 200)}"
+            return [Row([field])] if self.scene.is_roomy else []
+        text = f"Not indexing (see cockpit doctor): {one_line(self.scene.index.error, 200)}"
         return [Row(wrapped(Content.styled(text, NOTICE), width)[:3])]
 
     async def on_click(self) -> None:
         await self.run_action("screen.search")
+
+
+def skipped_files(index: IndexStatus) -> list[Content]:
+    """Wordings for the files that could not be indexed, the longest first."""
+    skipped = f"{plural(len(index.problems), 'file')} skipped"
+    notes = (f"{skipped}: cockpit doctor", skipped, "skipped") if index.problems else ()
+    return [Content.styled(note, NOTICE) for note in notes]

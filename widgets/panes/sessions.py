@@ -244,10 +244,8 @@ class TitlePane(Pane):
             return []
         title, model = Content.styled(session.title, "bold"), session.model
         fullest = model if model.startswith(session.agent) else f"{session.agent} {model}".strip()
-        origin = first_fitting(width - title.cell_length - 2, muted(fullest)) or muted(
-            session.agent
-        )
-        return [Row([spread(title, origin, width)])]
+        origin = first_fitting(width - title.cell_length - 2, muted(fullest))
+        return [Row([spread(title, origin or muted(session.agent), width)])]
 
 
 def _mark(session: SessionView, is_unseen: bool) -> Content:
@@ -277,7 +275,7 @@ def _names(sessions: Sequence[SessionView], row_width: int) -> list[Content]:
 
 
 def _name(session: SessionView, width: int, *, is_alone: bool) -> Content:
-    """The project gives way first. A branch then loses its prefix, and last its middle."""
+    """The name in `width` cells. The project is cut first, then a branch's prefix and middle."""
     project, tag = session.project, session.tag
     if cell_len(session.name) > width and tag and width < _BOTH_FROM:
         project, tag = (project, "") if is_alone else ("", tag)

@@ -26,7 +26,7 @@ class NoteRequest:
         self._session = review.agent, review.session
 
     def answer(self) -> Note | None:
-        """For workers: it reads the notes."""
+        """The note, if the agent has written it. It reads the notes, so it is for workers."""
         with suppress(*FAULTS):
             return written_note(self._app.workspace, *self._session, self._episode)
         return None
@@ -53,10 +53,7 @@ class NoteRequest:
     def show(self, note: Note, on_closed: Callable[[object], Awaitable[None]]) -> None:
         from cockpit.widgets.notes.editor import AgentNoteScreen
 
-        try:
+        with self._app.reporting("Cannot read the agent's note"):
             text = read_note_text(note.path)
-        except FAULTS as error:
-            self._app.say(f"Cannot read the agent's note: {error}.", problem=True)
-            return
-        screen = AgentNoteScreen(self._app.workspace, note, text, self._episode.error)
-        self._app.push_screen(screen, on_closed)
+            screen = AgentNoteScreen(self._app.workspace, note, text, self._episode.error)
+            self._app.push_screen(screen, on_closed)

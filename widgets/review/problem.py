@@ -7,16 +7,16 @@ from textual.widgets import Static
 
 from cockpit.analysis.struggle.episodes import Problem
 from cockpit.history.review.details import Section, outcome, sections
-from cockpit.widgets.common.lines import GOOD, MUTED, NOTICE, diff_line
+from cockpit.widgets.common.lines import GOOD, MUTED, NOTICE, diff_line, muted
 from cockpit.widgets.common.parts import Page
 
 
 def summary(number: int, problem: Problem, *, is_dismissed: bool) -> Content:
     lead = problem.lead
     if is_dismissed:
-        return Content.styled(f"{number} - dismissed: {lead.title}", MUTED)
+        return muted(f"{number} - dismissed: {lead.title}")
     if not problem.major:
-        return Content.styled(f"{number} · {lead.title}", MUTED)
+        return muted(f"{number} · {lead.title}")
     mark, who = "✓" if lead.resolved else "!", f" {lead.subagent}" * bool(lead.subagent)
     what = f"{who} {lead.label} {lead.count}x "
     return Content.assemble(f"{number} ", mark, (what, "bold"), lead.subject)

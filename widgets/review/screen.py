@@ -13,7 +13,6 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 
 from cockpit.analysis.struggle.episodes import Problem
-from cockpit.errors import CockpitError
 from cockpit.history.review.details import CLEAN, activity, facts
 from cockpit.history.review.marks import Marks
 from cockpit.history.review.reports import review_markdown
@@ -21,7 +20,7 @@ from cockpit.history.review.session import Review, review_latest
 from cockpit.notes.note import Note
 from cockpit.text.display import inert, one_line
 from cockpit.widgets.common.footer import KeyFooter
-from cockpit.widgets.common.keys import bind
+from cockpit.widgets.common.keys import bind, page_keys
 from cockpit.widgets.common.lines import MUTED
 from cockpit.widgets.common.parts import Choices
 from cockpit.widgets.common.screen import FAULTS, CockpitScreen
@@ -44,14 +43,7 @@ class ReviewScreen(CockpitScreen[None]):
         bind("review.open", "enter", "open", "Open the transcript there", "open", priority=True),
         bind("review.dismiss_all", "a,f8", "dismiss_all", "Dismiss all", "dismiss all"),
         bind("review.copy", "y,f5", "copy", "Copy the review as Markdown", "copy"),
-        bind(
-            "review.page_down",
-            "space,pagedown",
-            "page(1)",
-            "Scroll the details down",
-            priority=True,
-        ),
-        bind("review.page_up", "b,pageup", "page(-1)", "Scroll the details up", priority=True),
+        *page_keys("review", "the details"),
     ]
     HELP = """
 ▂▅▇  The context, from the session's start to its end
@@ -172,8 +164,8 @@ class ReviewScreen(CockpitScreen[None]):
             return
         try:
             await asyncio.to_thread(change)
-        except (CockpitError, OSError) as error:
-            self.cockpit.say(f"Not saved: {error}", problem=True)
+        except FAULTS as error:
+            self.cockpit.say(f"Not saved: {error}.", problem=True)
             return
         waiting = await asyncio.to_thread(self._marks.waiting, before.problems)
         restored = [problem for problem in waiting if problem not in before.waiting]

@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from cockpit.history.review.details import legend
 from cockpit.history.review.session import Review
-from cockpit.widgets.common.lines import FAINT, MUTED, NOTICE, muted
+from cockpit.widgets.common.lines import BLANK, FAINT, MUTED, NOTICE, muted
 
 
 class TimelineView(Widget):
@@ -19,7 +19,7 @@ class TimelineView(Widget):
 
     def render(self) -> Content:
         if self.review is None:
-            return Content("")
+            return BLANK
         timeline, width = self.review.timeline, max(1, self.size.width)
         height = 4 if self.screen.has_class("-wide") else 2
         rows = [Content.styled(row, "$primary 60%") for row in timeline.graph(width, height)]

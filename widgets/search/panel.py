@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
@@ -19,7 +20,7 @@ from cockpit.history.archive import Archive
 from cockpit.history.background import IndexStatus
 from cockpit.history.reader import Changes
 from cockpit.notes.note import Note
-from cockpit.projects import project_name, project_of
+from cockpit.projects import project_name
 from cockpit.search.lookup import FIRST_RESULTS, Lookup, Outcome, Request
 from cockpit.search.notes import note_text
 from cockpit.search.results import Found
@@ -69,11 +70,10 @@ class SearchPanel(Vertical, CockpitNode):
     class Closed(Message):
         pass
 
-    def __init__(self, workspace: Workspace, project: str = "") -> None:
-        """`project` is the root of the one that Tab narrows to; else the current folder's."""
+    def __init__(self, workspace: Workspace, project: str) -> None:
+        """`project` is the root of the one that Tab narrows to."""
         super().__init__()
-        self._workspace = workspace
-        self._project = project or project_of(workspace.cwd)
+        self._workspace, self._project = workspace, project
         self._archive = Archive(workspace.paths)
         self._changes = Changes(self._archive)
         self._lookup = Lookup(workspace)
@@ -130,9 +130,7 @@ class SearchPanel(Vertical, CockpitNode):
 
     # Searching
 
-    def on_input_changed(self) -> None:
-        self._take_text()
-
+    @on(LineField.Changed)
     def _take_text(self) -> None:
         if (text := self.query_one(LineField).value) != self._wanted.text:
             self._ask(text=text, limit=FIRST_RESULTS)

@@ -14,11 +14,11 @@ from textual.strip import Strip
 from cockpit.notes.note import Note
 from cockpit.search.find_in_transcript import Matcher
 from cockpit.search.lookup import Item
+from cockpit.widgets.common.lines import SELECTED
 from cockpit.widgets.common.painting import Painter
 from cockpit.widgets.search.rows import result_lines
 
 _LINES = 2  # of each result
-_SELECTED = "on $foreground 7%"
 
 
 class ResultList(ScrollView, can_focus=False):
@@ -102,7 +102,7 @@ class ResultList(ScrollView, can_focus=False):
             self._lines[index, width] = result_lines(item, self._matcher, width - 2, self._clock())
         text = self._lines[index, width][part]
         if index == self._cursor:
-            text = Content.assemble(("▌", "$text-primary"), text, " ").stylize_before(_SELECTED)
+            text = Content.assemble(("▌", "$text-primary"), text, " ").stylize_before(SELECTED)
         else:
             text = text.pad(1, 1)
         return self._painter.strip(text, width)

@@ -11,7 +11,7 @@ from cockpit.workspace import Workspace
 
 
 class SearchScreen(CockpitScreen[None]):
-    def __init__(self, workspace: Workspace, project: str = "") -> None:
+    def __init__(self, workspace: Workspace, project: str) -> None:
         super().__init__()
         self._workspace, self._project = workspace, project
 

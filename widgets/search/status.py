@@ -10,6 +10,7 @@ from cockpit.search.lookup import Outcome
 from cockpit.search.results import MATCH_NOTES, Found
 from cockpit.text.display import one_line, plural
 from cockpit.widgets.common.lines import BLANK, NOTICE, bar, first_fitting, muted, spread
+from cockpit.widgets.panes.search import skipped_files
 
 _KINDS = {  # the longest first
     "near": (MATCH_NOTES["near"], "No exact match. These are near.", "near"),
@@ -89,6 +90,4 @@ def _index_notes(index: IndexStatus) -> list[Content]:
         return [muted("catching up")]
     if index.error:
         return [Content.styled("not indexing", NOTICE)]
-    skipped = f"{plural(len(index.problems), 'file')} skipped"
-    notes = (f"{skipped}: cockpit doctor", skipped, "skipped") if index.problems else ()
-    return [Content.styled(note, NOTICE) for note in notes]
+    return skipped_files(index)

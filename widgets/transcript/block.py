@@ -14,8 +14,8 @@ from cockpit.search.find_in_transcript import Matcher
 from cockpit.search.patterns import Span
 from cockpit.text.display import plural
 from cockpit.widgets.common.lines import FAINT, MUTED
-from cockpit.widgets.transcript.lines import Line, Mark, breaks, styled
 from cockpit.widgets.transcript.wording import Wording
+from cockpit.widgets.transcript.wrapping import Line, Mark, breaks, styled
 
 _OUTSIDE_BODY = -1
 

@@ -18,7 +18,7 @@ from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
 from cockpit.widgets.common.lines import muted, signed, spread, without_start
 from cockpit.widgets.common.parts import Caption, Choices
-from cockpit.widgets.common.screen import FAULTS, CockpitScreen
+from cockpit.widgets.common.screen import CockpitScreen
 
 
 class FilesScreen(CockpitScreen[Spot | None]):
@@ -48,13 +48,10 @@ class FilesScreen(CockpitScreen[Spot | None]):
     def _load(self) -> None:
         workspace = self.cockpit.workspace
         archive, settings = Archive(workspace.paths), workspace.settings.struggle
-        try:
+        with self.cockpit.reporting("Cannot read"):
             own, *others = (
                 analyse(archive.stream(one.transcript), settings) for one in self._family.members
             )
-        except FAULTS as error:
-            self.cockpit.say(f"Cannot read: {error}.", problem=True)
-        else:
             self._summary = summarise(own, self._family.session.cwd, others)
             self.call_later(self.on_resize)
 

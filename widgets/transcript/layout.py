@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Callable
 
 from textual.cache import LRUCache
 
-from cockpit.errors import CockpitError
 from cockpit.history.reader import Events
 from cockpit.model import Call, Event, Result, Usage
 from cockpit.search.find_in_transcript import Matcher
+from cockpit.widgets.common.screen import FAULTS
 from cockpit.widgets.transcript.block import Block
 from cockpit.widgets.transcript.wording import is_talk, wording
 
@@ -37,7 +36,7 @@ class Layout:
         return len(self._events)
 
     def take(self, events: Events, cwd: str | None = None) -> None:
-        """With `cwd`, it is another transcript, and not a later reading of the same."""
+        """Takes a later reading of the same transcript or, with `cwd`, another transcript."""
         if cwd is not None:
             self._cwd, self._unfolded = cwd, set()
         self._events, self._has_failed = events, False
@@ -54,7 +53,7 @@ class Layout:
             return None
         try:
             return self._events[position]
-        except (CockpitError, sqlite3.Error) as error:
+        except FAULTS as error:
             self._has_failed = True
             self._on_failure(str(error))
             return None

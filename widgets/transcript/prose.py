@@ -9,7 +9,7 @@ from functools import lru_cache
 from textual.content import Span
 
 from cockpit.text.markdown import blocks
-from cockpit.widgets.transcript.lines import Line, Mark, split_lines
+from cockpit.widgets.transcript.wrapping import Line, Mark, split_lines
 
 _HEADING = re.compile(r"#{1,6} +")
 _BULLET = re.compile(r" {0,8}(?:[-*+]|\d{1,3}[.)]) ")

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import sqlite3
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
 
 from textual import work
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.message import Message
 from textual.worker import get_current_worker
 
-from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
 from cockpit.history.background import IndexStatus
 from cockpit.history.reader import Changes, Family, Pages, position_at
@@ -24,7 +21,7 @@ from cockpit.widgets.common.dialogs import LineDialog
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.lines import BLANK, muted, spread
 from cockpit.widgets.common.parts import Caption
-from cockpit.widgets.common.screen import CockpitScreen
+from cockpit.widgets.common.screen import FAULTS, CockpitScreen
 from cockpit.widgets.transcript.actions import Place, SessionActions
 from cockpit.widgets.transcript.captions import (
     FORGOTTEN,
@@ -52,16 +49,6 @@ class TranscriptScreen(CockpitScreen[None]):
     TranscriptScreen #heading { padding: 0 1; background: $surface; text-wrap: nowrap; }
     TranscriptScreen #notice { padding: 0 1; color: $text-warning; }
     """
-
-    @dataclass
-    class Looked(Message):
-        family: Family | None
-        problem: str = ""
-
-    @dataclass
-    class Scanned(Message):
-        matcher: Matcher
-        matches: list[Spot]
 
     def __init__(
         self,
@@ -146,19 +133,16 @@ class TranscriptScreen(CockpitScreen[None]):
     @work(thread=True, exclusive=True, group="look")
     def _look(self) -> None:
         try:
-            message = self.Looked(Family.load(self._archive, *self._key))
-        except (CockpitError, sqlite3.Error) as error:
-            message = self.Looked(None, str(error))
+            news = partial(self._take_if_new, Family.load(self._archive, *self._key))
+        except FAULTS as error:
+            news = partial(self._fail, str(error))
         if not get_current_worker().is_cancelled:
-            self.post_message(message)
+            self.call_later(news)
 
-    def on_transcript_screen_looked(self, message: Looked) -> None:
-        if message.problem:
-            self._fail(message.problem)
-            return
-        if message.family != self._family or self._problem:
+    def _take_if_new(self, family: Family | None) -> None:
+        if family != self._family or self._problem:
             self._problem = ""
-            self._take(message.family)
+            self._take(family)
         self._catch_up_if_behind()
         self._draw()
 
@@ -199,7 +183,7 @@ class TranscriptScreen(CockpitScreen[None]):
             self._view.go_to_edge(1)
 
     def _catch_up_if_behind(self) -> None:
-        """At the start, and then once for each length of a live session while its end is wanted."""
+        """Indexes at the start, and as a live session grows while its end is wanted."""
         live = self.cockpit.snapshot.find(self._key)
         length = live.events if live else 0
         is_behind = live and self._family and length != self._family.session.length
@@ -231,14 +215,14 @@ class TranscriptScreen(CockpitScreen[None]):
                 matches = find_matches(
                     archive, family, matcher, self._hits, lambda: worker.is_cancelled
                 )
-            except (CockpitError, sqlite3.Error) as error:
-                self.post_message(self.Looked(None, str(error)))
+            except FAULTS as error:
+                self.call_later(self._fail, str(error))
         if not worker.is_cancelled:
-            self.post_message(self.Scanned(matcher, matches))
+            self.call_later(self._take_matches, matcher, matches)
 
-    def on_transcript_screen_scanned(self, message: Scanned) -> None:
-        if message.matcher is self._matcher:
-            self._matches = message.matches
+    def _take_matches(self, matcher: Matcher, matches: list[Spot]) -> None:
+        if matcher is self._matcher:
+            self._matches = matches
             owed, self._owed_step = self._owed_step, 0
             if owed:
                 self._step(owed)
@@ -341,7 +325,7 @@ class TranscriptScreen(CockpitScreen[None]):
             session = self._family.session
             try:
                 position = position_at(Pages(self._archive, session), self._shown.started)
-            except (CockpitError, sqlite3.Error) as error:
+            except FAULTS as error:
                 self._fail(str(error))
             else:
                 self._open(session.transcript, position)

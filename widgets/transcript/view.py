@@ -59,13 +59,17 @@ class TranscriptView(Widget):
     def can_fold(self) -> bool:
         return self._blocks.block(self.position).can_fold
 
+    @property
+    def only_talk(self) -> bool:
+        return self._blocks.only_talk
+
     def show(self, events: Events, position: int, matcher: Matcher, cwd: str = "") -> None:
         self._blocks.take(events, cwd)
         self._aim = position
         self.highlight(matcher)
 
     def renew(self, events: Events) -> bool:
-        """A later reading of the same transcript. False if what was in sight is there no more."""
+        """Takes a later reading of the transcript. False if what was in sight is gone."""
         seen = {position: self._blocks.event(position) for position, _ in self._points}
         self._blocks.take(events)
         self._settle()
@@ -75,12 +79,8 @@ class TranscriptView(Widget):
         self._blocks.restyle(self.size.width - _MARGINS, matcher)
         self._settle()
 
-    @property
-    def only_talk(self) -> bool:
-        return self._blocks.only_talk
-
     def toggle_talk(self) -> None:
-        """Between prompts and replies alone and everything, at the same place."""
+        """Switches between prompts and replies alone and everything, at the same place."""
         self._blocks.only_talk = not self.only_talk
         self.go_to(self.position)
 
@@ -109,7 +109,7 @@ class TranscriptView(Widget):
                 return
 
     def go_to_unseen_match(self, direction: int) -> bool:
-        """Within the block under the cursor. False if it has no more that way."""
+        """Scrolls within the block under the cursor. False if it has no more that way."""
         seen = [row for position, row in self._points if position == self.position]
         for row in self._blocks.block(self.position).matching_rows[::direction] if seen else ():
             if row > seen[-1] if direction > 0 else row < seen[0]:
@@ -122,7 +122,7 @@ class TranscriptView(Widget):
         self._moved()
 
     def scroll_rows(self, rows: int) -> None:
-        """Where it can go no further, the cursor does."""
+        """Scrolls, or moves the cursor where it can scroll no further."""
         top = self._viewport.top
         self._viewport.scroll(rows)
         if self._viewport.top == top and self._points:

@@ -45,12 +45,12 @@ class Viewport:
         return next(filter(self._height_of, self.beyond(position, direction)), None)
 
     def place(self, point: Point, above: int) -> None:
-        """With that many rows above it, or as near to that as the ends allow."""
+        """Shows `point` with that many rows above it, or as near to that as the ends allow."""
         self.top, self.cursor = point, point[0]
         self.scroll(-above)
 
     def scroll(self, rows: int) -> None:
-        """By no rows, it only settles after a change of size."""
+        """Scrolls, and keeps the cursor in sight. By no rows, it settles after a resize."""
         position = self.nearest(self.top[0])
         if position is None or not self.height:
             self.top, self.cursor = (0, 0), 0
@@ -62,7 +62,7 @@ class Viewport:
         self.cursor = min(in_sight, key=lambda position: abs(position - self.cursor))
 
     def move(self, direction: int) -> None:
-        """To the next block (1) or the one before (-1), once all of this one has been seen."""
+        """Goes to the next block (1) or the one before (-1), once all of this has been seen."""
         if not (points := self.points()):
             return
         edge = points[-1 if direction > 0 else 0]

@@ -25,8 +25,8 @@ from cockpit.model import (
 from cockpit.projects import relative_path
 from cockpit.text.display import minute, one_line, plural
 from cockpit.widgets.common.lines import BAD, GOOD, MUTED, NOTICE
-from cockpit.widgets.transcript.lines import Line, Mark, split_lines
 from cockpit.widgets.transcript.prose import prose_lines
+from cockpit.widgets.transcript.wrapping import Line, Mark, split_lines
 
 _OUTPUT = Mark("  │ ", "  │ ")
 _INDENT = Mark("  ", "  ")

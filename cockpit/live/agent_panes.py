@@ -1,4 +1,4 @@
-"""Where sessions are in the terminal."""
+"""The tmux panes of sessions: which is nearest, going to one, and pasting into one."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def jump_to(session: SessionView, environ: Mapping[str, str]) -> None:
         tmux.jump(status.pane)
 
 
-def current(snapshot: Snapshot, key: SessionKey) -> SessionView:
+def find_current(snapshot: Snapshot, key: SessionKey) -> SessionView:
     """The session, unless it is gone or cannot be told from a later one in its folder."""
     if (session := snapshot.find(key)) is None:
         raise CockpitError("the session is gone")
