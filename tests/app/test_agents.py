@@ -8,7 +8,7 @@ from cockpit.history.catch_up import catch_up
 from cockpit.state.sessions import read_state
 from cockpit.workspace import Workspace
 from support.agents import claude_lists, hook_says, tmux_server
-from support.app import NOW, hides, running, says, shows, until
+from support.app import NARROW, NOW, hides, make_app, running, says, shows, until
 from support.transcripts import Claude, Codex
 
 
@@ -131,3 +131,12 @@ async def test_a_damaged_archive_costs_the_checkpoint_and_not_the_app(workspace,
         await shows(pilot, "finished")
         await pilot.press("c")
         await says(pilot, "No checkpoint: database disk image is malformed")
+
+
+async def test_a_message_does_not_cover_what_is_being_typed(workspace, talk):
+    app = make_app(workspace)
+    async with app.run_test(size=NARROW, notifications=True) as pilot:
+        await shows(pilot, "finished")
+        await pilot.press("t", *"hello")
+        app.say("Some news. " * 8)
+        await shows(pilot, r"(?s)Some news.*Tell shop\n hello")

@@ -25,6 +25,7 @@ class Dialog(ModalScreen[Answer]):
 
     DEFAULT_CSS = """
     Dialog { align: center bottom; }
+    Dialog ToastRack { dock: top; }
     Dialog Vertical {
         height: auto; max-height: 100%; padding: 0 1;
         border-top: solid $primary; background: $surface;
