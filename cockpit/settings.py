@@ -58,7 +58,7 @@ def parse_level(level: str | int, window: int) -> int:
     raise ValueError(f'{level!r} is neither a share such as "25%" nor tokens such as "50k"')
 
 
-def reaches(level: str | int, tokens: int, percent: int) -> bool:
+def is_at_level(level: str | int, tokens: int, percent: int) -> bool:
     """Whether a context has reached a level. A share is compared with the percentage shown."""
     if "%" in str(level):
         return 100 * percent >= parse_level(level, 10_000)

@@ -12,7 +12,7 @@ from cockpit.analysis.shell.hidden_exit import (
     shows_success,
     was_not_taken,
 )
-from cockpit.analysis.shell.outputs import window
+from cockpit.analysis.shell.outputs import last_line, window
 from cockpit.analysis.shell.programs import LOOKS
 from cockpit.analysis.steps import Step, clipped, edit_step
 from cockpit.model import FAILURES, REFUSALS, Call, Edit, Event, Outcome, Prompt, Result
@@ -230,10 +230,5 @@ def _by_output(command: Command, output: str) -> Verdict:
         return "passed"
     # A filter may have dropped the errors, unless it looks for errors and found none.
     seeks_errors = "err" in command.filter or "fail" in command.filter
-    return "passed" if seeks_errors and not re.search("[1-9]", _last_line(output)) else "neither"
-
-
-def _last_line(output: str) -> str:
-    """Empty for the line on which some agents give the exit code."""
-    line = output.rstrip()[-300:].rpartition("\n")[2]
-    return "" if line.startswith("Exit code") else line
+    has_count = re.match(r"(?!Exit code).*[1-9]", last_line(output))  # some agents add that line
+    return "passed" if seeks_errors and not has_count else "neither"

@@ -12,7 +12,7 @@ from cockpit.analysis.phase import Phase
 from cockpit.analysis.session import Analysis
 from cockpit.analysis.struggle.episodes import Episode
 from cockpit.analysis.tally import Tally
-from cockpit.settings import HygieneSettings, reaches
+from cockpit.settings import HygieneSettings, is_at_level
 from cockpit.text.translations import text
 
 # The most pressing first.
@@ -65,13 +65,13 @@ def due_advice(
 
 
 def is_worth_compacting(context: Context, settings: HygieneSettings) -> bool:
-    return _reaches(context, settings.worth_compacting) or any(_on_context(context, settings))
+    return _is_at(context, settings.worth_compacting) or any(_on_context(context, settings))
 
 
 def _on_context(context: Context, settings: HygieneSettings) -> Iterator[tuple[Kind, int]]:
     if settings.advise_on_collapse and context.zone == "collapse":
         yield "collapse", context.percent
-    elif settings.compact_context and _reaches(context, settings.compact_context):
+    elif settings.compact_context and _is_at(context, settings.compact_context):
         yield "context", context.percent
 
 
@@ -89,5 +89,5 @@ def _on_work(
         yield "research", phase.research_before_edits
 
 
-def _reaches(context: Context, level: str | int) -> bool:
-    return not level or reaches(level, context.tokens, context.percent)
+def _is_at(context: Context, level: str | int) -> bool:
+    return not level or is_at_level(level, context.tokens, context.percent)

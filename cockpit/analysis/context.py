@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cockpit.model import Scale, Usage
-from cockpit.settings import ContextSettings, parse_level, reaches
+from cockpit.settings import ContextSettings, is_at_level, parse_level
 
 Zone = Literal["peak", "declining", "collapse"]
 
@@ -33,6 +33,11 @@ class Context(Struct, frozen=True):
     collapse_at: int
     compacts_at: int | None
 
+    @property
+    def share(self) -> str:
+        """Such as `68%`, or `~68%` for an estimate."""
+        return f"{'~' * self.estimated}{self.percent}%"
+
 
 def measure_context(
     agent: str, usage: Usage, scale: Scale, settings: ContextSettings, reported: Reported | None
@@ -47,9 +52,9 @@ def measure_context(
 
     percent = _percent(usage.tokens, scale)
     zone: Zone = "peak"
-    if reaches(settings.collapse, usage.tokens, percent):
+    if is_at_level(settings.collapse, usage.tokens, percent):
         zone = "collapse"
-    elif reaches(settings.declining, usage.tokens, percent):
+    elif is_at_level(settings.declining, usage.tokens, percent):
         zone = "declining"
     return Context(
         tokens=usage.tokens,

@@ -1,7 +1,5 @@
 """Finds a session's failures, what fixed them, and the errors that passing runs print too."""
 
-import re
-
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -16,6 +14,7 @@ from cockpit.analysis.shell.outputs import (
     error_of,
     message_lines,
     telling_lines,
+    untagged,
     window,
 )
 from cockpit.analysis.shell.programs import LOOKS
@@ -233,7 +232,7 @@ def errors_of(action: Action) -> dict[str, str]:
 
 def _opening(output: str) -> list[str]:
     """A tool's own message starts with its point, or announces it with a colon."""
-    first, *rest = message_lines(re.sub("</?tool_use_error>", "", output[:600])) or [""]
+    first, *rest = message_lines(untagged(output[:600])) or [""]
     if first.endswith(("[", "{")):
         return telling_lines(output)[:1]
     return [" ".join([first, *rest[: first.endswith(":")]])[:400]] if first else []
@@ -286,13 +285,13 @@ def _fixes(failure: _Open, action: Action, change: Remedy | None, time: float | 
 def _cause(failure: _Open, remedy: Remedy) -> str:
     """The cause that the agent announced, or else its remark that has most to do with it."""
     replies = failure.replies[::-1]
-    about = _stems(" ".join([remedy.new, *failure.errors.values()]))
-    remarks = (cause for cause in map(stated_cause, replies) if about & _stems(cause))
-    fitting = max(remarks, key=lambda cause: len(about & _stems(cause)), default="")
+    about = _terms(" ".join([remedy.new, *failure.errors.values()]))
+    remarks = (cause for cause in map(stated_cause, replies) if about & _terms(cause))
+    fitting = max(remarks, key=lambda cause: len(about & _terms(cause)), default="")
     return next(filter(None, map(announced_cause, replies)), fitting)
 
 
-def _stems(text: str) -> set[str]:
+def _terms(text: str) -> set[str]:
     return {stem(word) for word in identifier_parts(text) if word not in STOP_WORDS}
 
 

@@ -117,7 +117,7 @@ def _as_cells(session: Session, status: Status, context: Context | None) -> list
         status.state,
         session.agent,
         project_name(session.project) or "?",
-        f"{'~' * context.estimated}{context.percent}%" if context else "?",
+        context.share if context else "?",
         session.tally.main.total.calls,
         session.title,
     ]

@@ -156,8 +156,7 @@ def _subagent(subagent: SubagentView, width: int) -> Row:
     if subagent.stuck:
         state = Content.styled(f"STUCK {subagent.stuck}x", ALARM)
     if context := subagent.context:
-        share = f"{'~' * context.estimated}{context.percent}%"
-        state += Content.styled(f" {share:>4}", ZONE_STYLES[context.zone])
+        state += Content.styled(f" {context.share:>4}", ZONE_STYLES[context.zone])
     name = muted("└ ") + Content.styled(subagent.name, "" if subagent.is_working else MUTED)
     return Row([spread(name, state, width)], Link(subagent.turn, subagent.name))
 

@@ -107,7 +107,7 @@ class ContextPane(Pane):
 
 def _figures(session: SessionView, context: Context, width: int) -> Content:
     style = ZONE_STYLES[context.zone]
-    percent = Content.styled(f"{'~' * context.estimated}{context.percent}%", f"bold {style}")
+    percent = Content.styled(context.share, f"bold {style}")
     tokens = f"{token_count(context.tokens)} / {token_count(context.window)}"
     zone = translated(f"zone.{context.zone}", "en")
     line = Content.assemble(percent, " ", (zone, style), "  " if width >= 36 else " ", tokens)

@@ -329,6 +329,6 @@ def _detail(session: SessionView, width: int, *, is_unseen: bool) -> Content:
 
 def _gauge(session: SessionView) -> Content:
     context = session.context
-    figure = f"{'~' * context.estimated}{context.percent}%" if context else "–"
+    figure = context.share if context else "–"
     style = ZONE_STYLES[context.zone] if context and session.status.is_running else MUTED
     return Content.styled(f"{figure:>4}", style)

@@ -5,7 +5,7 @@ The hook asks this at tool calls, so plain words are looked for before any patte
 
 import re
 
-from cockpit.analysis.shell.outputs import NOT_TAKEN, lines_with, window
+from cockpit.analysis.shell.outputs import NOT_TAKEN, last_line, lines_with, window
 from cockpit.text.display import strip_escapes
 
 _SIGN_TEXT = """error err! err_ fail fatal panic exception traceback fault denied refused cannot
@@ -119,5 +119,5 @@ def shows_server_error(response: str) -> bool:
 
 
 def _gave_up(text: str) -> bool:
-    line = text.rstrip()[-400:].rpartition("\n")[2].strip()
+    line = last_line(text, 400).strip()
     return bool(re.search(_GAVE_UP, line) and not re.search(_HARMLESS, line))

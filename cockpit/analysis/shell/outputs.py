@@ -72,6 +72,15 @@ def window(output: str) -> str:
     return f"{head[: head.rfind(chr(10)) + 1]}{tail[tail.find(chr(10), 0, _HEAD) + 1 :]}"
 
 
+def untagged(output: str) -> str:
+    """Without the tag around a refusal of a call's arguments, which archived output keeps."""
+    return re.sub("</?tool_use_error>", "", output) if "<tool_use_error>" in output else output
+
+
+def last_line(output: str, limit: int = 300) -> str:
+    return output.rstrip()[-limit:].rpartition("\n")[2]
+
+
 def telling_lines(output: str, limit: int = _LINES_KEPT) -> list[str]:
     """The lines that name the cause, best first. Empty if there are only summaries."""
     return list(_telling_lines(window(output))[:limit])
@@ -153,9 +162,7 @@ def _causes(pattern: str, lines: list[str]) -> list[str]:
 
 
 def _lines(output: str) -> list[str]:
-    text = strip_escapes(window(output))
-    if "<tool_use_error>" in text:
-        text = re.sub("</?tool_use_error>", "", text)
+    text = untagged(strip_escapes(window(output)))
     if "\\n\\n" in text:  # a script printed its line breaks as escapes
         text = text.replace("\\n", "\n")
     if "panicked at" in text:  # Rust gives the message on the next line

@@ -17,7 +17,7 @@ _STREAK_OVER_AFTER = 10  # calls; then it is no longer open, as none of it may b
 _LONG = ((5, 120), (4, 180), (3, 480))
 
 
-class Failure(Case):
+class Failing(Case):
     """One that has not passed since."""
 
     runs: list[Run] = []
@@ -30,7 +30,7 @@ class Failure(Case):
     replies: int = 0  # since its last sign
 
 
-class Failures(Watcher[Failure]):
+class Failures(Watcher[Failing]):
     kind = "failure_loop"
     label = "failed"
     role = "symptom"
@@ -52,7 +52,7 @@ class Failures(Watcher[Failure]):
                 found = stated_cause(text) if is_reaction else announced_cause(text)
                 case.cause, case.replies = found or case.cause, case.replies + 1
 
-    def is_major(self, case: Failure, state: ThreadState, *, is_open: bool) -> bool:
+    def is_major(self, case: Failing, state: ThreadState, *, is_open: bool) -> bool:
         """Getting nowhere is worth a word while it lasts. Afterwards only what was long is."""
         is_unmoved = is_open and case.unchanged > max(2, state.settings.failure_loop)
         return case.in_work and (case.is_long or is_unmoved)
@@ -80,7 +80,7 @@ class Failures(Watcher[Failure]):
         is_untouched = known and not state.steps_after(known.position)
         if is_untouched and is_polling(action, after_a_wait=state.waited):
             return
-        case = known or self.start(Failure(), state)
+        case = known or self.start(Failing(), state)
         if not (is_untouched and same_run and action.line != case.command):  # a second look at it
             is_same = identity == case.identity if identity else error == case.error
             case.unchanged = case.unchanged * (is_same and bool(same_run)) + 1
@@ -110,7 +110,7 @@ class Failures(Watcher[Failure]):
         if case.reported:
             state.note_attempts(case)
 
-    def _join_streak(self, last: Failure) -> None:
+    def _join_streak(self, last: Failing) -> None:
         """Make one episode of the cases in the streak, unless they are a loop already."""
         others = [t for t in self.cases if t is not last and t.position in self.streak]
         if (
@@ -126,7 +126,7 @@ class Failures(Watcher[Failure]):
         last.reported = last.is_streak = True
 
 
-def _settles(action: Action, case: Failure) -> bool:
+def _settles(action: Action, case: Failing) -> bool:
     if action.verdict != "passed":
         return False
     # A look that works again does not show that the program does.
