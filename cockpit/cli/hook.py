@@ -10,7 +10,7 @@ import click
 from msgspec.structs import asdict
 
 from cockpit.cli.output import json_option, print_json, read_stdin, say, warn
-from cockpit.cli.reading import current_archive, filter_options
+from cockpit.cli.reading import current_archive, filter_options, nothing_archived
 from cockpit.errors import CockpitError
 from cockpit.paths import Paths
 from cockpit.search.filters import Filters
@@ -71,6 +71,9 @@ def replay(session: str, filters: Filters, as_json: bool) -> None:
     said = [x for x in replaying.replay(workspace, archive, sessions) if filters.covers(x.time)]
     if as_json:
         print_json([asdict(line) | {"time": rfc3339(line.time)} for line in said])
+        return
+    if not sessions:
+        warn(nothing_archived(archive) or "No session fits; `cockpit sessions` lists them.")
         return
     for x in said:
         say(_entry_text(Injection(x.time, x.agent, x.session, "", x.kind, x.to, "", x.text)) + "\n")

@@ -76,3 +76,9 @@ def test_a_call_with_bad_arguments_gets_its_fix_and_is_not_counted(home, cockpit
     answer = hook.fire("PostToolBatch", tool_calls=[{}, call | {"tool_response": error}])
     assert "mcp__new__deploy" in answer.given
     assert hook.state.calls == 0
+
+
+def test_a_period_without_sessions_says_so(home, cockpit):
+    fixed(home, APRIL)
+    done = cockpit("replay", "--until", "2020")
+    assert (done.stdout, done.stderr) == ("", "No session fits; `cockpit sessions` lists them.\n")
