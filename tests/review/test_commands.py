@@ -149,3 +149,9 @@ def test_fix_says_why_it_offers_nothing(cockpit, fixed_in_codex):
     assert "any cause" in cockpit("fix", "exit 1").stderr
     assert "No fix is known" in cockpit("fix", NO_TABLE).stderr
     assert cockpit("fix", "--json", "AssertionError").stdout == "[]\n"
+
+
+def test_a_call_that_has_not_ended_counts_as_it_does_in_the_list(cockpit, home):
+    talk = Claude(home).prompt("build it").bash("make")
+    talk.block({"type": "tool_use", "id": "toolu_open", "name": "Bash", "input": {"command": "ls"}})
+    assert json.loads(cockpit("review", talk.id, "--json").stdout)["cost"]["calls"] == 2

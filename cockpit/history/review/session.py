@@ -92,7 +92,7 @@ def _review(
         title=redact(info.title) or analysis.tally.first_prompt or UNTITLED,
         cwd=info.cwd,
         started=analysis.tally.started,
-        spent=analysis.struggle.spent,
+        spent=replace(analysis.struggle.spent, calls=analysis.tally.main.total.calls),  # begun
         summary=summarise(analysis, info.cwd, subagents),
         timeline=timeline,
         problems=found,
