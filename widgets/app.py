@@ -24,6 +24,7 @@ from textual.screen import Screen
 
 from cockpit.errors import CockpitError
 from cockpit.history.background import BackgroundIndexer, IndexStatus
+from cockpit.history.database import FILE_ERRORS
 from cockpit.live.monitor import POLL_SECONDS, Monitor
 from cockpit.live.presence import SessionKey
 from cockpit.live.snapshot import Snapshot
@@ -35,7 +36,7 @@ from cockpit.text.display import inert
 from cockpit.widgets.agents import AgentActions
 from cockpit.widgets.common.footer import bindings_by_action
 from cockpit.widgets.common.keys import bind, check_keys, key_label, key_labels, keymap
-from cockpit.widgets.common.screen import FAULTS, CockpitNode, CockpitScreen, IndexChanged
+from cockpit.widgets.common.screen import CockpitNode, CockpitScreen, IndexChanged
 from cockpit.widgets.faults import record_fault
 from cockpit.widgets.main import MainScreen
 from cockpit.widgets.ordering import OrderedApp
@@ -121,7 +122,7 @@ class CockpitApp(OrderedApp[Launch]):
         """Ends the block at a fault of the person's files, and says it after `failure`."""
         try:
             yield
-        except FAULTS as error:
+        except FILE_ERRORS as error:
             self.say(f"{failure}: {error}.", problem=True)
 
     def copy(self, text: str, what: str = "it", *, why: str = "") -> None:

@@ -11,6 +11,7 @@ from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
 from cockpit.history.archive import Archive
+from cockpit.history.database import FILE_ERRORS
 from cockpit.history.lessons.book import NONE_FOUND, Lesson, LessonBook, Plan
 from cockpit.history.lessons.decisions import Status
 from cockpit.projects import project_name
@@ -21,7 +22,7 @@ from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
 from cockpit.widgets.common.lines import MUTED, diff_line, muted
 from cockpit.widgets.common.parts import Choices, Page
-from cockpit.widgets.common.screen import FAULTS, CockpitScreen
+from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.workspace import Workspace
 
 _MARKS: dict[Status, str] = {"new": "•", "accepted": "✓", "private": "✓", "dismissed": "–"}
@@ -157,7 +158,7 @@ class LessonsScreen(CockpitScreen[None]):
             if may_widen and not lessons:
                 is_of_all = bool(lessons := self._book.lessons(None)) or is_of_all
             self.call_later(self._list, lessons, was_of_all, is_of_all)
-        except FAULTS as error:
+        except FILE_ERRORS as error:
             self.call_later(self.query_one("#detail", Static).update, Content(inert(str(error))))
 
     def _list(self, lessons: list[Lesson], was_of_all: bool, is_of_all: bool) -> None:

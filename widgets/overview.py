@@ -15,6 +15,7 @@ from textual.worker import get_current_worker
 
 from cockpit.history import chart
 from cockpit.history.archive import Archive
+from cockpit.history.database import FILE_ERRORS
 from cockpit.history.lessons.book import Lesson, LessonBook
 from cockpit.history.overview import Overview, overview
 from cockpit.history.totals import shares_of
@@ -27,7 +28,7 @@ from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind, page_keys
 from cockpit.widgets.common.lines import BAD, BLANK, MUTED, NOTICE, fitted, flowed, muted
 from cockpit.widgets.common.parts import Choices, Page
-from cockpit.widgets.common.screen import FAULTS, CockpitScreen
+from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.workspace import Workspace
 
 _PERIODS = ("7 days", "last week", "30 days", "all time")
@@ -165,7 +166,7 @@ READ  The context of every request, cached or not
                 before, found = found.pending, read(seconds)
                 show(found, lessons)
                 seconds *= 1 if found.pending < before else 2  # nothing could be kept
-        except FAULTS as error:
+        except FILE_ERRORS as error:
             self.call_later(self.query_one(Figures).update, Content(inert(str(error))))
 
     def _show(self, view: tuple[str, str], found: Overview, lessons: list[Lesson]) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -12,6 +11,7 @@ from cockpit.doctor.own_files import check_app_fault, check_data_folder, check_h
 from cockpit.doctor.wiring import check_compaction, check_wiring
 from cockpit.errors import CockpitError
 from cockpit.history.catch_up import Progress
+from cockpit.history.database import FILE_ERRORS
 from cockpit.workspace import Workspace
 
 Check = Callable[[Workspace], Iterable[Diagnosis]]
@@ -53,5 +53,5 @@ def check_up(progress: Progress) -> dict[str, list[Diagnosis]]:
 def _run(subject: str, check: Check, workspace: Workspace) -> Iterator[Diagnosis]:
     try:
         yield from check(workspace)
-    except (CockpitError, OSError, sqlite3.Error) as error:
+    except FILE_ERRORS as error:
         yield fault(subject, str(error))

@@ -13,7 +13,7 @@ import msgspec
 
 from cockpit.analysis.tally import Tally
 from cockpit.errors import CockpitError
-from cockpit.history.chunks import unpack
+from cockpit.history.chunks import decode_event, split
 from cockpit.history.database import (
     DamagedError,
     Unshared,
@@ -34,6 +34,7 @@ UNTITLED = "(no prompt)"
 _COLUMNS = f"""session, agent, coalesce(nullif(title, ''), '{UNTITLED}'), cwd, project, started,
 updated, subagent, team, number, length, tally, source, host, branch, name, internal,
 moved_to"""  # as in Session
+_IN_PROJECT = "(?1 IS NULL OR folder_key(project) = folder_key(?1))"
 _CHUNKS_AT_ONCE = 64
 _OPEN_FILES_STAY = os.name == "nt"  # they can be neither moved nor deleted
 
@@ -95,7 +96,7 @@ class Archive:
 
     def sessions(self, project: str | None = None, limit: int = -1) -> list[Session]:
         """The sessions of one project or of all, the latest first and without subagents."""
-        condition = "subagent = '' AND (?1 IS NULL OR folder_key(project) = folder_key(?1))"
+        condition = f"subagent = '' AND {_IN_PROJECT}"
         return self.select(f"{condition} ORDER BY updated DESC LIMIT ?2", project, limit)
 
     def latest(
@@ -123,14 +124,18 @@ class Archive:
         found = self.select("session = ? AND agent = ? AND subagent = ''", session_id, agent)
         return found[0] if found else None
 
-    def find(self, id_or_prefix: str, *, with_hidden: bool = False) -> Session:
-        """The one session whose id starts so, or a subagent in its place. Raises CockpitError."""
+    def find(
+        self, id_or_prefix: str, project: str | None = None, *, with_hidden: bool = False
+    ) -> Session:
+        """The one session whose id starts so, or a subagent in its place. Raises CockpitError.
+
+        With a `project`, not even the error tells of another's sessions.
+        """
         wanted = id_or_prefix.strip()
-        condition = "lower(substr(session, 1, length(?1))) = lower(?1)"
+        condition = f"{_IN_PROJECT} AND lower(substr(session, 1, length(?2))) = lower(?2)"
+        order = "ORDER BY subagent != '', updated DESC"
         family = self.select(
-            f"{condition} ORDER BY subagent != '', updated DESC",
-            wanted or None,
-            with_hidden=with_hidden,
+            f"{condition} {order}", project, wanted or None, with_hidden=with_hidden
         )
         firsts: dict[tuple[str, str], Session] = {}
         for member in family:
@@ -138,7 +143,8 @@ class Archive:
         found = list(firsts.values())
         found = [session for session in found if session.id == wanted][:1] or found
         if not found:
-            raise CockpitError(f"no session has the id {wanted!r}; `cockpit sessions` lists them")
+            none = "no session" if project is None else "no session of this repository"
+            raise CockpitError(f"{none} has the id {wanted!r}; `cockpit sessions` lists them")
         if len(found) > 1:
             some = ", ".join(session.id for session in found[:3])
             raise CockpitError(f"{wanted!r} starts the ids of {len(found)} sessions: {some}")
@@ -178,18 +184,24 @@ class Archive:
                 *(transcript, max(0, start), stop, _CHUNKS_AT_ONCE),
             )
             for first, data in chunks:
-                events = self._unpacked(data)
-                yield from events[max(0, start - first) : stop - first]
+                events = self._split(data)
+                yield from map(self.decoded, events[max(0, start - first) : stop - first])
                 start = first + len(events)
             if len(chunks) < _CHUNKS_AT_ONCE:
                 return
 
-    def events_around(self, transcript: int, position: int) -> dict[int, Event]:
-        """The event at `position` and those that are stored with it, by position."""
+    def chunk_at(self, transcript: int, position: int) -> dict[int, msgspec.Raw]:
+        """The event at `position` and those that are stored with it, by position and encoded."""
         sql = """SELECT first, events FROM chunks WHERE transcript = ? AND first <= ?
             ORDER BY first DESC LIMIT 1"""
         chunks = self.rows(sql, transcript, position)
-        return {at: x for first, data in chunks for at, x in enumerate(self._unpacked(data), first)}
+        return {at: x for first, data in chunks for at, x in enumerate(self._split(data), first)}
+
+    def decoded(self, event: msgspec.Raw) -> Event:
+        try:
+            return decode_event(event)
+        except msgspec.DecodeError as error:
+            raise self._damaged(error) from None
 
     def waits(self, transcript: int) -> list[tuple[float, float, float]]:
         """The waits for the person that the hook saw in a session, as in `State.waits`."""
@@ -274,9 +286,9 @@ class Archive:
             _OPEN_FILES_STAY and damage_report(self._file).exists()
         )
 
-    def _unpacked(self, data: bytes) -> list[Event]:
+    def _split(self, data: bytes) -> list[msgspec.Raw]:
         try:
-            return unpack(data)
+            return split(data)
         except ValueError as error:
             raise self._damaged(error) from None
 

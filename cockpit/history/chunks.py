@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
 
 import msgspec
@@ -17,7 +17,8 @@ _UNIQUE_ID_LENGTH = 16  # shorter ids, such as Bash_0, repeat from one session t
 _FINGERPRINT_BYTES = 8
 
 _encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(list[Event]).decode
+_split = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
+decode_event: Callable[[msgspec.Raw], Event] = msgspec.msgpack.Decoder(Event).decode
 
 
 class _Codecs(threading.local):
@@ -56,8 +57,13 @@ def pack(events: Iterable[Event], first: int, checksum: int) -> Iterator[Chunk]:
 
 def unpack(data: bytes) -> list[Event]:
     """A chunk's events. Raises ValueError if it is damaged."""
+    return [*map(decode_event, split(data))]
+
+
+def split(data: bytes) -> list[msgspec.Raw]:
+    """The same, each still encoded, which takes half the time."""
     try:
-        return _decode(_codecs.decompress(data))
+        return _split(_codecs.decompress(data))
     except (zstandard.ZstdError, msgspec.DecodeError, MemoryError, TypeError) as error:
         raise ValueError(f"a chunk of events cannot be read: {error}") from None
 

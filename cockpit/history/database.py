@@ -116,6 +116,7 @@ _SHORTCUTS = """
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
 _NETWORK_FILE_SYSTEMS = "nfs cifs smb smbfs afpfs afs sshfs webdav 9p ceph glusterfs lustre gpfs"
+FILE_ERRORS = (CockpitError, OSError, sqlite3.Error)  # of the person's files, and not of the code
 
 
 class DamagedError(CockpitError):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 import time
 import zlib
 from contextlib import closing, suppress
@@ -13,9 +12,8 @@ from msgspec import Struct
 
 from cockpit.analysis.clock import Cost
 from cockpit.analysis.session import analyse
-from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive
-from cockpit.history.database import open_for_writing
+from cockpit.history.database import FILE_ERRORS, open_for_writing
 from cockpit.history.totals import Share
 from cockpit.settings import StruggleSettings
 
@@ -92,7 +90,7 @@ def _keep(archive: Archive, fresh: list[tuple[str, bytes, int, str]]) -> None:
     from cockpit.history.writer import writer_lock
 
     with (
-        suppress(CockpitError, OSError, sqlite3.Error),
+        suppress(*FILE_ERRORS),
         writer_lock(archive.paths, 0),
         closing(open_for_writing(archive.paths.archive)) as connection,
     ):

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import sqlite3
-from collections.abc import Sequence
-from functools import lru_cache, partial
 from typing import Protocol
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
-from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
+from cockpit.history.database import FILE_ERRORS
 from cockpit.model import Event
 
-_PAGE_EVENTS = 32
-_PAGES_KEPT = 16
+_EVENTS_KEPT = 512
 
 
 class Events(Protocol):
@@ -25,18 +21,23 @@ class Events(Protocol):
 
 
 class Pages:
-    def __init__(self, archive: Archive, transcript: Session) -> None:
-        self._length = transcript.length
-        self._page = lru_cache(_PAGES_KEPT)(partial(_read_page, archive, transcript.transcript))
+    """Keeps only the chunks in use, and decodes only the events that are asked for."""
+
+    def __init__(self, archive: Archive, transcript: int, length: int = 0) -> None:
+        self._archive, self._transcript, self._length = archive, transcript, length
+        self._kept: dict[int, Raw | Event] = {}
 
     def __len__(self) -> int:
         return self._length
 
     def __getitem__(self, position: int) -> Event | None:
-        """None if the archive has lost it since. Raises DamagedError."""
-        page, offset = divmod(position, _PAGE_EVENTS)
-        events = self._page(page)
-        return events[offset] if offset < len(events) else None
+        """None past the end, or if the archive has lost it since. Raises DamagedError."""
+        if position not in (kept := self._kept):
+            chunk = self._archive.chunk_at(self._transcript, position)
+            kept = self._kept = {**chunk} if len(kept) > _EVENTS_KEPT else {**kept, **chunk}
+        if isinstance(event := kept.get(position), Raw):
+            event = kept[position] = self._archive.decoded(event)
+        return event
 
 
 class Family(Struct, frozen=True):
@@ -76,7 +77,7 @@ class Changes:
         try:
             file = self._archive.paths.archive.stat()  # a repair replaces it
             return file.st_ino, self._archive.rows("PRAGMA data_version")
-        except (CockpitError, OSError, sqlite3.Error):
+        except FILE_ERRORS:
             return None
 
 
@@ -88,7 +89,3 @@ def position_at(events: Events, moment: float) -> int:
         event = events[middle]
         low, high = (middle, high) if event and (event.time or 0) <= moment else (low, middle - 1)
     return low
-
-
-def _read_page(archive: Archive, transcript: int, page: int) -> Sequence[Event]:
-    return archive.events(transcript, page * _PAGE_EVENTS, (page + 1) * _PAGE_EVENTS)

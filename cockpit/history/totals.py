@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from cockpit.analysis.tally import Tally
 from cockpit.analysis.timesheet import Timesheet
 from cockpit.history.archive import Archive, Session
+from cockpit.history.reader import Pages
 from cockpit.model import Call
 
 _decode_timesheet = msgspec.msgpack.Decoder(Timesheet).decode
@@ -109,15 +110,12 @@ def _numbers(calls: bytes) -> list[int]:
 
 def _parting(archive: Archive, fork: tuple[int, int], origin: tuple[int, int]) -> int:
     """Where a fork's own events begin. Each is a transcript and its count of calls in common."""
-    start = _after_calls(archive, *fork)
-    theirs = archive.events_around(origin[0], at := _after_calls(archive, *origin))
-    ours = archive.events_around(fork[0], start)
-    while start in ours and at in theirs:
-        if replace(ours[start], time=None) != replace(theirs[at], time=None):
+    start, at = _after_calls(archive, *fork), _after_calls(archive, *origin)
+    ours, theirs = Pages(archive, fork[0]), Pages(archive, origin[0])
+    while (own := ours[start]) and (other := theirs[at]):
+        if replace(own, time=None) != replace(other, time=None):
             break
         start, at = start + 1, at + 1
-        ours = ours if start in ours else archive.events_around(fork[0], start)
-        theirs = theirs if at in theirs else archive.events_around(origin[0], at)
     return start
 
 
@@ -125,8 +123,8 @@ def _after_calls(archive: Archive, transcript: int, count: int) -> int:
     sql = "SELECT first, calls FROM chunks WHERE transcript = ? ORDER BY first"
     for first, calls in archive.rows(sql, transcript):
         if count <= (held := len(_numbers(calls))):
-            events = archive.events_around(transcript, first).items()
-            return [at for at, event in events if isinstance(event, Call)][count - 1] + 1
+            chunk = archive.chunk_at(transcript, first).items()
+            return [at for at, x in chunk if isinstance(archive.decoded(x), Call)][count - 1] + 1
         count -= held
     return 0  # it was rewritten meanwhile
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import sqlite3
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -14,8 +13,8 @@ from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 from pydantic import ValidationError
 
 from cockpit import __version__
-from cockpit.errors import CockpitError
 from cockpit.history.background import BackgroundIndexer
+from cockpit.history.database import FILE_ERRORS
 from cockpit.mcp.history_tools import HistoryTools
 from cockpit.mcp.note_tools import NoteTools
 from cockpit.mcp.session_tools import SessionTools
@@ -85,7 +84,7 @@ def _guarded(tool: Tool, shared: ToolContext) -> Tool:
         try:
             shared.reload_settings()
             return tool(**arguments)
-        except (CockpitError, OSError, sqlite3.Error) as error:
+        except FILE_ERRORS as error:
             raise ToolError(safe_line(str(error), 500)) from error
 
     return call

@@ -7,7 +7,6 @@ from typing import Any
 from mcp.server.mcpserver import Context
 from msgspec.structs import replace
 
-from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive, Session
 from cockpit.history.background import BackgroundIndexer
 from cockpit.mcp.caller import Caller, find_caller
@@ -69,11 +68,4 @@ class ToolContext:
 
     def session(self, id_or_prefix: str) -> Session:
         """The session whose id starts so. Confined, not even an error tells of other projects."""
-        if self.confined_to is None:
-            return self.archive.find(id_or_prefix)
-        wanted = id_or_prefix.strip().lower()
-        found = [s for s in self.archive.sessions(self.project) if s.id.lower().startswith(wanted)]
-        found = [session for session in found if session.id.lower() == wanted][:1] or found
-        if len(found) != 1:
-            raise CockpitError(f"{id_or_prefix!r} does not name one session of this repository")
-        return found[0]
+        return self.archive.find(id_or_prefix, self.confined_to)

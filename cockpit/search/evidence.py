@@ -7,8 +7,8 @@ from itertools import islice
 
 from msgspec import Struct
 
-from cockpit.history.archive import Archive
 from cockpit.history.index.passages import searchable, spoken_length
+from cockpit.history.reader import Pages
 from cockpit.model import Event, Role
 from cockpit.search.patterns import Pattern
 from cockpit.search.results import Hit
@@ -46,32 +46,17 @@ class Evidence(Struct):
     literals: set[str] = set()
 
 
-class Unpacked(Struct):
-    """A transcript, which keeps the events that were unpacked along with those asked for."""
-
-    archive: Archive
-    number: int
-    known: dict[int, Event] = {}
-
-    def texts(self, positions: range) -> Iterator[tuple[int, Event, str]]:
-        pairs = searchable(self._events(positions))
-        return ((at, *pair) for at, pair in enumerate(pairs, positions.start))
-
-    def _events(self, positions: range) -> Iterator[Event]:
-        for position in positions:
-            if position not in self.known:
-                self.known.update(self.archive.events_around(self.number, position))
-            if position in self.known:  # else the transcript was rewritten meanwhile
-                yield self.known[position]
-
-
 def examine(
-    transcript: Unpacked, wanted: SearchTerms, own: range, neighbours: Iterable[int]
+    transcript: int, events: Pages, wanted: SearchTerms, own: range, neighbours: Iterable[int]
 ) -> Evidence:
     """Reads no more of the passage and its neighbouring messages than it takes to show a match."""
     evidence = Evidence()
     everything = len(wanted.patterns), len(wanted.literals)
-    read = transcript.texts
+
+    def read(positions: range) -> Iterator[tuple[int, Event, str]]:
+        # An event is missing if the transcript was rewritten meanwhile.
+        pairs = searchable(filter(None, (events[at] for at in positions)))
+        return ((at, *pair) for at, pair in enumerate(pairs, positions.start))
 
     def texts() -> Iterator[tuple[int, Event, str]]:
         """The tools' text is the longest, so it waits if messages are likely to do."""
@@ -100,7 +85,7 @@ def examine(
             break
     ranked.sort(key=lambda one: -one[0][0])
     evidence.hits = [
-        Hit(role, time, snippet(text, start, end), transcript.number, position)
+        Hit(role, time, snippet(text, start, end), transcript, position)
         for (_, start, end), role, time, text, position in ranked[:_MOST_HITS]
     ]
     return evidence

@@ -17,7 +17,8 @@ from tantivy import Query
 from cockpit.history.archive import Archive, Session
 from cockpit.history.index.passages import NOWHERE
 from cockpit.history.index.schema import NEIGHBOURS, SCHEMA
-from cockpit.search.evidence import Evidence, SearchTerms, Unpacked, examine
+from cockpit.history.reader import Pages
+from cockpit.search.evidence import Evidence, SearchTerms, examine
 from cockpit.search.results import Hit, Match
 from cockpit.text.words import folded, identifier_parts, nfc, stems
 
@@ -59,7 +60,7 @@ class Ranker:
         self._searcher = searcher
         self._topic = [*map(_as_in_a_title, stems(" ".join(identifier_parts(text))))]
         self.limit = limit
-        self._unpacked = lru_cache(_TRANSCRIPTS_KEPT)(partial(Unpacked, archive))
+        self._pages = lru_cache(_TRANSCRIPTS_KEPT)(partial(Pages, archive))
         self._owner = cache(archive.owner)
         self._weights: dict[int, float] = {}  # by transcript, as is the next
         self._internal: set[int] = set()
@@ -171,13 +172,13 @@ class Ranker:
         return sorted(page, key=lambda one: (one.score, one.time), reverse=True)
 
     def _examine(self, candidate: _Candidate, wanted: SearchTerms, match: Match) -> Ranked | None:
-        if (session := self._owner(candidate.transcript)) is None:
+        if (session := self._owner(number := candidate.transcript)) is None:
             return None
         own = range(candidate.start, candidate.stop)
         neighbours = (position for position in candidate.neighbours if position != NOWHERE)
-        seen = examine(self._unpacked(candidate.transcript), wanted, own, neighbours)
+        seen = examine(number, self._pages(number), wanted, own, neighbours)
         is_literal = len(seen.literals) == len(wanted.literals)
-        is_chance = seen.together != seen.found or candidate.transcript in self._internal
+        is_chance = seen.together != seen.found or number in self._internal
         return Ranked(session, seen, match, is_literal, is_chance) if seen.hits else None
 
 

@@ -111,8 +111,8 @@ async def test_a_marathon_opens_by_reading_only_what_is_near(workspace, monkeypa
     heading = Heading("claude", "long", "", "/work/shop", "/work/shop", "Long", "", APRIL, APRIL)
     with writer_lock(workspace.paths, 0), open_writer(workspace) as writer:
         writer.save(heading, content, None)
-    read, events = [], Archive.events
-    monkeypatch.setattr(Archive, "events", lambda *x: read.append(x[3] - x[2]) or events(*x))
+    read, decoded = [], Archive.decoded
+    monkeypatch.setattr(Archive, "decoded", lambda *x: read.append(1) or decoded(*x))
     async with reading(workspace, "long", 30_001) as pilot:
         await shows(pilot, r"(?s)60%.*▌answer 15000\.")
         for key, expected in [("right", "ask 15001"), ("end", "answer 24999"), ("home", "ask 0")]:

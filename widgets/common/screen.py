@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from textual import on
@@ -11,14 +10,10 @@ from textual.message import Message
 from textual.messages import Prune
 from textual.screen import Screen
 
-from cockpit.errors import CockpitError
-
 if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
 
 Result = TypeVar("Result")
-
-FAULTS = (CockpitError, OSError, sqlite3.Error)  # of the person's files, and not of the code
 
 
 class IndexChanged(Message, bubble=False):

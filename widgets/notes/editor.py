@@ -14,6 +14,7 @@ from textual.worker import get_current_worker
 from cockpit.analysis.struggle.episodes import Episode
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Archive
+from cockpit.history.database import FILE_ERRORS
 from cockpit.notes.checks import Checker, Finding
 from cockpit.notes.draft import draft_note
 from cockpit.notes.external_editor import edit_text
@@ -27,7 +28,7 @@ from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
 from cockpit.widgets.common.lines import MUTED, NOTICE
 from cockpit.widgets.common.parts import Choices
-from cockpit.widgets.common.screen import FAULTS, CockpitScreen
+from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.widgets.notes.form import NoteForm
 from cockpit.workspace import Workspace
 
@@ -121,7 +122,7 @@ Secrets  Are redacted when the note is saved.
                 self._checker = Checker(self._workspace)
             checks = self._checker.check(note, self._error)
             findings, similar = checks.findings(note), checks.similar
-        except FAULTS as error:
+        except FILE_ERRORS as error:
             findings, similar = [Finding(False, one_line(f"Not checked: {error}"))], []
         if not get_current_worker().is_cancelled:
             self.call_later(self._show_checks, findings, similar)
@@ -160,7 +161,7 @@ Secrets  Are redacted when the note is saved.
         def save(text: str, changes: Contents) -> None:
             try:
                 note = store(changed_text(text, changes))
-            except FAULTS as error:
+            except FILE_ERRORS as error:
                 self._is_saving = False
                 self.cockpit.say(f"Not saved: {error}.", problem=True)
             else:
@@ -191,7 +192,7 @@ Secrets  Are redacted when the note is saved.
     def _edited(self, text: str) -> str:
         try:
             return edit_text(self._workspace.paths, text)
-        except FAULTS as error:  # caught here, or the app would stay suspended
+        except FILE_ERRORS as error:  # caught here, or the app would stay suspended
             self.cockpit.say(f"{error}.", problem=True)
             return text
 
@@ -249,7 +250,7 @@ class DraftScreen(NoteEditor):
     def _new_text(self) -> str:
         try:
             session = Archive(self._workspace.paths).get(self._agent, self._session_id)
-        except FAULTS:
+        except FILE_ERRORS:
             session = None
         project = session.project if session else project_of(self._workspace.cwd)
         return new_text(draft_note(self._episode, self._agent, self._session_id, project))

@@ -12,6 +12,7 @@ from textual.widgets import Input, OptionList, Static
 from textual.worker import get_current_worker
 
 from cockpit.history.archive import Archive, Session
+from cockpit.history.database import FILE_ERRORS
 from cockpit.notes.draft import linked_turn
 from cockpit.notes.library import Library, require_own
 from cockpit.notes.note import Note
@@ -23,7 +24,7 @@ from cockpit.widgets.common.field import LineField
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind
 from cockpit.widgets.common.parts import Choices, Page
-from cockpit.widgets.common.screen import FAULTS, CockpitScreen
+from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.widgets.notes.editor import NoteEditor
 from cockpit.widgets.notes.preview import note_content, note_row
 from cockpit.workspace import Workspace
@@ -113,7 +114,7 @@ from …  Caveat's or a subscription's, and so read-only.
             notes = self._library.notes()
             found = search(notes, query)
             status = self._status(len(found), len(notes), len(self._library.problems()))
-        except FAULTS as error:
+        except FILE_ERRORS as error:
             found, status = [], one_line(f"The notes cannot be shown: {error}", 300)
         listed = found[:_LISTED] + [n for n in found[_LISTED:] if wanted in (n.key, n.id)]
         if not get_current_worker().is_cancelled:
@@ -239,6 +240,6 @@ from …  Caveat's or a subscription's, and so read-only.
         try:
             if note:
                 action(note)
-        except FAULTS as error:
+        except FILE_ERRORS as error:
             self.cockpit.say(f"{error}.", problem=True)
         self.call_later(self._reload)

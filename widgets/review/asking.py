@@ -8,11 +8,11 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from cockpit.analysis.struggle.episodes import Problem
+from cockpit.history.database import FILE_ERRORS
 from cockpit.history.review.session import Review
 from cockpit.notes.note import Note
 from cockpit.notes.reading import read_note_text
 from cockpit.notes.request import note_request, written_note
-from cockpit.widgets.common.screen import FAULTS
 
 if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
@@ -27,7 +27,7 @@ class NoteRequest:
 
     def answer(self) -> Note | None:
         """The note, if the agent has written it. It reads the notes, so it is for workers."""
-        with suppress(*FAULTS):
+        with suppress(*FILE_ERRORS):
             return written_note(self._app.workspace, *self._session, self._episode)
         return None
 

@@ -13,6 +13,7 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 
 from cockpit.analysis.struggle.episodes import Problem
+from cockpit.history.database import FILE_ERRORS
 from cockpit.history.review.details import CLEAN, activity, facts
 from cockpit.history.review.marks import Marks
 from cockpit.history.review.reports import review_markdown
@@ -23,7 +24,7 @@ from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.keys import bind, page_keys
 from cockpit.widgets.common.lines import MUTED
 from cockpit.widgets.common.parts import Choices
-from cockpit.widgets.common.screen import FAULTS, CockpitScreen
+from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.widgets.review.asking import NoteRequest
 from cockpit.widgets.review.problem import Details, summary
 from cockpit.widgets.review.timeline import TimelineView
@@ -164,7 +165,7 @@ class ReviewScreen(CockpitScreen[None]):
             return
         try:
             await asyncio.to_thread(change)
-        except FAULTS as error:
+        except FILE_ERRORS as error:
             self.cockpit.say(f"Not saved: {error}.", problem=True)
             return
         waiting = await asyncio.to_thread(self._marks.waiting, before.problems)
@@ -181,7 +182,7 @@ class ReviewScreen(CockpitScreen[None]):
     async def _load(self) -> None:
         try:
             review = await asyncio.to_thread(review_latest, self._workspace, *self._session)
-        except FAULTS as error:
+        except FILE_ERRORS as error:
             self.query_one("#notice", Static).update(Content(inert(f"No review: {error}.")))
         else:
             wanted = [x for x in review.problems if self._at and x.lead.time == self._at]

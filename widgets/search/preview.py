@@ -49,7 +49,7 @@ class Preview(Vertical):
             self.view.show([Reply(text=note_text(item))], 0, matcher)
         elif item and transcript:
             self._caption.update(title(item.session, transcript))
-            pages = Pages(self._archive, transcript)
+            pages = Pages(self._archive, transcript.transcript, transcript.length)
             self.view.show(pages, spots(item)[0].position, matcher, transcript.cwd)
         else:
             self._caption.update("")

@@ -11,13 +11,13 @@ from msgspec import Struct
 from cockpit.errors import CockpitError
 from cockpit.guidance.resume import Way, best_way
 from cockpit.history.archive import Archive, Session
+from cockpit.history.database import FILE_ERRORS
 from cockpit.history.markdown import export_markdown, suggested_name
 from cockpit.search.excerpts import excerpt
 from cockpit.search.find_in_transcript import Matcher, Spot
 from cockpit.terminal.launch import Launch
 from cockpit.text.reference import as_reference
 from cockpit.widgets.common.dialogs import Consent, LineDialog, NotResumable
-from cockpit.widgets.common.screen import FAULTS
 
 if TYPE_CHECKING:
     from cockpit.widgets.app import CockpitApp
@@ -128,7 +128,7 @@ class SessionActions:
         def attempt() -> None:
             try:
                 value = produce()
-            except FAULTS as error:
+            except FILE_ERRORS as error:
                 self._app.call_later(_then, fail, getattr(error, "strerror", None) or str(error))
             else:
                 self._app.call_later(_then, use, value)

@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from textual.cache import LRUCache
 
+from cockpit.history.database import FILE_ERRORS
 from cockpit.history.reader import Events
 from cockpit.model import Call, Event, Result, Usage
 from cockpit.search.find_in_transcript import Matcher
-from cockpit.widgets.common.screen import FAULTS
 from cockpit.widgets.transcript.block import Block
 from cockpit.widgets.transcript.wording import is_talk, wording
 
@@ -53,7 +53,7 @@ class Layout:
             return None
         try:
             return self._events[position]
-        except FAULTS as error:
+        except FILE_ERRORS as error:
             self._has_failed = True
             self._on_failure(str(error))
             return None

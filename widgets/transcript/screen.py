@@ -13,6 +13,7 @@ from textual.worker import get_current_worker
 
 from cockpit.history.archive import Archive, Session
 from cockpit.history.background import IndexStatus
+from cockpit.history.database import FILE_ERRORS
 from cockpit.history.reader import Changes, Family, Pages, position_at
 from cockpit.search.find_in_transcript import Matcher, Spot, find_matches, step
 from cockpit.text.display import day, one_line, plural
@@ -21,7 +22,7 @@ from cockpit.widgets.common.dialogs import LineDialog
 from cockpit.widgets.common.footer import KeyFooter
 from cockpit.widgets.common.lines import BLANK, muted, spread
 from cockpit.widgets.common.parts import Caption
-from cockpit.widgets.common.screen import FAULTS, CockpitScreen
+from cockpit.widgets.common.screen import CockpitScreen
 from cockpit.widgets.transcript.actions import Place, SessionActions
 from cockpit.widgets.transcript.captions import (
     FORGOTTEN,
@@ -134,7 +135,7 @@ class TranscriptScreen(CockpitScreen[None]):
     def _look(self) -> None:
         try:
             news = partial(self._take_if_new, Family.load(self._archive, *self._key))
-        except FAULTS as error:
+        except FILE_ERRORS as error:
             news = partial(self._fail, str(error))
         if not get_current_worker().is_cancelled:
             self.call_later(news)
@@ -172,12 +173,14 @@ class TranscriptScreen(CockpitScreen[None]):
     def _open(self, transcript: int, position: int) -> None:
         assert self._family
         self._shown = shown = self._family.member(transcript)
-        self._view.show(Pages(self._archive, shown), position, self._matcher, shown.cwd)
+        self._view.show(
+            Pages(self._archive, shown.transcript, shown.length), position, self._matcher, shown.cwd
+        )
 
     def _renew(self, shown: Session) -> None:
         follows = self._view.is_at_end and not self._matcher.text
         self._shown = shown
-        if not self._view.renew(Pages(self._archive, shown)):
+        if not self._view.renew(Pages(self._archive, shown.transcript, shown.length)):
             self.cockpit.say("The transcript was rewritten. This is how it reads now.")
         if follows:
             self._view.go_to_edge(1)
@@ -215,7 +218,7 @@ class TranscriptScreen(CockpitScreen[None]):
                 matches = find_matches(
                     archive, family, matcher, self._hits, lambda: worker.is_cancelled
                 )
-            except FAULTS as error:
+            except FILE_ERRORS as error:
                 self.call_later(self._fail, str(error))
         if not worker.is_cancelled:
             self.call_later(self._take_matches, matcher, matches)
@@ -324,8 +327,10 @@ class TranscriptScreen(CockpitScreen[None]):
         if self._family and self._shown:
             session = self._family.session
             try:
-                position = position_at(Pages(self._archive, session), self._shown.started)
-            except FAULTS as error:
+                position = position_at(
+                    Pages(self._archive, session.transcript, session.length), self._shown.started
+                )
+            except FILE_ERRORS as error:
                 self._fail(str(error))
             else:
                 self._open(session.transcript, position)
