@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import gc
 import io
 import os
@@ -122,8 +121,6 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
-    gc.disable()  # imports leave next to no garbage
-    atexit.register(gc.freeze)  # collecting every module at exit takes a twentieth of a search
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -13,6 +13,7 @@ from cockpit.errors import CockpitError
 from cockpit.model import Scale, Usage
 from cockpit.parsers import parser_for
 from cockpit.parsers.base import Places, Source, UnreadableError
+from cockpit.parsers.claude.places import settings_files
 from cockpit.parsers.claude.window import (
     DEFAULT_MODEL,
     LARGE,
@@ -25,7 +26,6 @@ from cockpit.parsers.claude.window import (
     configured_model,
     scale_of,
     scale_under,
-    settings_files,
 )
 from cockpit.parsers.shared.documents import read_settings
 from cockpit.parsers.shared.values import Json, as_object

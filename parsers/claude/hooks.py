@@ -41,7 +41,7 @@ class ClaudeHooks(Hooks):
     )
 
     def files(self, places: Places, cwd: str) -> list[Path]:
-        from cockpit.parsers.claude.window import settings_files
+        from cockpit.parsers.claude.places import settings_files
 
         return settings_files(places, cwd)
 

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
 from cockpit.model import Scale, Usage
 from cockpit.parsers.base import Places
+from cockpit.parsers.claude.places import settings_files
 from cockpit.parsers.shared.documents import read_settings
 from cockpit.parsers.shared.values import Json, as_object, as_text
 
@@ -28,16 +28,6 @@ _FIRST_LARGE, _FIRST_TO_COMPACT = (4, 7), (4, 6)  # generations
 _FAMILIES = "opus|sonnet|haiku|fable|mythos"
 # Also inside a dated, Bedrock or Vertex id. The third generation has its number first.
 _MODEL = re.compile(rf"claude-(?:({_FAMILIES})-)?(\d)(?:[-.](\d)(?!\d))?")
-
-
-def config_folder(places: Places) -> Path:
-    return places.folder("CLAUDE_CONFIG_DIR", ".claude")
-
-
-def settings_files(places: Places, cwd: str) -> list[Path]:
-    """The user's, and then those of the project, which win."""
-    names = ("settings.json", "settings.local.json") if cwd else ()
-    return [config_folder(places) / "settings.json", *(Path(cwd, ".claude", x) for x in names)]
 
 
 def scale_of(usage: Usage, places: Places, cwd: str) -> Scale:

@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from cockpit.parsers.base import Places
 from cockpit.parsers.claude.compaction import ClaudeCompactor, latest_sources
-from cockpit.parsers.claude.window import settings_files
+from cockpit.parsers.claude.places import settings_files
 from cockpit.parsers.hooks import Registration
 from cockpit.parsers.shared.documents import read_settings
 from cockpit.parsers.shared.values import Json, as_list, as_text

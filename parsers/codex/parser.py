@@ -8,13 +8,13 @@ import zlib
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
 from cockpit.model import Event, Scale, SessionInfo, Usage
 from cockpit.parsers.base import (
     Cursor,
+    Parser,
     Places,
     Reading,
     Source,
@@ -23,15 +23,13 @@ from cockpit.parsers.base import (
     guess_window,
 )
 from cockpit.parsers.codex.rollouts import ids_in_name, rollouts, store_of
-from cockpit.parsers.shared.decoder import Decoder
-from cockpit.parsers.shared.documents import read_document, read_optional
-from cockpit.parsers.shared.lines import LineParser
-from cockpit.parsers.shared.values import as_object, as_objects, as_text, embedded_object
 
 _BASELINE = 12_000  # the UI leaves the fixed prompt out of its percentage
 
 
-class CodexParser(LineParser):
+class CodexParser(Parser):
+    """Finding the files imports none of what reads them, since every search does it."""
+
     name = "codex"
     label = "Codex"
     version = 2
@@ -39,12 +37,6 @@ class CodexParser(LineParser):
     mcp_session_key = "threadId"
     start_command = ("codex",)
     programs = ("codex",)
-
-    @property
-    def decoder(self) -> type[Decoder[Any]]:
-        from cockpit.parsers.codex.records import RecordDecoder  # finding files needs none of it
-
-        return RecordDecoder
 
     def roots(self, places: Places) -> list[Path]:
         return [places.folder("CODEX_HOME", ".codex"), *([places.home] if places.is_copy else [])]
@@ -62,19 +54,12 @@ class CodexParser(LineParser):
         return found and _named(found, store_of(source.path))
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
-        if source.path.suffix == ".json":
-            return self._read_document(source)
-        reading = super().read(source, cursor)
-        if reading.info.internal:
-            reading.events = []
-        reading.info.title = _thread_names(store_of(source.path)).get(reading.info.id, "")
-        return reading
+        from cockpit.parsers.codex.records import read_rollout
 
-    def _read_document(self, source: Source) -> Reading:
-        """The oldest layout: one JSON document."""
-        document = as_object(read_document(source.path))
-        records = [as_object(document.get("session")), *as_objects(document.get("items"))]
-        return self.decoder.fresh(source).read(records)
+        reading = read_rollout(source, cursor)
+        if source.path.suffix != ".json":
+            reading.info.title = _thread_names(store_of(source.path)).get(reading.info.id, "")
+        return reading
 
     def resume_command(self, session: str, source: Source | None = None) -> list[str]:
         return ["codex", "resume", session]
@@ -106,11 +91,14 @@ def _named(source: Source, store: Path) -> Source:
 
 def _thread_names(store: Path) -> dict[str, str]:
     index = os.path.join(store, "session_index.jsonl")
-    return _read_names(index, file_stamp(index))
+    return _read_names(index, stamp) if (stamp := file_stamp(index)) else {}
 
 
 @lru_cache(maxsize=8)
 def _read_names(index: str, stamp: str) -> dict[str, str]:
+    from cockpit.parsers.shared.documents import read_optional
+    from cockpit.parsers.shared.values import as_text, embedded_object
+
     entries = map(embedded_object, read_optional(Path(index)).split("\n"))
     return {as_text(entry.get("id")): as_text(entry.get("thread_name")) for entry in entries}
 

@@ -21,11 +21,12 @@ from cockpit.model import (
     TurnEnd,
     Usage,
 )
-from cockpit.parsers.base import Source, UnreadableError
+from cockpit.parsers.base import Cursor, Reading, Source, UnreadableError
 from cockpit.parsers.codex.calls import Calls, CallState
 from cockpit.parsers.codex.rollouts import base_rollout, ids_in_name
 from cockpit.parsers.shared.decoder import Decoder, RewoundError
-from cockpit.parsers.shared.lines import feed_lines, open_transcript
+from cockpit.parsers.shared.documents import read_document
+from cockpit.parsers.shared.lines import feed_lines, open_transcript, read_lines
 from cockpit.parsers.shared.values import (
     WRAPPER_TAGS,
     Json,
@@ -56,6 +57,17 @@ _BEFORE_THE_REQUEST = re.compile(
 )
 _HARMLESS_ERROR = re.compile("thread_rollback_failed|active_turn_not_steerable")  # ends no turn
 _LONGEST_CHAIN = 200
+
+
+def read_rollout(source: Source, cursor: Cursor | None) -> Reading:
+    if source.path.suffix == ".json":  # the oldest layout: one document
+        document = as_object(read_document(source.path))
+        records = [as_object(document.get("session")), *as_objects(document.get("items"))]
+        return RecordDecoder.fresh(source).read(records)
+    reading = read_lines(RecordDecoder, source, cursor)
+    if reading.info.internal:
+        reading.events = []
+    return reading
 
 
 class RecordState(Struct):

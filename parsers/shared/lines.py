@@ -6,12 +6,11 @@ import io
 import os
 import stat
 import zlib
-from abc import abstractmethod
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, ClassVar, cast
 
 import msgspec
 
@@ -77,9 +76,7 @@ class _Position(msgspec.Struct):
 class LineParser(Parser):
     """A parser whose usual layout is JSON lines: it names their Decoder."""
 
-    @property
-    @abstractmethod
-    def decoder(self) -> type[Decoder[Any]]: ...
+    decoder: ClassVar[type[Decoder[Any]]]
 
     def read(self, source: Source, cursor: Cursor | None = None) -> Reading:
         return read_lines(self.decoder, source, cursor)

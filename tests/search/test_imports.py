@@ -11,10 +11,10 @@ main()
 """
 _NOT_NEEDED = """textual rapidfuzz regex psutil ruamel multiprocessing subprocess orjson
 ahocorasick_rs webencodings cockpit.text.secret_rules cockpit.notes.note cockpit.parsers.hooks
-cockpit.notes.library cockpit.analysis.session cockpit.analysis.fixes cockpit.parsers.claude.rows
-cockpit.parsers.codex.records cockpit.parsers.gemini cockpit.history.intake
+cockpit.notes.library cockpit.analysis.session cockpit.analysis.fixes cockpit.parsers.shared
+cockpit.parsers.gemini cockpit.history.intake
 cockpit.history.merge cockpit.analysis.actions cockpit.analysis.shell"""
-_MOST_OWN_MODULES = 80
+_MOST_OWN_MODULES = 70
 
 
 def test_a_search_with_nothing_new_to_read_imports_little(home, workspace):

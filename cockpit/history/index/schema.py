@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mmap
 import os
 import zlib
 from collections.abc import Iterator
@@ -100,6 +99,8 @@ def verify(folder: Path) -> None:
 
 def _verify_file(file: BinaryIO, name: str) -> None:
     """The file is its content, a JSON footer, the footer's length and four more bytes."""
+    import mmap
+
     with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         end = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
         with memoryview(data) as view:

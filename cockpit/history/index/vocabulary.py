@@ -21,8 +21,7 @@ WORDS_FILE = "words"
 _STALE_MARK = "words.stale"
 _MOST_CHARACTERS_SIFTED = 300_000  # with more new text, listing the whole index is quicker
 _CJK_START = "\u3000"
-# Lower-case Latin, Greek and Cyrillic.
-_INITIALS = [x for x in map(chr, range(0x61, 0x500)) if x.isalpha() and x == x.lower()]
+_INITIALS = range(0x61, 0x500)  # Latin, Greek and Cyrillic
 _HASH = re.compile(r"[a-f]*[0-9][0-9a-f]*")
 
 
@@ -111,6 +110,6 @@ class VocabularyWriter:
 
 
 def _listed_words(searcher: tantivy.Searcher) -> Iterator[str]:
-    for initial in _INITIALS:
+    for initial in (x for x in map(chr, _INITIALS) if x.isalpha() and x == x.lower()):
         terms = (searcher.terms_with_prefix(field, initial) for field in TEXT_FIELDS)
         yield from filter(_is_listed, {word for of_field in terms for word, _ in of_field})

@@ -129,7 +129,8 @@ class IndexWriter:
         if self._documents is None:
             from cockpit.history.workers import usable_cores
 
-            self._documents = self._index.writer(_HEAP_BYTES, min(usable_cores(), 2))
+            # Each thread writes segments of its own, and each segment slows a search.
+            self._documents = self._index.writer(_HEAP_BYTES, 1 if usable_cores() < 4 else 2)
         return self._documents
 
     def _replace_tail(self, number: int, indexed: int, context: int, updated: float) -> int:
