@@ -9,15 +9,15 @@ import unicodedata
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-_AGENT_WORKTREE = re.compile(r"[\\/](?:\.claude[\\/]worktrees|\.worktrees)[\\/]")
-_GIT_WORKTREE = re.compile(r"gitdir: (.+?)(?:[\\/]\.git)?[\\/]worktrees[\\/][^\\/]+\s*")
+_AGENT_WORKTREE = r"[\\/](?:\.claude[\\/]worktrees|\.worktrees)[\\/]"
+_GIT_WORKTREE = r"gitdir: (.+?)(?:[\\/]\.git)?[\\/]worktrees[\\/][^\\/]+\s*"
 _DRIVE = re.compile(r"^(?://\?/)?([a-z]):(?=/|$)")
 _MOUNTED_DRIVE = re.compile(r"^/(?:mnt|cygdrive)(?=/[a-z]/)")  # as WSL and Cygwin write it
 
 
 def project_of(cwd: str) -> str:
     """The root of the repository around `cwd` (the main one, for a worktree), else `cwd`."""
-    folder = start = _AGENT_WORKTREE.split(cwd)[0]
+    folder = start = re.split(_AGENT_WORKTREE, cwd)[0]
     while _is_native(folder):
         if os.path.exists(marker := os.path.join(folder, ".git")):
             # A home folder kept in git does not make everything in it one project.
@@ -124,7 +124,7 @@ def _main_repository(marker: str) -> str | None:
         return None
     try:
         with open(marker, encoding="utf-8", errors="replace") as file:
-            link = _GIT_WORKTREE.fullmatch(file.read(4096))
+            link = re.fullmatch(_GIT_WORKTREE, file.read(4096))
     except OSError:
         return None
     return os.path.normpath(os.path.join(os.path.dirname(marker), link[1])) if link else None

@@ -7,11 +7,11 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from cockpit.analysis.tally import Tally
 from cockpit.errors import CockpitError
 from cockpit.history.chunks import decode_event, split
 from cockpit.history.database import (
@@ -26,6 +26,9 @@ from cockpit.model import Event, SessionInfo
 from cockpit.parsers.base import Source
 from cockpit.paths import Paths
 
+if TYPE_CHECKING:
+    from cockpit.analysis.tally import Tally
+
 # What stands beside a transcript is kept as one of its own, with these added to its `subagent`.
 DIVERGED, REPLACED = "~diverged", "~replaced"
 PARTS = ("", DIVERGED, REPLACED)
@@ -39,7 +42,7 @@ _CHUNKS_AT_ONCE = 64
 _OPEN_FILES_STAY = os.name == "nt"  # they can be neither moved nor deleted
 
 
-class Session(msgspec.Struct, frozen=True):
+class Session(msgspec.Struct, frozen=True, dict=True):
     """An archived transcript: a session's own, unless `subagent` is set."""
 
     id: str
@@ -53,13 +56,23 @@ class Session(msgspec.Struct, frozen=True):
     team: str = ""
     transcript: int = 0  # its number in the archive
     length: int = 0  # in events
-    tally: Tally = msgspec.field(default_factory=Tally)
+    packed_tally: bytes = b""
     source: Source | None = None  # where it was last read; the file may be gone
     host: str = ""  # the machine that it ran on; empty if that is unknown
     branch: str = ""  # these four as in SessionInfo
     name: str = ""
     internal: bool = False
     moved_to: tuple[str, ...] = ()
+
+    @cached_property
+    def tally(self) -> Tally:
+        """Decoded at first use, since a search or a list of titles needs none."""
+        from cockpit.analysis.tally import Tally
+
+        try:
+            return msgspec.msgpack.decode(self.packed_tally, type=Tally)
+        except msgspec.DecodeError:  # none, or another version's until the next catch-up
+            return Tally()
 
     @property
     def info(self) -> SessionInfo:
@@ -77,7 +90,6 @@ class Session(msgspec.Struct, frozen=True):
         return self.id[: 18 if self.id[14] == "7" else 8] if is_uuid else self.id
 
 
-_decode_tally = msgspec.msgpack.Decoder(Tally).decode
 _decode_source = msgspec.msgpack.Decoder(Source).decode
 _decode_waits = msgspec.msgpack.Decoder(list[tuple[float, float, float]]).decode
 decode_folders = msgspec.json.Decoder(tuple[str, ...]).decode
@@ -302,11 +314,7 @@ class Archive:
 
 
 def _session(row: Sequence[Any]) -> Session:
-    try:
-        tally = _decode_tally(row[11])
-    except msgspec.DecodeError:  # another version's: the next catch-up derives it again
-        tally = Tally()
     source, host, branch, name, internal, moved_to = row[12:]
     rest = (source and _decode_source(source), host, branch, name, bool(internal))
-    fields: Sequence[Any] = (*row[:11], tally, *rest, decode_folders(moved_to))
+    fields: Sequence[Any] = (*row[:12], *rest, decode_folders(moved_to))
     return Session(*fields)

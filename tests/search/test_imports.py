@@ -11,7 +11,7 @@ main()
 """
 _NOT_NEEDED = """textual rapidfuzz regex psutil ruamel multiprocessing subprocess orjson
 ahocorasick_rs webencodings cockpit.text.secret_rules cockpit.notes.note cockpit.parsers.hooks
-cockpit.notes.library cockpit.analysis.session cockpit.analysis.fixes cockpit.parsers.shared
+cockpit.notes.library cockpit.analysis.tally cockpit.analysis.fixes cockpit.parsers.shared
 cockpit.parsers.gemini cockpit.history.intake
 cockpit.history.merge cockpit.analysis.actions cockpit.analysis.shell"""
 _MOST_OWN_MODULES = 70
