@@ -15,6 +15,7 @@ from cockpit.history.intake import Intake, Job, take_in, take_in_all
 _TASK_BYTES = 4_000_000
 _WORTH_WORKERS_BYTES = 16_000_000  # less is parsed before workers would have started
 _BYTES_PER_FILE = 20_000  # what opening a file costs, in bytes parsed
+_TASKS_AHEAD = 8  # for each worker, so that none waits while the index commits
 _MOST_WORKERS = 8  # the one writer keeps up with no more
 
 
@@ -34,7 +35,7 @@ def take_in_each(jobs: list[Job]) -> Iterator[Intake]:
     try:
         for task in _tasks(jobs):
             running.append(pool.submit(_run_task, task))
-            if len(running) > 3 * workers:
+            if len(running) > _TASKS_AHEAD * workers:
                 yield from running.popleft().result()
         while running:
             yield from running.popleft().result()

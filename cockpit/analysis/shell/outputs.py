@@ -17,11 +17,11 @@ _RAISED = (
     r"|^(?:E +)?(?:[a-z_]\w*\.)+[A-Z]\w+: \S"
 )
 _REPORTED = (
-    r"(?i:\b(?:error|fatal|panic)(?: ?\[[\w-]+\]| [A-Z]*\d+(?: \(\w+\))?(?: at line \d+)?)?: +\S)"
-    r"|^(?:E:|e:|E {3,}|\[ERROR\]) *\S"
-    r"|^\S+\.\w+:\d+(?::\d+)?: (?!in |warning|note|\w*Warning)\S|^\d+:\d+ +error |^[A-Z]+\d{3,4} "
-    r"|^npm (?:ERR!|error) \S|^expect\(|^assertion |^FAILED \S+ - |^CONFLICT |\bERR_[A-Z_]{4}"
-    r"|\[emerg\]|undefined reference to|^[×✘] \S|오류: \S"
+    r"^(?:(?:E:|e:|E {3,}|\[ERROR\]) *\S|\d+:\d+ +error |[A-Z]+\d{3,4} |npm (?:ERR!|error) \S"
+    r"|\S+\.\w+:\d+(?::\d+)?: (?!in |warning|note|\w*Warning)\S"
+    r"|expect\(|assertion |FAILED \S+ - |CONFLICT |[×✘] \S)"
+    r"|\b(?i:error|fatal|panic)(?i: ?\[[\w-]+\]| [A-Z]*\d+(?: \(\w+\))?(?: at line \d+)?)?: +\S"
+    r"|\bERR_[A-Z_]{4}|\[emerg\]|undefined reference to|오류: \S"
 )
 _COMPLAINT = (
     r"(?i)(?<!=)\b(?:errors?|fail(?:ed|ure|s)?|cannot|can't|could(?: not|n't)|unable to"
@@ -30,21 +30,22 @@ _COMPLAINT = (
     r"|already (?:exists|in use))\b"
     r"|^[\w./-]+: \(\d+\) |실패|오류|에러|없습니다"
 )
-# These say only that something else went wrong.
-_SUMMARY = (
-    r"(?i)^(?:--- )?fail\b|^(?:failed|error) \S+$|^(?:test(?:s| files| suites| result)?:?|found) "
-    r"|^[=_\W]*\d+ (?:failed|passed|errors?|problems?|tests?|examples?)\b|^[=_]{3}|build fail"
-    r"|\*\*\* \[|could not compile|aborting due to|test failed, to|execution failed for task"
-    r"|^> task |did not complete successfully|non-zero exit|exit(?:ed with)? ?(?:code|status)"
+# These say only that something else went wrong. They are for lower-case text.
+_SUMMARY_START = (
+    r"(?:--- )?fail\b|(?:failed|error) \S+$|(?:test(?:s| files| suites| result)?:?|found) "
+    r"|[=_\W]*\d+ (?:failed|passed|errors?|problems?|tests?|examples?)\b|[=_]{3}|> task "
+    r"|npm (?:err!|error) (?:code|errno|path|command|syscall|a complete|to see|lifecycle|  )"
+    r"|npm (?:err!|error) (?:workspace|location)|error during|failures?:$|total errors"
+    r"|execution halted|pre-commit .*failed|error in \S+ [\d:-]+$|error: (?:script )?\S+ exited"
+    r"|. some (?:errors|warnings) were|error task failed|elifecycle|err_pnpm_recursive|husky - "
+    r"|failed: \w+ \w+$|\d+ (?:fail|issues?:)$|error: (?:found \d|recipe )"
+)
+_SUMMARY_WORDS = (
+    r"build fail|\*\*\* \[|could not compile|aborting due to|test failed, to|non-zero exit"
+    r"|execution failed for task|did not complete successfully|exit(?:ed with)? ?(?:code|status)"
     r"|subprocess-exited|command failed|job .*failed|failed to push some|error while (?:load|imp)"
-    r"|^npm (?:err!|error) (?:code|errno|path|command|syscall|a complete|to see|lifecycle|  )"
-    r"|^npm (?:err!|error) (?:workspace|location)"
-    r"|for more information|^error during|^failures?:$|compilation (?:error|fail)"
-    r"|^total errors|failure - |could not resolve all |there are test failures|^execution halted"
-    r"|^pre-commit .*failed|errors occurred|^error in \S+ [\d:-]+$|^error: (?:script )?\S+ exited"
-    r"|^. some (?:errors|warnings) were|^error task failed|^elifecycle|^err_pnpm_recursive"
-    r"|^husky - |\d errors?, \d+ warn"
-    r"|^failed: \w+ \w+$|^\d+ (?:fail|issues?:)$|^error: (?:found \d|recipe )"
+    r"|for more information|compilation (?:error|fail)|failure - |could not resolve all "
+    r"|there are test failures|errors occurred| (?<=\d )errors?, \d+ warn"
 )
 # The shell or the program would not take the command, so the work never began.
 NOT_TAKEN = (
@@ -148,7 +149,7 @@ def error_of(output: str) -> str:
         return "\n".join(telling)
     lines = [line for line in _lines(output) if not re.search(_MILD, line)]
     # A banner has the form of a summary, and speaks of no failure.
-    summaries = [line for line in lines if re.search(_SUMMARY, line)]
+    summaries = [line for line in lines if _is_summary(line)]
     return next(filter(re.compile(_COMPLAINT).search, summaries), (summaries or lines or [""])[-1])
 
 
@@ -156,9 +157,13 @@ def _is_one_message(lines: list[str]) -> bool:
     return len(lines) == 1 or (0 < len(lines) <= _SHORT_MESSAGE and lines[0].endswith((":", ".")))
 
 
+def _is_summary(line: str) -> bool:
+    return bool(re.match(_SUMMARY_START, low := line.lower()) or re.search(_SUMMARY_WORDS, low))
+
+
 def _causes(pattern: str, lines: list[str]) -> list[str]:
     matching = filter(re.compile(pattern).search, lines)
-    return [line for line in matching if not (re.search(_SUMMARY, line) or re.search(_MILD, line))]
+    return [line for line in matching if not (_is_summary(line) or re.search(_MILD, line))]
 
 
 def _lines(output: str) -> list[str]:
