@@ -47,16 +47,16 @@ class Clock(Struct, omit_defaults=True):
         return Cost(self.seconds, self.tokens, self.calls)
 
     def add(self, event: Event, action: Action | None) -> None:
-        if event.time is not None:
+        if event.time is not None and (self.time is None or event.time > self.time):
             if self.time is not None and not _ends_a_wait(event, action):
-                self.seconds += min(max(0, event.time - self.time), LONGEST_SILENCE)
-            self.time = max(event.time, self.time or 0)
-        if isinstance(event, Usage):
+                self.seconds += min(event.time - self.time, LONGEST_SILENCE)
+            self.time = event.time
+        if type(event) is Usage:
             self.tokens += max(0, event.tokens - (self.context or event.tokens))
             self.context = event.tokens
         if action:
             self.calls, self.last_call = self.calls + 1, action.position
-        self.prompts += isinstance(event, Prompt)
+        self.prompts += type(event) is Prompt
 
 
 def is_instant(call: Call) -> bool:
@@ -66,4 +66,4 @@ def is_instant(call: Call) -> bool:
 def _ends_a_wait(event: Event, action: Action | None) -> bool:
     if action:
         return action.outcome == "rejected" or is_instant(action.call)
-    return isinstance(event, Prompt) or (isinstance(event, Permission) and event.answered)
+    return type(event) is Prompt or (type(event) is Permission and event.answered)
