@@ -37,7 +37,7 @@ UNTITLED = "(no prompt)"
 _COLUMNS = f"""session, agent, coalesce(nullif(title, ''), '{UNTITLED}'), cwd, project, started,
 updated, subagent, team, number, length, tally, source, host, branch, name, internal,
 moved_to"""  # as in Session
-_IN_PROJECT = "(?1 IS NULL OR folder_key(project) = folder_key(?1))"
+_IN_PROJECT = "(?1 IS NULL OR (subagent = '' AND folder_key(project) = folder_key(?1)))"
 _CHUNKS_AT_ONCE = 64
 _OPEN_FILES_STAY = os.name == "nt"  # they can be neither moved nor deleted
 
@@ -141,7 +141,7 @@ class Archive:
     ) -> Session:
         """The one session whose id starts so, or a subagent in its place. Raises CockpitError.
 
-        With a `project`, not even the error tells of another's sessions.
+        With a `project`, only a session of its own counts, and no error tells of another's.
         """
         wanted = id_or_prefix.strip()
         condition = f"{_IN_PROJECT} AND lower(substr(session, 1, length(?2))) = lower(?2)"

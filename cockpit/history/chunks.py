@@ -6,6 +6,7 @@ import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
+from typing import TypeVar
 
 import msgspec
 import zstandard
@@ -16,7 +17,9 @@ _CHUNK_BYTES = 32_768
 _UNIQUE_ID_LENGTH = 16  # shorter ids, such as Bash_0, repeat from one session to the next
 _FINGERPRINT_BYTES = 8
 
+_Item = TypeVar("_Item")
 _encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(list[Event]).decode
 _split = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 decode_event: Callable[[msgspec.Raw], Event] = msgspec.msgpack.Decoder(Event).decode
 
@@ -57,13 +60,17 @@ def pack(events: Iterable[Event], first: int, checksum: int) -> Iterator[Chunk]:
 
 def unpack(data: bytes) -> list[Event]:
     """A chunk's events. Raises ValueError if it is damaged."""
-    return [*map(decode_event, split(data))]
+    return _decoded(_decode, data)
 
 
 def split(data: bytes) -> list[msgspec.Raw]:
     """The same, each still encoded, which takes half the time."""
+    return _decoded(_split, data)
+
+
+def _decoded(decode: Callable[[bytes], list[_Item]], data: bytes) -> list[_Item]:
     try:
-        return _split(_codecs.decompress(data))
+        return decode(_codecs.decompress(data))
     except (zstandard.ZstdError, msgspec.DecodeError, MemoryError, TypeError) as error:
         raise ValueError(f"a chunk of events cannot be read: {error}") from None
 

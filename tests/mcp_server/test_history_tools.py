@@ -178,7 +178,8 @@ def test_a_confined_server_lists_nothing_of_another_project(ask, home, configure
 
 @pytest.mark.parametrize("tool", ["read_session", "checkpoint", "session_status"])
 def test_a_confined_server_opens_no_session_of_another_project(ask, home, shop, configure, tool):
-    solve(Claude(home, "s-secret", cwd="/work/client-b"))
+    solve(secret := Claude(home, "s-secret", cwd="/work/client-b"))
+    secret.subagent().prompt("look at the shop", cwd=str(shop)).reply("Seen.")
     solve(Claude(home, "s-here", cwd=shop))
     assert "s-secret" in ask(tool, session="s-secret")
     configure("[recall]\nconfine_mcp = true")

@@ -113,12 +113,15 @@ async def test_a_marathon_opens_by_reading_only_what_is_near(workspace, monkeypa
         writer.save(heading, content, None)
     read, decoded = [], Archive.decoded
     monkeypatch.setattr(Archive, "decoded", lambda *x: read.append(1) or decoded(*x))
+    chunks, split = [], Archive._split
+    monkeypatch.setattr(Archive, "_split", lambda *x: chunks.append(1) or split(*x))
     async with reading(workspace, "long", 30_001) as pilot:
         await shows(pilot, r"(?s)60%.*▌answer 15000\.")
         for key, expected in [("right", "ask 15001"), ("end", "answer 24999"), ("home", "ask 0")]:
             await pilot.press(key)
             await shows(pilot, rf"▌{expected}\.")
     assert 0 < sum(read) < 500
+    assert 0 < sum(chunks) < 10 < len(content.chunks)
 
 
 async def test_it_waits_for_a_position_that_the_archive_lacks(workspace, home, catch_ups):

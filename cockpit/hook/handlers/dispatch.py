@@ -32,6 +32,9 @@ _LAZY_MODULES = (
     "cockpit.hook.handlers.following",
     "cockpit.hook.handlers.pruning",
     "cockpit.notes.match",
+    "ahocorasick_rs",
+    "orjson",
+    "webencodings",
 )
 _TRANSCRIPT_LAG = 0.5
 
@@ -85,6 +88,7 @@ def digest_in_background(invocation: Invocation, guard: Guard, session_id: str) 
 
 
 def import_all(agent: str) -> None:
+    """Imports what waits for its first use, so that the doctor sees what is missing."""
     parser_for(agent)
     for name in _LAZY_MODULES:
         import_module(name)
