@@ -42,6 +42,7 @@ def search(notes: list[Note], text: str) -> list[Note]:
     is_long = len(text.split()) > _FEW_WORDS
 
     def is_filter(name: str, value: str) -> bool:
+        name = name.removeprefix("-")
         return bool(filtered(notes, name, value)) or not (is_long or name == "tag")
 
     query = parse_query(text, _FILTERS, is_filter)
@@ -94,6 +95,8 @@ def filtered(notes: list[Note], name: str, value: str) -> list[Note]:
 
 
 def _passes(note: Note, name: str, value: str) -> bool:
+    if name.startswith("-"):
+        return not _passes(note, name[1:], value)
     if name == "tag":
         return value in map(str.casefold, note.tags)
     if name == "source":

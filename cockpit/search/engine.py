@@ -57,7 +57,8 @@ class Searcher:
             if not answer.results and query.filters != filters:
                 # The host:localhost of a pasted error is text, if history holds it.
                 plain = parse_query(text, filters, time.time(), set(NAMES) - {"branch", "host"})
-                if plain != query and (pasted := self._answer(plain, limit)).match == "exact":
+                is_text = plain != query and plain.excluded == query.excluded
+                if is_text and (pasted := self._answer(plain, limit)).match == "exact":
                     return pasted
         return answer
 

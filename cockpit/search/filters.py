@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection
 from fnmatch import fnmatchcase
+from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -46,12 +47,15 @@ class Filters(Struct, frozen=True):
     host: str = ""
     since: float | None = None
     until: float | None = None
+    unless: tuple[Filters, ...] = ()  # sessions that pass one of these are left out
     # These two are the caller's, and no query can change them.
     confined_to: str | None = None  # the root of one project
     without_session: str = ""
 
     def narrowed(self, name: str, value: str, now: float) -> Filters:
         """With one more filter. Raises ValueError, naming what would have been right."""
+        if name.startswith("-"):
+            return self._without(Filters().narrowed(name[1:], value, now))
         if name == "agent":
             return replace(self, agents=(*self.agents, *_chosen(value, AGENTS)))
         if name == "role":
@@ -63,14 +67,23 @@ class Filters(Struct, frozen=True):
             return replace(self, until=period(value, now)[1])
         return replace(self, **{name: nfc(value)})
 
+    def _without(self, other: Filters) -> Filters:
+        if other.since is not None or other.until is not None:
+            raise ValueError("a date cannot be left out")
+        if not other.roles:
+            return replace(self, unless=(*self.unless, other))
+        roles = tuple(role for role in self.roles or get_args(Role) if role not in other.roles)
+        if not roles:
+            raise ValueError("no role is left")
+        return replace(self, roles=roles)
+
     def covers(self, moment: float) -> bool:
         return (self.since or 0) <= moment and (self.until is None or moment < self.until)
 
     def transcripts(self, archive: Archive, cwd: str) -> list[int] | None:
         """The numbers of the transcripts that pass, or None if all do. Dates are not applied."""
-        narrows = self.agents or self.project or self.file or self.session or self.without_session
-        narrows = narrows or self.branch or self.host
-        if not (narrows or self.confined_to is not None or archive.mark("exclude")):
+        narrows = replace(self, roles=(), since=None, until=None) != Filters()
+        if not (narrows or archive.mark("exclude")):
             return None
         rows = archive.rows(
             "SELECT number, agent, session, project, branch, host FROM transcripts WHERE NOT hidden"
@@ -85,10 +98,12 @@ class Filters(Struct, frozen=True):
             if wanted:  # a subagent goes with its session, wherever it worked
                 on_it = {x[1:3] for x in rows if fnmatchcase(x[column].lower(), wanted.lower())}
                 rows = [row for row in rows if row[1:3] in on_it]
+        left_out = {x for other in self.unless for x in other.transcripts(archive, cwd) or ()}
         return [
             number
             for number, agent, session, project, *_ in rows
-            if agent in (self.agents or (agent,))
+            if number not in left_out
+            and agent in (self.agents or (agent,))
             and session.lower().startswith(self.session.lower())
             and session != self.without_session
             and (self.confined_to is None or is_same_folder(self.confined_to, project))

@@ -23,7 +23,7 @@ from cockpit.workspace import Workspace
 
 FIRST_RESULTS = 20
 _LEADING_NOTES = 3  # the others follow the sessions
-_LAST_FILTER = re.compile(rf"(?<!\S)({'|'.join(NAMES)}):(\w*)$")
+_LAST_FILTER = re.compile(rf"(?<!\S)-?({'|'.join(NAMES)}):(\w*)$")
 _LAST_STROKE = re.compile(r"(?:(?<=[\s가-힣])[ㄱ-ㅎ]|(?<=\s)-)$")  # of a syllable or an exclusion
 _CHOICES = {"agent": AGENTS, "role": tuple(ROLES)}
 

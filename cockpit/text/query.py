@@ -15,7 +15,7 @@ from cockpit.text.display import without_surrogates
 from cockpit.text.words import nfc
 
 LENGTH_LIMIT = 20_000
-_PIECE = r"""(?P<name>(?i:%s)):(?:"(?P<spaced>[^"]+)"|(?P<value>(?!//)[^\s"]+))(?=\s|$)
+_PIECE = r"""(?P<name>-?(?i:%s)):(?:"(?P<spaced>[^"]+)"|(?P<value>(?!//)[^\s"]+))(?=\s|$)
     | (?P<minus>-)?["“](?P<phrase>[^"“”]*)(?:["”]|$)
     | \S+"""
 _SENTENCE_MARKS = ".,;:!?\"'`()[]{}“”。、"
@@ -47,7 +47,8 @@ class Query(Struct, frozen=True):
 def parse_query(text: str, names: Collection[str], is_filter: Callable[[str, str], bool]) -> Query:
     """Reads a query whose filters have the given `names`.
 
-    A name and value that `is_filter` turns down is text, as `role:admin` is in a pasted line.
+    A name keeps a minus before it. A name and value that `is_filter` turns down is text, as
+    `role:admin` is in a pasted line.
     """
     if len(text) > LENGTH_LIMIT:
         raise CockpitError(f"the query has {len(text):,} characters; the limit is {LENGTH_LIMIT:,}")

@@ -33,6 +33,7 @@ def test_add_list_show_edit_match_and_delete(cockpit):
         ("advisroy", ["lease"]),
         ("누락이", ["batch"]),
         ("tag:airflow", ["batch"]),
+        ("-tag:airflow", ["lease"]),
         ('"runners start" source:own 정산', ["batch"]),
         ('"start runners"', []),
         ("%*' OR (", []),

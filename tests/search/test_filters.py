@@ -39,6 +39,13 @@ def talks(home):
         ("since:2026-05", "docs"),
         ("until:2026-04", "shop tree"),
         ("since:2026년4월 until:2026-04-14 role:user", "shop"),
+        ("-agent:codex", "shop tree"),
+        ("project:shop -file:cart.py", "tree"),
+        ('-project:"my docs" -session:bb', "shop"),
+        ("-project:nowhere", "shop tree docs"),
+        ("-role:tool", "shop tree"),
+        ("-role:tool -role:user", "tree"),
+        ("-since:2026-05", "shop tree docs"),
     ],
 )
 def test_filters_in_the_query(workspace, talks, typed, wanted):
@@ -108,6 +115,8 @@ def test_branch_and_host(home, workspace):
     assert ids(ask(workspace, "walrus branch:feat/cart")) == [cart.id]
     assert ids(ask(workspace, "narwhal branch:feat/*")) == [cart.id]
     assert ids(ask(workspace, "walrus branch:feat")) == []
+    assert ids(ask(workspace, "-branch:main")) == [cart.id]
+    assert ids(ask(workspace, "narwhal -branch:feat/*")) == []
     assert len(ids(ask(workspace, f"walrus host:{workspace.host.upper()}"))) == 2
     assert ids(ask(workspace, "walrus host:elsewhere")) == []
     assert ids(ask(workspace, "cannot reach host:db.internal")) == [main.id]

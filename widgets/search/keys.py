@@ -40,6 +40,7 @@ branch:  A git branch; * works
 host:  The machine that it ran on
 since:  Such as 30d, 2026-04, april or 4월
 until:  The same
+-agent:  A minus turns any filter but a date around
 exact  Every word is there
 near  A part of a word, another form or a near spelling
 related  Some of the words
