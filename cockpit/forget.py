@@ -16,6 +16,7 @@ from cockpit.history.chunks import fingerprints
 from cockpit.history.lessons.decisions import forget_lessons, quoting
 from cockpit.history.review.marks import Marks
 from cockpit.history.salvage import set_aside_archives
+from cockpit.history.sync import remotes
 from cockpit.history.tombstones import FOREVER, add_tombstone
 from cockpit.history.upkeep import ask_for_scrub, scrub_if_due
 from cockpit.history.writer import writer_lock
@@ -62,6 +63,8 @@ def other_holders(workspace: Workspace, archive: Archive, doomed: list[Session])
     files = {one.source.path for one in doomed if one.source and one.source.path.exists()}
     holders = [f"the agent's own transcript: {file}" for file in sorted(files)]
     holders += [f"a fork, or its origin: session {fork.id}" for fork in _forks(archive, doomed)]
+    hosts = {*remotes(archive), *(one.other_host for one in doomed)} - {"", workspace.host}
+    holders += [f"another machine's archive: {host}" for host in sorted(hosts)]
     ids = {one.id.encode() for one in doomed}
     paths = workspace.paths
     folders = paths.notes, own_vault(workspace) / "entries", drafts_folder(paths)

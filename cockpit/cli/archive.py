@@ -139,7 +139,9 @@ def forget(
         say(f"Forgot {amount}.")
     if sessions:
         say("The text may still be in:")
-        _print_some([*holders, "exports, backups, and checkpoints saved in a project"])
+        _print_some(
+            [*holders, "exports, backups, synced copies, and checkpoints saved in a project"]
+        )
 
 
 def _own_last(transcript: Session) -> bool:

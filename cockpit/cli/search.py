@@ -19,7 +19,6 @@ from cockpit.cli.reading import (
 )
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Session
-from cockpit.projects import project_name
 from cockpit.search.engine import Searcher
 from cockpit.search.filters import NAMES, Filters, parse_query
 from cockpit.search.notes import matching_notes, readable_notes
@@ -159,7 +158,7 @@ def _print_answer(answer: Answer, notes: list[Note], searcher: Searcher) -> None
 def _print_heading(session: Session, lead: str = "") -> None:
     from cockpit.cli.columns import fitted
 
-    facts = (day(session.updated), project_name(session.project), session.agent, session.short_id)
+    facts = (day(session.updated), session.place, session.agent, session.short_id)
     about = one_line(" · ".join(filter(None, facts)))
     title = fitted(one_line(session.title), len(lead) + len(about) + 2)
     click.echo(f"{lead}{click.style(about, dim=True)}  {click.style(title, bold=True)}")

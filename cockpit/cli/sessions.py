@@ -19,7 +19,7 @@ from cockpit.cli.reading import (
 from cockpit.history.archive import UNTITLED, Session
 from cockpit.live.status import Running, Status, StatusBoard
 from cockpit.parsers import parser_for
-from cockpit.projects import project_name, project_of
+from cockpit.projects import project_of
 from cockpit.search.filters import Filters
 from cockpit.text.display import duration, rfc3339, short_day
 from cockpit.text.secrets import redact
@@ -116,7 +116,7 @@ def _as_cells(session: Session, status: Status, context: Context | None) -> list
         f"{duration(age)} ago" if age < 86400 else short_day(session.updated, now),
         status.state,
         session.agent,
-        project_name(session.project) or "?",
+        session.place or "?",
         context.share if context else "?",
         session.tally.main.total.calls,
         session.title,

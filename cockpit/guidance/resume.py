@@ -18,7 +18,7 @@ from cockpit.guidance.handoff import handoff_command, handoff_prompt
 from cockpit.guidance.saving import write_checkpoint
 from cockpit.history.archive import Archive, Session
 from cockpit.history.discovery import discover
-from cockpit.history.sync import Remote, remote_of
+from cockpit.history.sync import Remote, remotes
 from cockpit.parsers import AGENTS, parser_for
 from cockpit.parsers.base import Source
 from cockpit.terminal.launch import Launch
@@ -85,9 +85,9 @@ def _current_source(workspace: Workspace, session: Session) -> Source | None:
 
 def _on_its_host(workspace: Workspace, session: Session) -> Way | None:
     """Resuming it on the machine that it came from, which has its transcript and its files."""
-    own_id, host = session.id.partition("@")[0], session.host
-    remote = remote_of(Archive(workspace.paths), host)
-    is_elsewhere = session.source is None and (remote or host != workspace.host)
+    own_id, host = session.id.partition("@")[0], session.other_host
+    remote = remotes(Archive(workspace.paths)).get(host)
+    is_elsewhere = remote or host != workspace.host
     if not (is_elsewhere and _PLAIN_ID.fullmatch(own_id) and (remote or _PLAIN_ID.fullmatch(host))):
         return None
     command = (remote or Remote(host)).command("resume", own_id, terminal=True)

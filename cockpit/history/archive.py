@@ -25,6 +25,7 @@ from cockpit.history.database import (
 from cockpit.model import Event, SessionInfo
 from cockpit.parsers.base import Source
 from cockpit.paths import Paths
+from cockpit.projects import project_name
 
 if TYPE_CHECKING:
     from cockpit.analysis.tally import Tally
@@ -82,6 +83,16 @@ class Session(msgspec.Struct, frozen=True, dict=True):
     def is_diverged(self) -> bool:
         """Whether it holds the turns that only another copy of its session has."""
         return self.subagent.endswith(DIVERGED)
+
+    @property
+    def other_host(self) -> str:
+        """The machine that it came from, if it was imported and never read here."""
+        return "" if self.source else self.host
+
+    @property
+    def place(self) -> str:
+        """Its project's name, as `project@host` if it came from another machine."""
+        return "@".join(filter(None, (project_name(self.project), self.other_host)))
 
     @property
     def short_id(self) -> str:

@@ -147,10 +147,10 @@ def serve(workspace: Workspace, incoming: IO[bytes], outgoing: IO[bytes]) -> Non
         raise CockpitError("the connection was cut") from None
 
 
-def remote_of(archive: Archive, host: str) -> Remote | None:
-    """How that machine was last reached, if it ever was."""
-    known = archive.mark(f"remote {host}")
-    return msgspec.json.decode(known, type=Remote) if known else None
+def remotes(archive: Archive) -> dict[str, Remote]:
+    """The machines that this one has called, and how each was last reached."""
+    marks = archive.rows("SELECT name, value FROM marks WHERE name LIKE 'remote %'")
+    return {name.partition(" ")[2]: msgspec.json.decode(way, type=Remote) for name, way in marks}
 
 
 @contextmanager

@@ -100,7 +100,7 @@ def test_what_either_side_excludes_or_forgot_is_not_sent(
     Claude(home, cwd="/diary").prompt("the walrus")
     regretted = Claude(laptop.home).prompt("zanzibar")
     assert sync()["sent"] == {"excluded": 1, "already here": 1}
-    cockpit("forget", regretted.id)
+    assert "another machine's archive: laptop" in cockpit("forget", regretted.id).stdout
     regretted.reply("more zanzibar")
     assert sync()["received"] == {"excluded": 1, "forgotten": 1}
     assert files_holding(workspace, "zanzibar") == []
@@ -147,6 +147,14 @@ def test_a_session_from_elsewhere_is_resumed_there(cockpit, laptop, sync):
     assert (shlex.split(said.stdout)[3:], said.stderr) == (there, "This session ran on laptop.\n")
     assert "-t me@laptop" in cockpit("resume", talk.id, exit_code=1).stderr
     assert "ran on" not in cockpit("resume", talk.id, "--local", exit_code=1).stderr
+
+
+def test_lists_name_the_other_machine_only(home, cockpit, laptop, sync):
+    Claude(laptop.home, cwd="/work/shop").prompt("the walrus")
+    Claude(home, cwd="/work/blog").prompt("the walrus")
+    sync("--pull")
+    for listed in (cockpit("search", "walrus").stdout, cockpit("sessions").stdout):
+        assert {"shop@laptop", "blog"} <= set(listed.split())
 
 
 def test_exports_stream_and_can_be_partial(home, cockpit, laptop):

@@ -8,7 +8,6 @@ from textual.content import Content
 
 from cockpit.history.archive import Session
 from cockpit.history.background import IndexStatus
-from cockpit.projects import project_name
 from cockpit.search.find_in_transcript import Spot
 from cockpit.text.display import one_line, plural
 from cockpit.widgets.common.lines import NOTICE, muted
@@ -18,8 +17,7 @@ FORGOTTEN = "This session is no longer in the archive: it was forgotten or exclu
 
 def origin(session: Session, longest: int = 40) -> str:
     """Its project and its agent."""
-    project = one_line(project_name(session.project), longest)
-    return " · ".join(filter(None, (project, one_line(session.agent, 12))))
+    return " · ".join(filter(None, (one_line(session.place, longest), one_line(session.agent, 12))))
 
 
 def title(session: Session, shown: Session) -> Content:
