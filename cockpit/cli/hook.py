@@ -10,7 +10,7 @@ import click
 from msgspec.structs import asdict
 
 from cockpit.cli.output import json_option, print_json, read_stdin, say, warn
-from cockpit.cli.reading import current_archive, filter_options, nothing_archived
+from cockpit.cli.reading import current_archive, nothing_archived, session_filter_options
 from cockpit.errors import CockpitError
 from cockpit.paths import Paths
 from cockpit.search.filters import Filters
@@ -52,7 +52,7 @@ def log(session: str, faults: bool, limit: int | None, as_json: bool) -> None:
 
 @click.command()
 @click.argument("session", metavar="[ID]", default="")
-@filter_options("agent", "project", "since", "until")
+@session_filter_options
 @json_option
 def replay(session: str, filters: Filters, as_json: bool) -> None:
     """Show what the hook would have said in your past sessions.

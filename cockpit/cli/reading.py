@@ -125,6 +125,9 @@ def filter_options(*names: str) -> Callable[[Command], Command]:
     return decorate
 
 
+session_filter_options = filter_options("agent", "project", "branch", "host", "since", "until")
+
+
 def nothing_archived(archive: Archive) -> str:
     """What to say instead of "no match" when there is nothing to match."""
     if archive.count():

@@ -16,6 +16,7 @@ from cockpit.cli.reading import (
     filter_options,
     nothing_archived,
     retry_after_repair,
+    session_filter_options,
 )
 from cockpit.errors import CockpitError
 from cockpit.history.archive import Session
@@ -103,7 +104,7 @@ def context(query: tuple[str, ...], filters: Filters, budget: int) -> None:
 
 @click.command()
 @click.argument("path")
-@filter_options("agent", "project", "since", "until")
+@session_filter_options
 @_limit_option
 @json_option
 def blame(path: str, filters: Filters, limit: int, as_json: bool) -> None:
@@ -128,7 +129,8 @@ def blame(path: str, filters: Filters, limit: int, as_json: bool) -> None:
 
 def _explain(answer: Answer, searcher: Searcher) -> None:
     if not answer.results:
-        warn(nothing_archived(searcher.archive) or "No match.")
+        nothing = "No session fits the filters." if answer.is_filtered_out else "No match."
+        warn(nothing_archived(searcher.archive) or nothing)
     elif note := MATCH_NOTES.get(answer.match):
         warn(note)
 

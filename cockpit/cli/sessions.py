@@ -12,9 +12,9 @@ from cockpit.cli.columns import print_table
 from cockpit.cli.output import json_option, print_json, warn
 from cockpit.cli.reading import (
     current_archive,
-    filter_options,
     nothing_archived,
     retry_after_repair,
+    session_filter_options,
 )
 from cockpit.history.archive import UNTITLED, Session
 from cockpit.live.status import Running, Status, StatusBoard
@@ -31,7 +31,7 @@ _SHOWN_BY_DEFAULT = 30
 @click.command()
 @click.option("--live", is_flag=True, help="Only sessions that are running.")
 @click.option("--limit", type=click.IntRange(1), help="At most this many. [default: 30; JSON: all]")
-@filter_options("agent", "project", "since", "until")
+@session_filter_options
 @json_option
 def sessions(live: bool, limit: int | None, filters: Filters, as_json: bool) -> None:
     """List sessions, the latest first."""

@@ -13,9 +13,9 @@ from cockpit.cli.columns import fitted, print_table
 from cockpit.cli.output import json_option, print_json, say, warn
 from cockpit.cli.reading import (
     current_archive,
-    filter_options,
     nothing_archived,
     retry_after_repair,
+    session_filter_options,
 )
 from cockpit.history import chart
 from cockpit.history.archive import Archive, Session
@@ -33,7 +33,7 @@ _PATIENCE = 0.1  # seconds, after which it says what it is doing
 
 
 @click.command()
-@filter_options("agent", "project", "since", "until")
+@session_filter_options
 @json_option
 def stats(filters: Filters, as_json: bool) -> None:
     """Show where the time went: by day, agent, model, team and tool."""

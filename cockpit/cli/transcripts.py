@@ -74,7 +74,7 @@ def show(
 @click.argument("session_id", metavar="ID")
 @click.option("--print", "only_print", is_flag=True, help="Print the command instead.")
 @click.option("--here", is_flag=True, help="Use this terminal, even inside tmux.")
-@click.option("--yes", is_flag=True, help="Restore or hand off without asking.")
+@click.option("--yes", "-y", is_flag=True, help="Restore or hand off without asking.")
 @click.option("--local", is_flag=True, help="On this machine, even if it ran on another.")
 def resume(session_id: str, only_print: bool, here: bool, yes: bool, local: bool) -> None:
     """Continue a session in the best way that is left.

@@ -64,12 +64,13 @@ class Searcher:
 
     def _answer(self, query: Query, limit: int) -> Answer:
         transcripts = query.filters.transcripts(self.archive, self.workspace.cwd)
+        if transcripts == []:
+            return Answer("none", [], is_listing=not query.terms, is_filtered_out=True)
         if not query.terms:
             return self._latest(query.filters, transcripts, limit)
         folder = current_folder(self.archive)
         if folder is None:
             refuse_newer_index(self.archive)
-        if folder is None or transcripts == []:
             return Answer("none", [])
         with watching_for_damage(folder):
             searcher, vocabulary = self._snapshot(folder)

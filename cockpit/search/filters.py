@@ -39,11 +39,11 @@ ROLES: dict[str, tuple[Role, ...]] = {
 
 class Filters(Struct, frozen=True):
     agents: tuple[str, ...] = ()
-    project: str = ""  # a name, or a folder of it
+    project: str = ""  # a name, a folder of it, or `name@host` as lists show it
     roles: tuple[Role, ...] = ()
     file: str = ""  # sessions that read or edited it
     session: str = ""  # an id or its start
-    branch: str = ""  # this and the next may be a glob
+    branch: str = ""  # this and the next may be globs, with commas between
     host: str = ""
     since: float | None = None
     until: float | None = None
@@ -90,13 +90,18 @@ class Filters(Struct, frozen=True):
         )
         if self.project:
             projects = matching_projects(self.project, {row[3] for row in rows}, cwd)
-            rows = [row for row in rows if row[3] in projects]
+            rows = [
+                row
+                for row in rows
+                if row[3] in projects or f"{project_name(row[3])}@{row[5]}" == self.project
+            ]
         if self.file:
             touching = {(row[1], row[2]) for row in touches(archive, self.file, cwd)}
             rows = [row for row in rows if (row[1], row[2]) in touching]
         for wanted, column in ((self.branch, 4), (self.host, 5)):
             if wanted:  # a subagent goes with its session, wherever it worked
-                on_it = {x[1:3] for x in rows if fnmatchcase(x[column].lower(), wanted.lower())}
+                globs = wanted.lower().split(",")
+                on_it = {x[1:3] for x in rows for g in globs if fnmatchcase(x[column].lower(), g)}
                 rows = [row for row in rows if row[1:3] in on_it]
         left_out = {x for other in self.unless for x in other.transcripts(archive, cwd) or ()}
         return [

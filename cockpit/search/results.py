@@ -65,3 +65,4 @@ class Answer(Struct, frozen=True):
     results: list[Found]  # one per session, the best first
     highlights: Highlighter = lambda _: []  # where the query matches in any composed text
     is_listing: bool = False  # the query had no words, so these are the latest sessions
+    is_filtered_out: bool = False  # no session passes the filters, whatever the words

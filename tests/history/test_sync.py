@@ -155,6 +155,11 @@ def test_lists_name_the_other_machine_only(home, cockpit, laptop, sync):
     sync("--pull")
     for listed in (cockpit("search", "walrus").stdout, cockpit("sessions").stdout):
         assert {"shop@laptop", "blog"} <= set(listed.split())
+    for flag, value in (("--project", "shop@laptop"), ("--host", "laptop")):
+        (only,) = json.loads(cockpit("sessions", "--json", flag, value).stdout)
+        assert only["project"] == "/work/shop"
+    assert cockpit("search", "walrus host:mac").stderr == "No session fits the filters.\n"
+    assert cockpit("search", "narwhal host:laptop").stderr == "No match.\n"
 
 
 def test_exports_stream_and_can_be_partial(home, cockpit, laptop):

@@ -115,6 +115,7 @@ def test_branch_and_host(home, workspace):
     assert ids(ask(workspace, "walrus branch:feat/cart")) == [cart.id]
     assert ids(ask(workspace, "narwhal branch:feat/*")) == [cart.id]
     assert ids(ask(workspace, "walrus branch:feat")) == []
+    assert len(ids(ask(workspace, "walrus branch:main,feat/*"))) == 2
     assert ids(ask(workspace, "-branch:main")) == [cart.id]
     assert ids(ask(workspace, "narwhal -branch:feat/*")) == []
     assert len(ids(ask(workspace, f"walrus host:{workspace.host.upper()}"))) == 2
