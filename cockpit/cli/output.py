@@ -15,6 +15,15 @@ yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
+class QueryCommand(click.Command):
+    """Takes `-word` and `--force-with-lease` as a part of the query, with no `--` before them."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.ignore_unknown_options = True
+        ctx.help_option_names = ["--help"]  # -h would be found inside -hook
+        return super().parse_args(ctx, ["--help"] if args == ["-h"] else args)
+
+
 def print_json(value: object) -> None:
     """One line. Takes Structs as well as plain data."""
     click.echo(msgspec.json.encode(value).decode())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cockpit.cli.output import json_option, print_json, say, warn
+from cockpit.cli.output import QueryCommand, json_option, print_json, say, warn
 from cockpit.cli.reading import (
     current_archive,
     filter_options,
@@ -30,8 +30,6 @@ from cockpit.workspace import Workspace
 if TYPE_CHECKING:
     from cockpit.notes.note import Note
 
-# So that `cockpit search --force-with-lease` needs no `--`.
-_TEXT_MAY_LOOK_LIKE_A_FLAG = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _NOTES_SHOWN = 3
 _limit_option = click.option(
     "--limit", type=click.IntRange(1, 100_000), default=20, show_default=True, help="Sessions."
@@ -39,7 +37,7 @@ _limit_option = click.option(
 _LINE_LIMIT = 1_000_000
 
 
-@click.command(context_settings=_TEXT_MAY_LOOK_LIKE_A_FLAG)
+@click.command(cls=QueryCommand)
 @click.argument("query", nargs=-1)
 @filter_options(*NAMES)
 @click.option("--regex", is_flag=True, help="QUERY is a regular expression; scans the archive.")
@@ -86,7 +84,7 @@ def search(
             _print_answer(answer, fitting, searcher)
 
 
-@click.command(context_settings=_TEXT_MAY_LOOK_LIKE_A_FLAG)
+@click.command(cls=QueryCommand)
 @click.argument("query", nargs=-1, required=True)
 @filter_options(*NAMES)
 @click.option("--budget", type=click.IntRange(400), default=4000, show_default=True, help="Bytes.")

@@ -45,6 +45,13 @@ def test_search(cockpit, entries, query, found):
     assert ids(cockpit("notes", "search", "--json", "--", query)) == found
 
 
+def test_a_word_is_excluded_without_two_dashes_before_it(cockpit, entries):
+    write_note(entries, "plain", title="ledger lock")
+    write_note(entries, "hooked", title="ledger hook")
+    assert ids(cockpit("notes", "search", "ledger", "-hook", "--json")) == ["plain"]
+    assert cockpit("notes", "search", "-h").stdout.startswith("Usage:")
+
+
 def test_a_draft_has_the_error_attempts_fix_and_turn_but_no_secret(cockpit, home, given):
     session = struggle(home, f"{LOCK_ERROR} with {FAKE_KEY}")
     added = cockpit("notes", "add", "--from-review", "--cause", "Two runners.", "--json")

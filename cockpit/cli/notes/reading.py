@@ -8,7 +8,7 @@ from typing import Any
 import click
 import msgspec
 
-from cockpit.cli.output import json_option, print_json, read_stdin, say, warn
+from cockpit.cli.output import QueryCommand, json_option, print_json, read_stdin, say, warn
 from cockpit.notes.library import Library
 from cockpit.notes.match import covering_notes, is_open_to, match_notes
 from cockpit.notes.note import Note
@@ -52,14 +52,14 @@ def list_notes(tag: str | None, source: str | None, as_json: bool) -> None:
             warn(f"  {problem}")
 
 
-@click.command()
+@click.command(cls=QueryCommand)
 @click.argument("query", nargs=-1, required=True)
 @click.option("--limit", type=click.IntRange(1), default=20, show_default=True)
 @json_option
 def search(query: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Search the notes of every source.
 
-    QUERY takes words, "a phrase", tag:NAME, source:NAME and visibility:public.
+    QUERY takes words, "a phrase", -word, tag:NAME, source:NAME and visibility:public.
     """
     library = Library(Workspace.load())
     found = library.search(" ".join(query))
